@@ -1,0 +1,5 @@
+import type { CommandSpec } from '../command.js'
+
+/** In the order that `memd --help` shows. */
+export const COMMANDS: CommandSpec[] = [
+]

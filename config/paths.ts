@@ -1,0 +1,42 @@
+import os from 'node:os'
+import path from 'node:path'
+
+/** Every place outside a repository that memd uses. Nothing else reads HOME or its relatives. */
+export interface Paths {
+  home: string
+  /** Claude Code's own folder: `CLAUDE_CONFIG_DIR` or `~/.claude`. */
+  claudeDir: string
+  userConfig: string
+  stateDir: string
+}
+
+export function resolvePaths(env: NodeJS.ProcessEnv = process.env): Paths {
+  const home = env.HOME || os.homedir()
+  const own = env.MEMD_HOME && path.resolve(env.MEMD_HOME)
+  const xdg = (value: string | undefined, fallback: string): string =>
+    path.join(value && path.isAbsolute(value) ? value : path.join(home, fallback), 'memd')
+  return {
+    home,
+    claudeDir: path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')),
+    userConfig: path.join(own || xdg(env.XDG_CONFIG_HOME, '.config'), 'config.json'),
+    stateDir: own || xdg(env.XDG_STATE_HOME, '.local/state'),
+  }
+}
+
+export function expandHome(file: string, { home }: Paths): string {
+  return file.startsWith('~/') ? path.join(home, file.slice(2)) : file
+}
+
+/** How a file is named in reports: relative with `/` inside the repository, `~/…` in the home folder. */
+export function displayPath(file: string, root: string | undefined, { home }: Paths): string {
+  const inRoot = root === undefined ? undefined : relativeInside(root, file)
+  if (inRoot !== undefined) return inRoot
+  const inHome = relativeInside(home, file)
+  return inHome === undefined ? file : `~/${inHome}`
+}
+
+/** The `/`-separated path from `folder` down to `file`, or undefined when the file lies elsewhere. */
+export function relativeInside(folder: string, file: string): string | undefined {
+  const parts = path.relative(folder, file).split(path.sep)
+  return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/')
+}

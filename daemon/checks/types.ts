@@ -1,0 +1,19 @@
+import type { Extractor } from '../claims/types.js'
+import type { Modality, Outcome } from '../model/claim.js'
+import type { MemoryFile } from '../model/source.js'
+import type { Snapshot } from '../repo/types.js'
+
+/** What a check knows of a claim. The same question on the same reads must give the same outcome. */
+export interface Question<Detail> {
+  anchor: string
+  modality: Modality
+  detail: Detail
+  file: Pick<MemoryFile, 'path' | 'scope' | 'kind'>
+  /** The step of history since which `text` (by default the anchor) has stood in the file. */
+  writtenAt(text?: string): Promise<number>
+}
+
+export interface ClaimKind<Detail> extends Extractor<Detail> {
+  /** Undefined where the repository shows that the text is no claim of this kind. */
+  check(question: Question<Detail>, snapshot: Snapshot): Promise<Outcome | undefined>
+}

@@ -1,0 +1,48 @@
+import type { Evidence } from './claim.js'
+
+/** `file` is absolute. Texts are decoded, without a BOM. */
+export type Operation =
+  | {
+      kind: 'replace'
+      file: string
+      start: number
+      /** What must stand at `start`; empty for an insertion. */
+      expected: string
+      text: string
+      /** The rest of the first and last line, by which the place is found again after other lines have moved. */
+      before: string
+      after: string
+    }
+  | { kind: 'create'; file: string; text: string; executable?: boolean }
+  | { kind: 'delete'; file: string; expected: string }
+
+export interface Fix {
+  /** What it does, in a few words. */
+  title: string
+  /** Applied wholly or not at all. All offsets refer to the files as they were before the first operation. */
+  operations: Operation[]
+  /** A rewrite proven by evidence, which `approve --all` may apply. Anything else needs its own decision. */
+  proven: boolean
+}
+
+export type Origin = 'verify' | 'score' | 'placement' | 'ltm' | 'promote' | 'agent'
+
+/** What verification and every audit hand to the queue. */
+export interface Finding {
+  /** Stays the same when other lines are edited. */
+  id: string
+  origin: Origin
+  /** The claim type or audit rule. */
+  rule: string
+  /** As shown in reports. */
+  file: string
+  line: number
+  reason: string
+  evidence: Evidence[]
+  /** Changes with the finding's line or evidence; a dismissal lasts as long as this does. */
+  fingerprint: string
+  /** It needs a reader: memd has only found the candidate. */
+  judgment?: boolean
+  /** The default first. Empty where the fix lies in the code or waits for the user's wording. */
+  fixes: Fix[]
+}

@@ -1,0 +1,6 @@
+/** Input that memd could not use. It is reported in one line, and everything else is still checked. */
+export interface Problem {
+  file: string
+  line?: number
+  message: string
+}

@@ -1,0 +1,32 @@
+import type { Document } from './document.js'
+
+export type Loading = 'always' | 'on-demand' | 'never'
+
+export interface MemoryFile {
+  /** Relative with `/` inside the repository, `~/…` for the user's own. A symlinked file has its target's path. */
+  path: string
+  /** Symlinks that lead to it. */
+  aliases: string[]
+  /** Skills, subagents and commands describe tasks, often in other projects; the rest describe this repository. */
+  kind: 'instructions' | 'rule' | 'skill' | 'import' | 'personal'
+  /** The folder whose code the file speaks of, '' for the root. `pkg/.claude/CLAUDE.md` has `pkg`. */
+  scope: string
+  agents: string[]
+  loadedBy: Record<string, Loading>
+  /** The most eager of `loadedBy`. */
+  loaded: Loading
+  importedBy: string[]
+  /** Bytes ÷ 4. */
+  tokens: number
+  /** Set for a file in a fixture or template: `certain` if it has its own manifest, `possible` if its anchors must decide. */
+  foreign?: 'certain' | 'possible'
+  document: Document
+}
+
+/** Text that never reaches the agent it was written for. */
+export interface Unreached {
+  file: string
+  line: number
+  agent: string
+  reason: string
+}

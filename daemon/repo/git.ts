@@ -1,0 +1,60 @@
+import { simpleGit } from 'simple-git'
+import { errorCode, MemdError, messageOf } from '../support/errors.js'
+
+export interface GitResult {
+  exitCode: number
+  stdout: Buffer
+  stderr: string
+}
+
+// A repository's own config must not make git run a program or reach a network on memd's behalf.
+const SAFE_CONFIG = ['core.fsmonitor=false', 'protocol.allow=never', 'log.showSignature=false']
+const SAFE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_LITERAL_PATHSPECS: '1', LC_ALL: 'C' }
+const INHERITED_ENV = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'USERPROFILE', 'SYSTEMROOT', 'DEVELOPER_DIR']
+const SILENCE_LIMIT_MS = 120_000
+
+/** Resolves for any exit code. Text from a repository goes in `input` or after `--`, never among the options. */
+export async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
+  let result: GitResult | undefined
+  let failure: unknown
+  const inherited = INHERITED_ENV.flatMap(name => (process.env[name] === undefined ? [] : [[name, process.env[name]]]))
+  await simpleGit({
+    baseDir: cwd,
+    config: SAFE_CONFIG,
+    allowEnvironment: Object.keys(SAFE_ENV),
+    unsafe: { allowUnsafeFsMonitor: true, allowUnsafeProtocolOverride: true, allowUnsafeFilter: true },
+    // The default stops reading 50 ms after git exits, which can cut long output short.
+    completion: { onClose: true, onExit: false },
+    timeout: { block: SILENCE_LIMIT_MS },
+    input: () => input,
+    errors(error, { exitCode, stdOut, stdErr }) {
+      // Emptying the list spares simple-git from decoding what may be megabytes of binary output.
+      result = { exitCode, stdout: Buffer.concat(stdOut.splice(0)), stderr: Buffer.concat(stdErr).toString() }
+      if (error instanceof Error && 'plugin' in error) failure = error
+      return undefined
+    },
+  })
+    .env({ ...Object.fromEntries(inherited), ...SAFE_ENV })
+    // simple-git waits 50 ms more for a command that printed nothing; an empty chunk counts as output.
+    .outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
+    .raw(args)
+  if (failure || !result) throw new MemdError(`git failed in ${cwd}: ${messageOf(failure)}`)
+  if (result.exitCode < 0 && /ENOENT/.test(result.stderr)) throw Object.assign(new MemdError('git is not on the PATH; install it'), { code: 'NO_GIT' })
+  return result
+}
+
+export async function git(cwd: string, args: string[], input?: string): Promise<string> {
+  const { exitCode, stdout, stderr } = await tryGit(cwd, args, input)
+  if (exitCode !== 0) throw new MemdError(`git failed in ${cwd}: ${messageOf(stderr) || `exit code ${exitCode}`}`)
+  return stdout.toString()
+}
+
+/** The trimmed output, or undefined when git says no. */
+export async function askGit(cwd: string, args: string[]): Promise<string | undefined> {
+  const { exitCode, stdout } = await tryGit(cwd, args)
+  return exitCode === 0 ? stdout.toString().trim() : undefined
+}
+
+export function isGitMissing(error: unknown): boolean {
+  return errorCode(error) === 'NO_GIT'
+}

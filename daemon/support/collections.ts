@@ -1,0 +1,35 @@
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)]
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>()
+  for (const item of items) cached(groups, keyOf(item), () => []).push(item)
+  return groups
+}
+
+interface Lookup<K, V> {
+  has(key: K): boolean
+  get(key: K): V | undefined
+  set(key: K, value: V): unknown
+}
+
+export function cached<K, V>(store: Lookup<K, V>, key: K, compute: () => NoInfer<V>): V {
+  if (!store.has(key)) store.set(key, compute())
+  return store.get(key) as V
+}
+
+export function sum(numbers: Iterable<number>): number {
+  let total = 0
+  for (const number of numbers) total += number
+  return total
+}
+
+/** By code unit, so that no order depends on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}

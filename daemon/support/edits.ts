@@ -1,0 +1,26 @@
+import type { Span } from '../model/document.js'
+import type { Operation } from '../model/finding.js'
+
+/** The operation that puts `text` in place of `span` in `source`, the present content of `file`. */
+export function replaceSpan(file: string, source: string, { start, end }: Span, text: string): Operation {
+  const lines = linesAround(source, { start, end })
+  return { kind: 'replace', file, start, expected: source.slice(start, end), text, before: source.slice(lines.start, start), after: source.slice(end, lines.end) }
+}
+
+/** The span widened to whole lines, without the last line end. */
+export function linesAround(source: string, span: Span): Span {
+  let { start, end } = span
+  while (start > 0 && !isLineEnd(source[start - 1])) start--
+  while (end < source.length && !isLineEnd(source[end])) end++
+  return { start, end }
+}
+
+/** The span widened to whole lines with the last line end, which is what removing it takes out. */
+export function wholeLines(source: string, span: Span): Span {
+  const { start, end } = linesAround(source, span)
+  return { start, end: Math.min(source.length, end + (source.startsWith('\r\n', end) ? 2 : 1)) }
+}
+
+function isLineEnd(char: string | undefined): boolean {
+  return char === '\n' || char === '\r'
+}

@@ -1,0 +1,42 @@
+import { randomBytes } from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import { errorCode, MemdError } from './errors.js'
+
+export interface WriteOptions {
+  mode?: number
+  /** False for a cache, whose loss in a power cut costs less than waiting for the disk. */
+  flush?: boolean
+}
+
+/** A reader sees the old content or the new, never a part. `file` must not be a symlink: it would be replaced. */
+export function writeAtomically(file: string, data: string | Buffer, { mode = 0o600, flush = true }: WriteOptions = {}): void {
+  const temporary = path.join(path.dirname(file), `.memd-${randomBytes(6).toString('hex')}.tmp`)
+  try {
+    fs.writeFileSync(temporary, data, { flag: 'wx', mode, flush })
+    fs.chmodSync(temporary, mode)
+    fs.renameSync(temporary, file)
+  } catch (error) {
+    fs.rmSync(temporary, { force: true })
+    throw error
+  }
+}
+
+export function readIfPresent(file: string): Buffer | undefined {
+  try {
+    return fs.readFileSync(file)
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}
+
+/** Creates the folder for the user alone, and refuses one that somebody else could write to. */
+export function ensurePrivateDir(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  if (!process.getuid) return
+  const { uid, mode } = fs.statSync(folder)
+  if (uid !== process.getuid()) throw new MemdError(`state folder ${folder} belongs to another user; set MEMD_HOME to one of your own`)
+  if (mode & 0o022) throw new MemdError(`state folder ${folder} can be written by others; run chmod 700 on it`)
+  if (mode & 0o077) fs.chmodSync(folder, 0o700)
+}

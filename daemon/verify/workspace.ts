@@ -1,0 +1,87 @@
+import path from 'node:path'
+import { type LoadedConfig, loadConfig } from '../../config/load.js'
+import type { Paths } from '../../config/paths.js'
+import type { MemoryFile } from '../model/source.js'
+import type { Verification } from '../model/verification.js'
+import type { Location } from '../repo/locate.js'
+import { Repository } from '../repo/repository.js'
+import type { RecordingSnapshot } from '../repo/snapshot.js'
+import type { Snapshot } from '../repo/types.js'
+import { findSources } from '../sources/discover.js'
+import { digest } from '../support/hash.js'
+import { newlyBroken } from './compare.js'
+import { VerdictRecord } from './verdict-record.js'
+import { verifyFiles } from './verifier.js'
+
+export interface VerifyOptions {
+  /** By default the work tree as it is now. */
+  snapshot?: RecordingSnapshot
+  /** Checks these instead of the repository's own: personal memory, or text that is only proposed. */
+  files?: MemoryFile[]
+  /** When a line was written (in milliseconds), for files that git does not know. */
+  dateOf?: (file: MemoryFile, line: number) => number | undefined
+}
+
+/** One worktree, with the caches that make its next verification incremental. */
+export class Workspace {
+  readonly root: string
+  readonly repository: Repository
+  /** State of this worktree: its queue and undo history. */
+  readonly stateDir: string
+  /** State that all worktrees of the repository share: caches and dismissals. */
+  readonly sharedStateDir: string
+  readonly #record: VerdictRecord
+
+  constructor(
+    readonly location: Location,
+    readonly paths: Paths,
+    readonly now: () => Date,
+  ) {
+    this.root = location.root
+    this.stateDir = worktreeStateDir(paths, location.root)
+    this.sharedStateDir = path.join(paths.stateDir, 'repos', digest(location.commonDir ?? location.root))
+    this.repository = new Repository(location, path.join(this.sharedStateDir, 'cache'))
+    this.#record = new VerdictRecord(path.join(this.stateDir, 'verdicts.json'))
+  }
+
+  config(): Promise<LoadedConfig> {
+    return loadConfig(this.paths, this.root)
+  }
+
+  /** The work tree as it is now. */
+  snapshot(): Promise<RecordingSnapshot> {
+    return this.repository.worktree()
+  }
+
+  /** Queues nothing and writes only caches. */
+  async verify(options: VerifyOptions = {}): Promise<Verification> {
+    const [snapshot, { config, problems }] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
+    const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
+    const isLive = snapshot.isWorktree && !options.files
+    const record = isLive ? this.#record : this.#record.scratchCopy()
+    const result = await verifyFiles(sources.files, { snapshot, config, record, now: this.now(), dateOf: options.dateOf })
+    if (isLive) record.save()
+    this.repository.saveCaches()
+    return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
+  }
+
+  /**
+   * The verification of `after` (by default the work tree), narrowed to the claims that are contradicted there
+   * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
+   */
+  async brokenSince(before: string, after?: string): Promise<Verification> {
+    const worktree = await this.snapshot()
+    const untracked = await this.#untrackedMemory(worktree)
+    const later = after === undefined ? worktree : await this.repository.at(after, untracked)
+    return newlyBroken(await this.verify({ snapshot: later }), async () => this.verify({ snapshot: await this.repository.at(before, untracked) }))
+  }
+
+  async #untrackedMemory(worktree: Snapshot): Promise<Map<string, string>> {
+    const { files } = await findSources(worktree, (await this.config()).config, this.paths)
+    return new Map(files.filter(file => !worktree.tracked(file.path)).map(file => [file.path, file.document.text]))
+  }
+}
+
+export function worktreeStateDir(paths: Paths, root: string): string {
+  return path.join(paths.stateDir, 'worktrees', digest(root))
+}
