@@ -1,5 +1,11 @@
 import type { Evidence } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
+import type { Standing } from './scanner.js'
+
+export interface Sighting {
+  path: string
+  standing: Standing
+}
 
 export type EntryKind = 'file' | 'dir' | 'link' | 'submodule'
 
@@ -41,6 +47,8 @@ export interface Snapshot extends Files {
   ignoredFiles(names: string[], folders: string[]): string[]
   /** Code and config files in which the identifier stands as a whole word; at most a few, the most telling first. */
   mentions(identifier: string): Promise<string[]>
+  /** The same with comments included, and how it stands in each file. */
+  sightings(identifier: string): Promise<Sighting[]>
   /** Whether a local or remote branch is merged into the default branch; undefined if there is no such branch. */
   branchMerged(name: string): Promise<boolean | undefined>
   /** A claim that asks for history is checked again after each commit, so ask only when the present does not settle it. */
@@ -77,6 +85,12 @@ export interface History {
   at(step: number): Files
   /** Files and folders of that name that are there now or once were. */
   everNamed(name: string): string[]
+  /** Equal for two committed files with the same content; undefined for an uncommitted one. */
+  contentId(path: string, step: number): string | undefined
+  /** For a name that no code uses now: the files in `folders` that used it after `step`, definitions first. */
+  formerUses(name: string, step: number, folders: string[]): Promise<string[]>
+  /** Keeps a result, as plain JSON, that depends only on the commits up to `step`. */
+  remember<T>(step: number, key: string, compute: () => Promise<T>): Promise<T>
   /** The step since which `text` has stood in the memory file, through rewording, moves and renames of the file. */
   writtenAt(file: string, text: string): Promise<number>
   /**

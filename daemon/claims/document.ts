@@ -1,0 +1,61 @@
+import { parser, Table } from '@lezer/markdown'
+import type { Document } from '../model/document.js'
+import { Recent } from '../support/recent.js'
+import { BlockReader } from './blocks.js'
+import { readFrontmatter } from './frontmatter.js'
+
+const markdown = parser.configure(Table)
+const parsed = new Recent<string, Document>(4 << 20)
+
+const MAX_NESTING = 50
+// Matching emphasis and brackets takes quadratic time.
+const MAX_MARKS_PER_LINE = 3000
+
+/** The same text gives the same object, so what is derived from a document can be cached on it. Throws on extreme nesting. */
+export function parseDocument(text: string): Document {
+  return parsed.obtain(text, () => parse(text), text.length)
+}
+
+function parse(text: string): Document {
+  const starts = [0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), match => match.index + match[0].length)]
+  const lineOf = (offset: number): number => {
+    let [low, high] = [0, starts.length]
+    while (high - low > 1) {
+      const middle = (low + high) >> 1
+      if ((starts[middle] ?? 0) <= offset) low = middle
+      else high = middle
+    }
+    return low + 1
+  }
+
+  const frontmatter = readFrontmatter(text)
+  const bodyStart = frontmatter?.end ?? 0
+  // The parser knows only LF. These swaps keep every offset.
+  const source = ('\n'.repeat(bodyStart) + text.slice(bodyStart)).replaceAll('\r\n', ' \n').replaceAll('\r', '\n')
+  refuseExtremes(source, lineOf)
+  const reader = new BlockReader(text, lineOf, bodyStart)
+  reader.readChildren(markdown.parse(source).topNode)
+
+  return {
+    text,
+    frontmatter,
+    blocks: reader.blocks,
+    sections: reader.sections,
+    lineOf,
+    lineCount: starts.length - (starts.at(-1) === text.length ? 1 : 0),
+    lineSpan(line) {
+      const start = starts[line - 1] ?? text.length
+      return { start, end: start + text.slice(start, starts[line]).replace(/\r?\n$|\r$/, '').length }
+    },
+  }
+}
+
+function refuseExtremes(source: string, lineOf: (offset: number) => number): void {
+  for (const { 0: line, index } of source.matchAll(/^.{50,}/gm)) {
+    const markers = /^(?:[ \t]*(?:>|[-*+](?= )|\d{1,9}[.)](?= )))+/.exec(line.slice(0, 2000))?.[0] ?? ''
+    const isRule = !/[^-*_\s]/.test(line)
+    const depth = markers.replace(/[\s\d]/g, '').length + markers.search(/\S/) / 4
+    const marks = line.length > MAX_MARKS_PER_LINE ? line.replace(/[^[\]*_<`]+/g, '').length : 0
+    if ((depth > MAX_NESTING && !isRule) || marks > MAX_MARKS_PER_LINE) throw new Error(`line ${lineOf(index)} is nested too deeply`)
+  }
+}

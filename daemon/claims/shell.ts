@@ -1,0 +1,82 @@
+import { posix } from 'node:path'
+import { type Command, parse } from 'unbash'
+import type { Block, Document } from '../model/document.js'
+import { isRecord } from '../support/collections.js'
+import { isTreeListing } from './tree-listing.js'
+import type { Sentence, ShellCommand, Word } from './types.js'
+
+const SHELL_LANGUAGES = new Set(['sh', 'bash', 'shell', 'zsh', 'fish', 'console', 'shell-session', 'shellscript', 'terminal'])
+const MAX_SOURCE = 20_000
+const PLACEHOLDER_MASK = '\u00a4'
+
+/** The commands of shell fences, and of code spans with more than one word. */
+export function commandsIn(document: Document, sentences: Sentence[]): ShellCommand[] {
+  const fenced = document.blocks.filter(isShellFence).flatMap(block => parseCommands(block.text, block.start, { block }))
+  const inline = sentences.flatMap(sentence =>
+    sentence.inlines
+      .filter(({ kind, value }) => kind === 'code' && /\s/.test(value) && looksLikeCommand(value))
+      .flatMap(({ value, valueStart }) => parseCommands(value.replace(/[\r\n]/g, ' '), valueStart, { block: sentence.block, sentence })),
+  )
+  return [...fenced, ...inline].sort((a, b) => a.start - b.start)
+}
+
+function isShellFence(block: Block): boolean {
+  if (block.kind !== 'fence' || isTreeListing(block)) return false
+  if (block.lang) return SHELL_LANGUAGES.has(block.lang)
+  return block.text.split(/[\r\n]+/).every(line => /^\s*(?:#|-|$)/.test(line) || looksLikeCommand(line.trim()))
+}
+
+function looksLikeCommand(text: string): boolean {
+  return /^(?:\$ |\()?(?:[A-Z_][A-Z\d_]*=\S* +)*[a-z.][\w./@+-]*(?:\s+(?![=:({→])|$)/.test(text) && !/[;{,]$/.test(text)
+}
+
+function parseCommands(text: string, offset: number, place: Pick<ShellCommand, 'block' | 'sentence'>): ShellCommand[] {
+  if (text.length > MAX_SOURCE) return []
+  const source = masked(text)
+  const commands: ShellCommand[] = []
+  const visit = (node: unknown, shell: { cwd: string | undefined }): void => {
+    if (Array.isArray(node)) return node.forEach(child => visit(child, shell))
+    if (!isRecord(node) || node.type === 'Word') return
+    if (node.type !== 'Command') return visit(Object.values(node), node.type === 'Subshell' ? { ...shell } : shell)
+    const words = wordsOf(node as unknown as Command, text, offset)
+    const [name, target] = words
+    if (!name) return
+    commands.push({ ...place, start: name.start, end: words.at(-1)?.end ?? name.end, words, cwd: shell.cwd })
+    if (name.value === 'cd' || name.value === 'pushd') shell.cwd = afterCd(shell.cwd, target)
+    if (name.value === 'popd') shell.cwd = undefined
+  }
+  try {
+    visit(parse(source).commands, { cwd: '' })
+  } catch {
+    // Nesting beyond the parser's stack is no command that anyone runs.
+  }
+  return commands
+}
+
+/** Text of the same length in which prompts, output and `<placeholders>` no longer read as shell syntax. */
+function masked(text: string): string {
+  const spaces = (match: string): string => ' '.repeat(match.length)
+  const lines = text.replaceAll('\\\r\n', ' \\\n').replaceAll('\r\n', ' \n').replaceAll('\r', '\n').split('\n')
+  const hasPrompts = lines.some(line => /^\s*\$ /.test(line))
+  return lines
+    .map((line, index) => {
+      if (!hasPrompts || lines[index - 1]?.endsWith('\\')) return line
+      return /^\s*\$ /.test(line) ? line.replace('$', ' ') : spaces(line)
+    })
+    .join('\n')
+    .replace(/<[A-Za-z][\w ./|:-]{0,60}(?<! )>/g, match => PLACEHOLDER_MASK.repeat(match.length))
+}
+
+function wordsOf(command: Command, text: string, offset: number): Word[] {
+  return (command.name ? [command.name, ...command.args] : []).map(word => {
+    const parsed = word.type === 'Word' ? word.value : word.text
+    const hasPlaceholder = parsed.includes(PLACEHOLDER_MASK)
+    const value = hasPlaceholder ? text.slice(word.pos, word.end) : parsed
+    return { start: offset + word.pos, end: offset + word.end, value, dynamic: hasPlaceholder || /[$`…]|\{\{|^\[.*\]$|^\.\.\.$/.test(word.text) }
+  })
+}
+
+function afterCd(cwd: string | undefined, target: Word | undefined): string | undefined {
+  if (cwd === undefined || !target || target.dynamic || /^[/~-]/.test(target.value)) return undefined
+  return posix.join(cwd || '.', target.value).replace(/\/$/, '').replace(/^\.$/, '')
+}

@@ -1,0 +1,108 @@
+import type { Evidence } from '../model/claim.js'
+import { unique } from '../support/collections.js'
+import { askGit } from './git.js'
+import type { Past } from './past.js'
+import { isCode, QUOTED, Scanner } from './scanner.js'
+import type { Change, Files, History, Step } from './types.js'
+import { writtenAt } from './written-at.js'
+
+// Versions are read in rounds of growing size, since each round costs a git process.
+const FIRST_ROUND = 4
+
+/** The past, followed for a work tree by its uncommitted changes. Only questions about those need to be recorded. */
+export class RecordingHistory implements History {
+  readonly now: number
+  readonly depth: History['depth']
+
+  constructor(
+    private readonly past: Past,
+    private readonly present: Files,
+    private readonly pendingIn: (path: string) => Change[],
+  ) {
+    const { timeline, moment, boundary } = past
+    this.now = timeline.length - (moment.worktree ? 0 : 1)
+    this.depth = timeline.length === 0 ? 'none' : boundary || timeline.data.cut ? 'shallow' : 'full'
+  }
+
+  step(index: number): Step {
+    return this.#isCommit(index) ? this.past.timeline.step(index) : { index, time: Date.now(), author: '', email: '', subject: '' }
+  }
+
+  changesTo(path: string): Change[] {
+    return [...this.past.changesTo(path), ...this.#pending(path)]
+  }
+
+  changesIn(step: number): Change[] {
+    return this.#isCommit(step) ? this.past.timeline.changesIn(step) : this.#pending('')
+  }
+
+  at(step: number): Files {
+    return this.#isCommit(step) ? this.past.at(step) : this.present
+  }
+
+  everNamed(name: string): string[] {
+    return unique([...this.present.named(name), ...this.past.moment.headTree.paths.named(name), ...this.past.timeline.paths.named(name)]).sort()
+  }
+
+  contentId(path: string, step: number): string | undefined {
+    return this.#isCommit(step) ? this.past.tokenAt(path, step) : undefined
+  }
+
+  async formerUses(name: string, step: number, folders: string[]): Promise<string[]> {
+    if (!this.#isCommit(step)) return []
+    // The search skips files that no commit has changed since, so it holds only if HEAD has no use of the name either.
+    const atHead = await this.#usesDroppedFromHead(name)
+    if (atHead.length > 0) return atHead
+    return this.remember(step, `uses ${name} ${folders.join('\0')}`, () => this.past.formerUses({ name, step, folders }))
+  }
+
+  remember<T>(step: number, key: string, compute: () => Promise<T>): Promise<T> {
+    if (!this.#isCommit(step)) return compute()
+    return this.past.moment.store.remember(`${this.step(step).commit} ${this.past.boundary} ${key}`, compute)
+  }
+
+  writtenAt(file: string, text: string): Promise<number> {
+    return writtenAt(this, this.past, file, text)
+  }
+
+  async whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined> {
+    const steps = unique(paths.flatMap(path => this.changesTo(path).map(change => change.step))).filter(step => step > 0).sort((a, b) => b - a)
+    for (let from = 0, size = FIRST_ROUND; from < steps.length; from += size, size *= 3) {
+      const round = steps.slice(from, from + size)
+      const heldBefore = await Promise.all(round.map(step => holds(this.at(step - 1))))
+      if (heldBefore.includes(true)) return round[heldBefore.indexOf(true)]
+    }
+    return undefined
+  }
+
+  async cite(step: number, did: string, path?: string): Promise<Evidence> {
+    const landed = this.step(step).commit
+    if (!landed) return { text: `an uncommitted change ${did}`, direct: true }
+    const commit = path && this.past.timeline.isMerge(step) ? await this.remember(step, `origin ${path}`, () => this.#originOf(landed, path)) : landed
+    return { text: `${commit.slice(0, 7)} ${did}`, commit, direct: true }
+  }
+
+  /** The one commit of a merged branch that changed the path, or that removed it; otherwise the merge. */
+  async #originOf(merge: string, path: string): Promise<string> {
+    const log = async (...filter: string[]): Promise<string[]> =>
+      (await askGit(this.past.moment.store.root, ['log', '--format=%H', '--no-merges', '--no-renames', '--no-follow', ...filter, `${merge}^..${merge}`, '--', `./${path}`]))?.split('\n') ?? []
+    const [changed, deleted] = await Promise.all([log(), log('--diff-filter=D')])
+    return deleted[0] || (changed.length === 1 && changed[0]) || merge
+  }
+
+  async #usesDroppedFromHead(name: string): Promise<string[]> {
+    const head = this.past.at(this.past.timeline.length - 1)
+    const scanner = new Scanner([name])
+    const edited = this.past.moment.pending.filter(({ kind, path }) => kind !== 'added' && isCode(path))
+    const texts = await Promise.all(edited.map(({ path }) => head.read(path)))
+    return edited.filter((_, at) => texts[at]?.includes(name) && (scanner.scan(Buffer.from(texts[at])).get(name) ?? QUOTED) !== QUOTED).map(({ path }) => path)
+  }
+
+  #isCommit(step: number): boolean {
+    return step < this.past.timeline.length
+  }
+
+  #pending(path: string): Change[] {
+    return this.pendingIn(path).map(change => ({ ...change, step: this.now }))
+  }
+}

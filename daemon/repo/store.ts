@@ -1,0 +1,87 @@
+import path from 'node:path'
+import { readCache, writeCache } from '../support/cache-file.js'
+import { readIfPresent } from '../support/files.js'
+import { digest } from '../support/hash.js'
+import { Blobs } from './blobs.js'
+import { IdentifierIndex } from './identifiers.js'
+import type { Location } from './locate.js'
+import { ownGitConfig } from './status.js'
+import { NO_COMMITS, Timeline, type TimelineData } from './timeline.js'
+
+const MAX_FACTS = 20_000
+// Reading a few commits again is cheaper than writing the timeline after each one.
+const COMMITS_PER_SAVE = 30
+
+/** All that is kept between snapshots. It is keyed by commit and blob ids, so none of it goes out of date. */
+export class Store {
+  readonly root: string
+  readonly blobs: Blobs
+  readonly identifiers: IdentifierIndex
+  #timeline?: { boundary: string; latest: Promise<Timeline>; savedLength: number }
+  #facts?: Map<string, unknown>
+  #factsChanged = false
+
+  constructor(
+    readonly location: Location,
+    private readonly cacheDir: string,
+  ) {
+    this.root = location.root
+    this.blobs = new Blobs(location.root)
+    this.identifiers = new IdentifierIndex(path.join(cacheDir, 'identifiers.json'))
+  }
+
+  /** '' for a full clone. It changes when a shallow one is deepened. */
+  boundary(): string {
+    const shallow = this.location.commonDir && readIfPresent(path.join(this.location.commonDir, 'shallow'))
+    if (shallow) return digest(shallow)
+    return this.location.commonDir && /^\s*(?:promisor|partialclone)\s*=/im.test(ownGitConfig(this.location)) ? 'partial' : ''
+  }
+
+  timelineOf(commit: string | undefined): Promise<Timeline> {
+    if (!commit) return Promise.resolve(new Timeline(NO_COMMITS))
+    const boundary = this.boundary()
+    const file = path.join(this.cacheDir, 'timeline.json')
+    if (this.#timeline?.boundary !== boundary) {
+      const stored = readCache<{ boundary: string; data: TimelineData }>(file)
+      const data = stored?.boundary === boundary ? stored.data : NO_COMMITS
+      this.#timeline = { boundary, latest: Promise.resolve(new Timeline(data)), savedLength: data.commits.length || -Infinity }
+    }
+    const state = this.#timeline
+    const previous = state.latest
+    const wanted = previous.then(known => known.movedTo(this.root, commit))
+    // A look at an older commit does not make the newer ones forgotten.
+    state.latest = Promise.all([previous, wanted]).then(
+      ([known, timeline]) => {
+        if (known.indexOf(commit) >= 0) return known
+        if (Math.abs(timeline.length - state.savedLength) >= COMMITS_PER_SAVE) {
+          writeCache(file, { boundary, data: timeline.data })
+          state.savedLength = timeline.length
+        }
+        return timeline
+      },
+      () => previous,
+    )
+    return wanted
+  }
+
+  /** `compute` must depend on nothing but the commit that `key` names, and give plain JSON. */
+  async remember<T>(key: string, compute: () => Promise<T>): Promise<T> {
+    const facts = (this.#facts ??= new Map(readCache<[string, unknown][]>(path.join(this.cacheDir, 'facts.json'))))
+    const id = digest(key)
+    if (facts.has(id)) return (facts.get(id) ?? undefined) as T
+    const value = await compute()
+    facts.set(id, value ?? null)
+    this.#factsChanged = true
+    return value
+  }
+
+  save(): void {
+    this.blobs.clear()
+    this.identifiers.save()
+    if (!this.#facts || !this.#factsChanged) return
+    const kept = [...this.#facts].slice(-MAX_FACTS)
+    this.#facts = new Map(kept)
+    this.#factsChanged = false
+    writeCache(path.join(this.cacheDir, 'facts.json'), kept)
+  }
+}

@@ -1,0 +1,39 @@
+import { git } from './git.js'
+import { PathIndex } from './path-index.js'
+import { kindOf, type Token, tokenOf } from './token.js'
+import type { EntryKind } from './types.js'
+
+/** Which version of which file there is. It never changes once made. */
+export class Tree {
+  constructor(
+    readonly tokens: ReadonlyMap<string, Token>,
+    readonly paths: PathIndex = PathIndex.of(tokens.keys()),
+  ) {}
+
+  static async ofCommit(root: string, commit: string): Promise<Tree> {
+    const tokens = new Map<string, Token>()
+    for (const entry of (await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).split('\0')) {
+      if (entry) tokens.set(entry.slice(entry.indexOf('\t') + 1), tokenOf(entry.slice(0, 6), entry.slice(entry.indexOf(' ', 7) + 1)))
+    }
+    return new Tree(tokens)
+  }
+
+  /** An undefined token removes the file. */
+  with(changes: ReadonlyMap<string, Token | undefined>): Tree {
+    if (changes.size === 0) return this
+    const tokens = new Map(this.tokens)
+    const added: string[] = []
+    const removed: string[] = []
+    for (const [path, token] of changes) {
+      if (token && !tokens.has(path)) added.push(path)
+      if (token) tokens.set(path, token)
+      else if (tokens.delete(path)) removed.push(path)
+    }
+    return new Tree(tokens, this.paths.with(added, removed))
+  }
+
+  kind(path: string): EntryKind | undefined {
+    const token = this.tokens.get(path)
+    return token ? kindOf(token) : this.paths.isFolder(path) ? 'dir' : undefined
+  }
+}
