@@ -1,0 +1,158 @@
+import { importsIn } from '../claims/imports.js'
+import type { Problem } from '../model/problem.js'
+import type { Loading, MemoryFile, Unreached } from '../model/source.js'
+import { compareText, sum, unique } from '../support/collections.js'
+import { messageOf } from '../support/errors.js'
+import { extensionOf, foldersUpFrom, isWithin } from '../support/repo-path.js'
+import { isTrue } from './agents/loading.js'
+import { cutOff } from './caps.js'
+import { looseMemoryFile, noteLoading } from './memory-file.js'
+import type { Agent, Place, Sources } from './types.js'
+
+/** The files of a repository or of the home folder, under the names that reports show. */
+export interface Shelf {
+  /** With all links followed. Undefined for what is no file, or is out of bounds. */
+  realPath(path: string): Promise<string | undefined>
+  /** Throws an error that names the cause. */
+  read(path: string): Promise<string>
+  importTarget(importer: string, written: string): string | undefined
+  isLeftOut(path: string): boolean
+}
+
+/** A path at which an agent looks, and finds something. */
+export interface Sighting {
+  path: string
+  scope: string
+  agent: Agent
+  place: Place
+  /** The agent's settings switch it off. */
+  excluded?: boolean
+}
+
+type Found = Sighting & { file: MemoryFile }
+
+/** Imported code and data load too, but make no claims and must never be edited. */
+const PROSE = new Set(['md', 'mdc', 'mdx', 'markdown', 'txt', ''])
+
+/** Turns sightings into memory files: one for each real file, with all that it imports. */
+export class Collection {
+  readonly #shelf: Shelf
+  readonly #files = new Map<string, MemoryFile | undefined>()
+  readonly #problems: Problem[] = []
+  readonly #unreached: Unreached[] = []
+
+  constructor(shelf: Shelf) {
+    this.#shelf = shelf
+  }
+
+  async gather(sightings: Sighting[]): Promise<Sources> {
+    const found: Found[] = []
+    // A file with several names takes its scope and kind from the one nearest the root.
+    for (const sighting of sightings.toSorted((a, b) => a.scope.length - b.scope.length)) {
+      const file = await this.#open(sighting.path, { kind: sighting.place.kind ?? 'instructions', scope: sighting.scope })
+      if (file) found.push({ ...sighting, file })
+    }
+    const hiders = hidersOf(found)
+    for (const one of found) noteLoading(one.file, one.agent.id, hiders.has(one) ? 'never' : loadingOf(one))
+    for (const { file, agent, place } of found) {
+      const loading = file.loadedBy[agent.id]
+      if (agent.importDepth && place.kind !== 'skill' && loading && loading !== 'never') await this.#followImports([file], agent, loading, new Map())
+    }
+    for (const one of found) this.#noteUnreached(one, hiders.get(one), found)
+    const files = [...this.#files.values()].filter(file => file !== undefined).sort((a, b) => compareText(a.path, b.path))
+    return { files, unreached: inOrder(this.#unreached), problems: inOrder(this.#problems) }
+  }
+
+  async #open(name: string, traits: Partial<MemoryFile>): Promise<MemoryFile | undefined> {
+    const path = this.#shelf.isLeftOut(name) ? undefined : await this.#shelf.realPath(name)
+    if (path === undefined || this.#shelf.isLeftOut(path)) return undefined
+    if (!this.#files.has(path)) this.#files.set(path, await this.#parse(path, traits))
+    const file = this.#files.get(path)
+    if (file && name !== path) file.aliases = unique([...file.aliases, name]).sort()
+    return file
+  }
+
+  async #parse(path: string, traits: Partial<MemoryFile>): Promise<MemoryFile | undefined> {
+    try {
+      const file = looseMemoryFile(path, await this.#shelf.read(path), { ...traits, loadedBy: {} })
+      const { data, error } = file.document.frontmatter ?? {}
+      if (isTrue(data?.['audit-skip'])) return undefined
+      if (error) this.#problems.push({ file: path, line: 1, message: `broken frontmatter: ${error}` })
+      return file
+    } catch (error) {
+      this.#problems.push({ file: path, message: `not checked: ${error instanceof RangeError ? 'nested too deeply' : messageOf(error)}` })
+      return undefined
+    }
+  }
+
+  /** `chain` leads from the loaded file to the one whose imports are next. `depths` keeps a dense web of imports linear. */
+  async #followImports(chain: MemoryFile[], agent: Agent, loading: Loading, depths: Map<MemoryFile, number>): Promise<void> {
+    const importer = chain.at(-1) as MemoryFile
+    for (const { start, target } of importsIn(importer.document)) {
+      const path = await this.#resolveImport(importer, target)
+      if (path === undefined) continue
+      const where = { file: importer.path, line: importer.document.lineOf(start) }
+      if (chain.some(file => file.path === path)) {
+        if (path !== importer.path) this.#problems.push({ ...where, message: `import cycle: @${target} leads back to this file` })
+      } else if (chain.length > (agent.importDepth ?? 0)) {
+        this.#unreached.push({ ...where, agent: agent.id, reason: `@${target} is more than ${agent.importDepth} imports deep` })
+      } else {
+        const file = await this.#open(path, { kind: 'import', scope: importer.scope })
+        if (!file || (depths.get(file) ?? Infinity) <= chain.length) continue
+        depths.set(file, chain.length)
+        file.importedBy = unique([...file.importedBy, importer.path]).sort()
+        noteLoading(file, agent.id, loading)
+        await this.#followImports([...chain, file], agent, loading, depths)
+      }
+    }
+  }
+
+  async #resolveImport(importer: MemoryFile, written: string): Promise<string | undefined> {
+    if (!PROSE.has(extensionOf(written))) return undefined
+    for (const from of [importer.path, ...importer.aliases]) {
+      const target = this.#shelf.importTarget(from, written)
+      const path = target === undefined ? undefined : await this.#shelf.realPath(target)
+      if (path !== undefined) return path
+    }
+    return undefined
+  }
+
+  #noteUnreached({ file, agent, place, scope }: Found, hider: Found | undefined, found: Found[]): void {
+    const whole = { file: file.path, line: 1, agent: agent.id }
+    if (place.trap && file.loaded === 'never') this.#unreached.push({ ...whole, reason: place.trap })
+    if (file.loadedBy[agent.id] === 'never') {
+      const isCopied = found.some(other => other.agent === agent && other.file !== file && other.file.document.text === file.document.text)
+      if (hider && place.warnWhenHidden && !isCopied) this.#unreached.push({ ...whole, reason: `${hider.path} is loaded instead of this file` })
+    } else if (place.cap) {
+      const isAbove = (other: Found): boolean => other.place.cap === place.cap && other.scope !== scope && isWithin(other.scope, scope)
+      const above = place.cap.shared ? found.filter(other => isAbove(other) && other.file.loadedBy[agent.id] !== 'never') : []
+      const cut = cutOff(file, agent.id, place.cap, sum(above.map(other => Buffer.byteLength(other.file.document.text))))
+      if (cut) this.#unreached.push(cut)
+    }
+  }
+}
+
+function loadingOf({ place: { loading = 'always' }, file, scope, excluded }: Found): Loading {
+  if (excluded) return 'never'
+  const inRoot = typeof loading === 'function' ? loading(file.document.frontmatter?.data ?? {}) : loading
+  return inRoot === 'always' && scope !== '' ? 'on-demand' : inRoot
+}
+
+function hidersOf(found: Found[]): Map<Found, Found> {
+  const keyOf = (agent: Agent, scope: string, glob: string): string => [agent.id, scope, glob].join('\0')
+  const byPlace = new Map(found.map(one => [keyOf(one.agent, one.scope, one.place.glob), one]))
+  const hiders = new Map<Found, Found>()
+  for (const one of found) {
+    const { hiddenBy = [], hiddenFromAbove } = one.place
+    const scopes = hiddenFromAbove ? foldersUpFrom(one.scope) : [one.scope]
+    const hider = scopes.flatMap(scope => hiddenBy.map(glob => byPlace.get(keyOf(one.agent, scope, glob)))).find(Boolean)
+    if (hider) hiders.set(one, hider)
+  }
+  return hiders
+}
+
+/** Without repeats: several agents and names lead to the same file. */
+function inOrder<T extends { file: string; line?: number }>(items: T[]): T[] {
+  const distinct = new Map(items.map(item => [JSON.stringify(item), item]))
+  return [...distinct.values()].sort((a, b) => compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0))
+}

@@ -1,0 +1,128 @@
+import { posix } from 'node:path'
+import picomatch from 'picomatch'
+import type { Config } from '../../config/defaults.js'
+import type { Paths } from '../../config/paths.js'
+import type { Problem } from '../model/problem.js'
+import type { Snapshot } from '../repo/types.js'
+import { cached, groupBy, unique } from '../support/collections.js'
+import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
+import { AGENTS } from './agents/index.js'
+import { Collection, type Shelf, type Sighting } from './collection.js'
+import { foreignness, isInDependency } from './foreign.js'
+import { settingsOf } from './settings.js'
+import type { Agent, Place, Sources } from './types.js'
+
+interface Lookout {
+  agent: Agent
+  place: Place
+  /** The part of the glob before its first wildcard. */
+  base: string
+  matches: (relative: string) => boolean
+  excludes: (path: string) => boolean
+}
+
+const matchers = new Map<string, picomatch.Matcher>()
+
+function matcherOf(globs: string[]): (path: string) => boolean {
+  const all = globs.filter(Boolean).map(glob => cached(matchers, glob, () => picomatch(glob, { dot: true })))
+  return path => all.some(matches => matches(path))
+}
+
+/** Every memory file of the repository, with who loads it and what never arrives. */
+export async function findSources(snapshot: Snapshot, config: Config, paths: Paths): Promise<Sources> {
+  const problems: Problem[] = []
+  const custom: Agent = { id: 'custom', places: config.sources.map(glob => ({ glob, rootOnly: true, loading: 'on-demand' })) }
+  const lookouts = await lookoutsOf([...AGENTS, custom], snapshot, paths, problems)
+  const byHead = groupBy(lookouts, ({ base }) => base.split('/')[0])
+  const sightings = (await candidatePaths(snapshot, lookouts)).flatMap(path => sightingsAt(path, byHead))
+  const shelf = shelfOf(snapshot, config)
+  for (const path of unique(sightings.map(sighting => sighting.path))) {
+    if (snapshot.kind(path) !== 'link' || shelf.isLeftOut(path) || (await snapshot.realPath(path)) !== undefined) continue
+    problems.push({ file: path, message: 'not checked: the link is broken or leads out of the repository' })
+  }
+  const sources = await new Collection(shelf).gather(sightings)
+  for (const file of sources.files) {
+    const foreign = foreignness(snapshot, file.scope)
+    if (foreign) file.foreign = foreign
+  }
+  return { ...sources, problems: [...problems, ...sources.problems] }
+}
+
+async function lookoutsOf(agents: Agent[], snapshot: Snapshot, paths: Paths, problems: Problem[]): Promise<Lookout[]> {
+  const settings = settingsOf(snapshot, paths, problems)
+  const lookouts: Lookout[] = []
+  for (const agent of agents) {
+    const isExcluded = matcherOf((await agent.excludes?.(settings)) ?? [])
+    const excludes = (path: string): boolean => isExcluded(posix.join(snapshot.root.replaceAll('\\', '/'), path))
+    for (const place of Array.isArray(agent.places) ? agent.places : await agent.places(settings)) {
+      const glob = posix.isAbsolute(place.glob) ? undefined : resolveFrom('', place.glob)
+      if (glob) lookouts.push({ agent, place, base: picomatch.scan(glob).base, matches: matcherOf([glob]), excludes })
+    }
+  }
+  return lookouts
+}
+
+/** Looks names up instead of walking the tree, so the cost does not grow with the repository. */
+async function candidatePaths(snapshot: Snapshot, lookouts: Lookout[]): Promise<string[]> {
+  const candidates = new Set<string>()
+  for (const [base, group] of groupBy(lookouts, lookout => lookout.base)) {
+    if (base === '') {
+      const deep = group.filter(({ place }) => /\/|\*\*/.test(place.glob)).flatMap(({ place }) => snapshot.glob(place.glob))
+      for (const path of [...snapshot.list(''), ...deep]) candidates.add(path)
+      continue
+    }
+    const [head = '', ...rest] = base.split('/')
+    for (const start of snapshot.named(head).filter(path => !isInDependency(path))) {
+      for (const path of await filesThroughLinks(snapshot, [start, ...rest].join('/'), new Set())) candidates.add(path)
+    }
+  }
+  const names = unique(lookouts.map(({ place }) => nameOf(place.glob)).filter(name => name !== '**'))
+  const folders = unique(lookouts.flatMap(({ place, base }) => (base === place.glob ? parentOf(base) : base).split('/')).filter(name => name.startsWith('.')))
+  for (const path of snapshot.ignoredFiles(names, [...folders, 'rules', 'skills', 'commands', 'agents'])) candidates.add(path)
+  return [...candidates].filter(path => !nameOf(path).startsWith('.DS_') && nameOf(path) !== '.gitkeep').sort()
+}
+
+/** The file at `path` or the files beneath it, under the names by which an agent that follows links meets them. */
+async function filesThroughLinks(snapshot: Snapshot, path: string, entered: Set<string>): Promise<string[]> {
+  const real = await snapshot.realPath(path)
+  if (real === undefined) return snapshot.kind(path) === 'link' ? [path] : []
+  if (snapshot.kind(real) !== 'dir') return [path]
+  if (real === '' || entered.has(real)) return []
+  entered.add(real)
+  const found: string[] = []
+  for (const file of snapshot.filesUnder(real)) {
+    const name = childOf(path, file.slice(real.length + 1))
+    found.push(...(snapshot.kind(file) === 'link' ? await filesThroughLinks(snapshot, name, entered) : [name]))
+  }
+  return found
+}
+
+/** The outermost match decides the scope: `.claude/CLAUDE.md` speaks of the root, not of `.claude`. */
+function sightingsAt(path: string, byHead: Map<string | undefined, Lookout[]>): Sighting[] {
+  const parts = path.split('/')
+  const sightings = new Map<Agent, Sighting>()
+  for (const [depth, head] of parts.entries()) {
+    const [scope, relative] = [parts.slice(0, depth).join('/'), parts.slice(depth).join('/')]
+    const lookouts = [...(byHead.get(head) ?? []), ...(depth === 0 ? (byHead.get('') ?? []) : [])]
+    for (const { agent, place, matches, excludes } of lookouts) {
+      if (sightings.has(agent) || (place.rootOnly && depth > 0) || !matches(relative)) continue
+      sightings.set(agent, { path, scope, agent, place, excluded: excludes(path) })
+    }
+    // A file that settings or config name by its path may still be the instructions of its own folder.
+    if ([...sightings.values()].some(({ place }) => !place.rootOnly)) break
+  }
+  return [...sightings.values()]
+}
+
+function shelfOf(snapshot: Snapshot, config: Config): Shelf {
+  const isIgnored = matcherOf(config.ignore.flatMap(glob => [glob, `${glob.replace(/\/$/, '')}/**`]))
+  return {
+    async realPath(path) {
+      const real = await snapshot.realPath(path)
+      return real === undefined || ['dir', 'submodule'].includes(snapshot.kind(real) ?? '') || /^\.git(\/|$)/.test(real) ? undefined : real
+    },
+    read: path => snapshot.readStrict(path),
+    importTarget: (importer, written) => (/^[~/]/.test(written) ? undefined : resolveFrom(parentOf(importer), written)),
+    isLeftOut: path => isInDependency(path) || isIgnored(path),
+  }
+}

@@ -1,0 +1,61 @@
+import type { Problem } from '../model/problem.js'
+import type { Loading, MemoryFile, Unreached } from '../model/source.js'
+
+export interface Sources {
+  /** Sorted by path. */
+  files: MemoryFile[]
+  unreached: Unreached[]
+  problems: Problem[]
+}
+
+export type Fields = Record<string, unknown>
+
+/** How much of a file an agent reads. */
+export interface Cap {
+  /** Completes "past …" in a report. */
+  name: string
+  lines?: number
+  bytes?: number
+  characters?: number
+  /** The files of the folders above count towards it. */
+  shared?: boolean
+  /** Frontmatter and comments on lines of their own do not count. */
+  visibleOnly?: boolean
+}
+
+/** Where an agent looks for memory. */
+export interface Place {
+  /** From the folder that the file speaks of. The user's own start with `~/`, `$CLAUDE_CONFIG_DIR/` or `$CODEX_HOME/`. */
+  glob: string
+  /** By default `instructions`. */
+  kind?: MemoryFile['kind']
+  /** By default `always`. Below the root, `always` turns into `on-demand`. */
+  loading?: Loading | ((frontmatter: Fields) => Loading)
+  rootOnly?: boolean
+  /** Globs of this agent's places that are loaded instead, if one has a file in the same folder. */
+  hiddenBy?: string[]
+  /** They also hide it from the folders above. */
+  hiddenFromAbove?: boolean
+  /** Only this agent reads the hiding file, so whoever wrote it uses this agent and should hear of the loss. */
+  warnWhenHidden?: boolean
+  /** Why a file here is never loaded. */
+  trap?: string
+  cap?: Cap
+}
+
+/** Settings files as plain data. A missing or broken one is empty. */
+export interface Settings {
+  project(path: string): Promise<Fields>
+  user(path: string): Promise<Fields>
+}
+
+export interface Agent {
+  id: string
+  /** For each file, the first place that matches counts. */
+  places: Place[] | ((settings: Settings) => Promise<Place[]>)
+  userPlaces?: Place[]
+  /** How many `@import` hops it follows. */
+  importDepth?: number
+  /** Globs of absolute paths that its settings switch off. */
+  excludes?: (settings: Settings) => Promise<string[]>
+}
