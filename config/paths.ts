@@ -6,6 +6,8 @@ export interface Paths {
   home: string
   /** Claude Code's own folder: `CLAUDE_CONFIG_DIR` or `~/.claude`. */
   claudeDir: string
+  /** Codex's own folder: `CODEX_HOME` or `~/.codex`. */
+  codexDir: string
   userConfig: string
   stateDir: string
 }
@@ -18,6 +20,7 @@ export function resolvePaths(env: NodeJS.ProcessEnv = process.env): Paths {
   return {
     home,
     claudeDir: path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')),
+    codexDir: path.resolve(env.CODEX_HOME || path.join(home, '.codex')),
     userConfig: path.join(own || xdg(env.XDG_CONFIG_HOME, '.config'), 'config.json'),
     stateDir: own || xdg(env.XDG_STATE_HOME, '.local/state'),
   }
