@@ -43,3 +43,11 @@ export function relativeInside(folder: string, file: string): string | undefined
   const parts = path.relative(folder, file).split(path.sep)
   return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/')
 }
+
+const LOCATION_VARIABLES = ['MEMD_HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME', 'CLAUDE_CONFIG_DIR', 'CODEX_HOME']
+
+/** The variables that moved these paths, for processes that will not inherit them: a service, or a hook under a GUI client. */
+export function locationVariables(env: NodeJS.ProcessEnv = process.env): Record<string, string> {
+  const absolute = (name: string, value: string): string => (name.startsWith('XDG_') ? value : path.resolve(value))
+  return Object.fromEntries(LOCATION_VARIABLES.flatMap(name => (env[name] ? [[name, absolute(name, env[name])]] : [])))
+}

@@ -1,0 +1,24 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { locationVariables } from '../../config/paths.js'
+
+// The bundler puts every chunk, this one included, beside the entry points.
+const DIST = path.dirname(fileURLToPath(import.meta.url))
+
+export const CLI_ENTRY: string = path.join(DIST, 'memd.js')
+export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')
+export const PACKAGE_ROOT: string = path.dirname(DIST)
+
+/** When this copy of memd was put on the disk; undefined while it is gone. Not the mtime, which npm archives fix. */
+export function installedAt(): number | undefined {
+  return fs.statSync(CLI_ENTRY, { throwIfNoEntry: false })?.ctimeMs
+}
+
+/** Starts Node in its own session, holding no folder open, so that it outlives this process and its terminal. */
+export function spawnDetached(args: string[], stdio: StdioOptions = 'ignore'): ChildProcess {
+  // The child starts elsewhere, so relative settings must be settled here.
+  const env = { ...process.env, ...locationVariables() }
+  return spawn(process.execPath, args, { cwd: path.parse(DIST).root, env, detached: true, stdio, windowsHide: true })
+}
