@@ -1,0 +1,63 @@
+import path from 'node:path'
+import { readIfPresent } from '../support/files.js'
+import { askGit } from './git.js'
+import type { Location } from './locate.js'
+import { operationInProgress } from './worktrees.js'
+
+export const GIT_HOOKS = ['post-commit', 'post-merge', 'post-rewrite', 'post-checkout'] as const
+export type GitHook = (typeof GIT_HOOKS)[number]
+
+/** HEAD before and after one whole operation, as full ids. */
+export interface HeadMove {
+  before: string
+  after: string
+}
+
+/** The commit, amend, merge or rebase that a hook has just seen the end of; undefined for anything else. */
+export async function headMoveOf(location: Location, hook: GitHook, args: string[]): Promise<HeadMove | undefined> {
+  if (!location.gitDir) return undefined
+  const { root } = location
+  switch (hook) {
+    case 'post-commit':
+      if (operationInProgress(location) === 'rebase') return undefined
+      // The reflog knows the commit that an amend replaced; the parent has to do where there is no reflog.
+      return (await moveFrom(root, 'HEAD@{1}')) ?? moveFrom(root, 'HEAD^')
+    case 'post-merge':
+      return args[0] === SQUASHED ? undefined : moveFrom(root, 'ORIG_HEAD')
+    case 'post-rewrite': {
+      const start = args[0] === 'rebase' ? rebaseFile(location, 'orig-head') : undefined
+      return start ? moveFrom(root, start) : undefined
+    }
+    case 'post-checkout':
+      return rebaseWithoutPicks(location, args)
+  }
+}
+
+const SQUASHED = '1'
+const COMMIT_ID = /^[0-9a-f]{40,64}$/
+
+async function moveFrom(root: string, start: string): Promise<HeadMove | undefined> {
+  if (start.startsWith('-')) return undefined
+  const [before, after] = (await askGit(root, ['rev-parse', start, 'HEAD']))?.split('\n') ?? []
+  return before && after && before !== after ? { before, after } : undefined
+}
+
+/** A rebase with nothing to replay is over once it has checked out its base, and git runs no other hook for it. */
+async function rebaseWithoutPicks(location: Location, [previous = '', current = '']: string[]): Promise<HeadMove | undefined> {
+  if (!COMMIT_ID.test(previous) || !COMMIT_ID.test(current) || previous === current) return undefined
+  const todo = rebaseFile(location, 'git-rebase-todo')
+  if (todo !== undefined) {
+    const isFinished = rebaseFile(location, 'onto') !== undefined && !/^(?!#|noop|drop |d )\S/m.test(`${todo}\n${rebaseFile(location, 'done') ?? ''}`)
+    return isFinished ? moveFrom(location.root, rebaseFile(location, 'orig-head') ?? previous) : undefined
+  }
+  // The `apply` backend keeps no list, but has nothing to replay when it moves straight ahead.
+  const action = await askGit(location.root, ['log', '--walk-reflogs', '--max-count=1', '--format=%gs', 'HEAD', '--'])
+  if (!action || !/^(rebase|pull)\b.*: checkout /.test(action)) return undefined
+  const isAhead = (await askGit(location.root, ['merge-base', '--is-ancestor', previous, current])) !== undefined
+  return isAhead ? { before: previous, after: current } : undefined
+}
+
+function rebaseFile({ gitDir = '' }: Location, name: string): string | undefined {
+  const bytes = readIfPresent(path.join(gitDir, 'rebase-merge', name)) ?? readIfPresent(path.join(gitDir, 'rebase-apply', name))
+  return bytes?.toString().trim()
+}

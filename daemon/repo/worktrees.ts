@@ -1,0 +1,37 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { readIfPresent } from '../support/files.js'
+import type { Location } from './locate.js'
+
+export type GitOperation = 'rebase' | 'merge' | 'bisect' | 'cherry-pick' | 'revert'
+
+const OPERATION_MARKERS: [file: string, operation: GitOperation][] = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['BISECT_LOG', 'bisect'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+]
+
+/** While one is unfinished, the work tree shows a passing state that is not worth a finding. */
+export function operationInProgress({ gitDir }: Location): GitOperation | undefined {
+  return gitDir ? OPERATION_MARKERS.find(([file]) => fs.existsSync(path.join(gitDir, file)))?.[1] : undefined
+}
+
+/** The worktree that outlasts the others. A bare repository has none, so the given one stands in. */
+export function mainRootOf({ root, gitDir, commonDir }: Location): string {
+  if (!commonDir || gitDir === commonDir || path.basename(commonDir) !== '.git') return root
+  return path.dirname(commonDir)
+}
+
+/** The linked worktrees that still exist, read from git's own files: this runs too often to start a process. */
+export function linkedRootsOf({ commonDir }: Location): string[] {
+  const folder = commonDir && path.join(commonDir, 'worktrees')
+  if (!folder || !fs.existsSync(folder)) return []
+  return fs.readdirSync(folder).sort().flatMap(name => {
+    const pointer = readIfPresent(path.join(folder, name, 'gitdir'))?.toString().trim()
+    const dotGit = pointer && path.resolve(folder, name, pointer)
+    return dotGit && fs.existsSync(dotGit) ? [fs.realpathSync(path.dirname(dotGit))] : []
+  })
+}
