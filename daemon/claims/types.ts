@@ -42,7 +42,7 @@ export interface Reading {
   foldersNear(span: Span, block: Block): string[]
 }
 
-/** A possible claim; the span bounds its anchor. Where drafts overlap and one is confirmed, the others are dropped. */
+/** A possible claim; the span bounds its anchor. Of drafts with the same span, the one with the firmest verdict is kept. */
 export interface Draft<Detail> extends Span {
   modality: Modality
   block?: Block

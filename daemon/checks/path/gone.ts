@@ -1,0 +1,48 @@
+import type { Evidence, Outcome } from '../../model/claim.js'
+import { follow, type Move, removalOf } from '../../repo/succession.js'
+import type { History, Snapshot } from '../../repo/types.js'
+import { globBase } from '../../support/glob.js'
+import { resolveFrom } from '../../support/repo-path.js'
+import { contradicted } from '../outcomes.js'
+import type { Reference } from './reference.js'
+import type { Resolution } from './resolve.js'
+import { respell } from './respell.js'
+
+/** The proof that what a reference once meant is gone, and where it went. */
+export async function goneOutcome(reference: Reference, meant: Resolution, snapshot: Snapshot, history: History): Promise<Outcome | undefined> {
+  const [last] = meant.paths.map(path => ({ path, step: removalOf(history, path) ?? -1 })).sort((a, b) => b.step - a.step)
+  if (!last || last.step < 0) return undefined
+  if (reference.isGlob) return goneGlob(reference, meant, last, snapshot, history)
+
+  const moves = await follow(history, last.path)
+  const heirs = (moves.at(-1)?.paths ?? []).filter(path => snapshot.kind(path))
+  const spelled = heirs.flatMap(path => respell(reference, meant.base, path, snapshot.kind(path) === 'dir') ?? [])
+  const outcome: Outcome = { ...contradicted(...(await evidenceOf(moves, history))), targets: heirs.length > 0 ? heirs : [last.path] }
+  const [replacement] = spelled
+  if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1) return { ...outcome, correction: { replacement, proven: true } }
+  return replacement === undefined ? { ...outcome, gone: heirs.length === 0 } : { ...outcome, candidates: spelled }
+}
+
+async function goneGlob(reference: Reference, meant: Resolution, last: { path: string; step: number }, snapshot: Snapshot, history: History): Promise<Outcome> {
+  const outcome = contradicted(await history.cite(last.step, `removed the last file that it matched, ${last.path}`, last.path))
+  const written = globBase(reference.path)
+  const folder = meant.by === 'tail' ? undefined : resolveFrom(meant.base, written)
+  if (!written || !folder || snapshot.kind(folder)) return outcome
+
+  const moves = await follow(history, folder)
+  const [heir] = moves.at(-1)?.paths ?? []
+  const rest = reference.path.slice(written.length)
+  if (heir === undefined || !moves.every(move => move.certain) || snapshot.glob(heir + rest).length === 0) return outcome
+  const replacement = respell(reference, meant.base, heir + rest, false)
+  return { ...contradicted(...(await evidenceOf(moves, history))), correction: replacement === undefined ? undefined : { replacement, proven: true } }
+}
+
+function evidenceOf(moves: Move[], history: History): Promise<Evidence[]> {
+  return Promise.all(
+    moves.map(async ({ from, step, paths, certain }, index) => {
+      const it = index === 0 ? 'it' : from
+      const did = paths.length === 0 ? `deleted ${it}` : paths.length > 1 ? `split ${it} into ${paths.join(', ')}` : certain ? `moved ${it} to ${paths[0]}` : `removed ${it}; its content seems to be in ${paths[0]}`
+      return { ...(await history.cite(step, did, from)), direct: certain || paths.length === 0 }
+    }),
+  )
+}

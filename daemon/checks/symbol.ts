@@ -1,0 +1,94 @@
+import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from '../claims/extract/symbol.js'
+import type { Outcome } from '../model/claim.js'
+import type { History, Snapshot } from '../repo/types.js'
+import { isTestPath } from '../support/repo-path.js'
+import { confirmed, contradicted, direct, inferred, stale, unverifiable } from './outcomes.js'
+import { referenceOf } from './path/reference.js'
+import { resolve } from './path/resolve.js'
+import { ownershipIn } from './symbol/ownership.js'
+import { fileUses, lossIn, removalOf, wordPattern } from './symbol/removal.js'
+import type { ClaimKind, Question } from './types.js'
+
+type SymbolQuestion = Question<SymbolDetail>
+
+const FORMER_FILES_READ = 5
+
+export const symbolKind: ClaimKind<SymbolDetail> = { type: 'SYMBOL', extract: extractSymbols, check }
+
+async function check(question: SymbolQuestion, snapshot: Snapshot): Promise<Outcome | undefined> {
+  const { anchor, modality, detail } = question
+  if (modality === 'past') return undefined
+  const name = anchor.replace(/[!?]?(?:\(\))?$/, '')
+  const parts = partsOf(name)
+  const [whole = [], ...places] = await Promise.all([name, ...parts].map(word => (word === name || isDistinctive(word) || /^[A-Z]/.test(word) ? snapshot.mentions(word) : undefined)))
+  const missing = parts.find((_, index) => places[index]?.length === 0)
+  const claimsPresence = modality === 'requires-present' || modality === 'example'
+
+  if (modality === 'requires-absent') return absentOutcome(question, name, whole, snapshot)
+  if (!claimsPresence && (whole.length === 0 || modality === 'avoided' || modality === 'external')) return detail.embedded ? undefined : unverifiable('the line does not say that the code has it')
+  if (missing !== undefined) return (await missingOutcome(question, missing, snapshot)) ?? (detail.embedded ? undefined : unverifiable("not in this code, now or when the line was written; it may be a library's"))
+
+  const home = homeOf(question, snapshot)
+  const member = parts.at(-1) ?? name
+  if (home !== undefined) return (await fileUses(snapshot, home, member)) ? confirmed(`in ${home}`, [home]) : movedOutcome(question, member, home, whole, snapshot)
+  if (whole[0] !== undefined) return confirmed(`in ${whole[0]}`, whole.slice(0, 1))
+  return memberOutcome(member, places.at(-2) ?? [], snapshot)
+}
+
+function homeOf({ detail, file }: SymbolQuestion, snapshot: Snapshot): string | undefined {
+  const found = detail.home ? resolve(snapshot, referenceOf(detail.home, { form: 'code', near: detail.near }, file)) : undefined
+  return found?.paths.length === 1 ? found.paths[0] : undefined
+}
+
+/** `Owner.member` is seldom spelled so in code, so the files that name the owner are searched for the member. */
+async function memberOutcome(member: string, ownerFiles: string[], snapshot: Snapshot): Promise<Outcome> {
+  for (const path of ownerFiles.slice(0, 2)) if (await fileUses(snapshot, path, member)) return confirmed(`in ${path}`, [path])
+  return unverifiable('its parts were not found together in the code')
+}
+
+async function movedOutcome(question: SymbolQuestion, name: string, home: string, places: string[], snapshot: Snapshot): Promise<Outcome> {
+  const history = await snapshot.history()
+  const written = await question.writtenAt(name)
+  const text = await snapshot.read(home)
+  // A file that passes on all exports of others still offers the name.
+  const mayReexport = /^\s*(?:export \*|from \S+ import \*|pub use .*\*)/m.test(text ?? '')
+  const wasThere = !mayReexport && (await fileUses(history.at(written), home, name))
+  const step = wasThere ? await lossIn(history, home, name, written) : undefined
+  const now = places[0] === undefined ? [] : [direct(`it is now in ${places[0]}`)]
+  return step === undefined ? stale(inferred(`${home} does not name it`), ...now) : { ...contradicted(await history.cite(step, `removed it from ${home}`, home), ...now), targets: [home] }
+}
+
+async function missingOutcome(question: SymbolQuestion, name: string, snapshot: Snapshot): Promise<Outcome | undefined> {
+  if (!isDistinctive(name) && !question.anchor.endsWith('()')) return undefined
+  const history = await snapshot.history()
+  const written = await question.writtenAt(name)
+  // A line that git has not seen yet may be about the code as last committed.
+  const since = Math.min(written, history.now - (history.step(written).commit ? 0 : 1))
+  const former = since < 0 ? [] : (await history.formerUses(name, since, [''])).slice(0, FORMER_FILES_READ)
+  const owned = await Promise.all(former.map(async path => ({ path, ownership: ownershipIn(await history.at(since).read(path), name) })))
+  const source = owned.find(one => one.ownership === 'declared') ?? owned.find(one => one.ownership === 'keyed' && !isTestPath(one.path)) ?? owned[0]
+  const removal = source && (await removalOf(history, source.path, name, since))
+  if (!source || !removal) return undefined
+
+  const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot, history)) ? removal.successor : undefined
+  const evidence = await history.cite(removal.step, successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`, removal.path)
+  const isOwn = source.ownership === 'declared' || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
+  if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
+  const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
+  return successor ? { ...outcome, correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { ...outcome, gone: true }
+}
+
+async function stillThere(name: string, path: string, snapshot: Snapshot, history: History): Promise<boolean> {
+  return (await fileUses(history.at(history.now), path, name)) || (await snapshot.mentions(name)).length > 0
+}
+
+/** "Do not bring back `x`" is broken by a definition that was added after the line. */
+async function absentOutcome(question: SymbolQuestion, name: string, places: string[], snapshot: Snapshot): Promise<Outcome> {
+  const [path] = places
+  if (path === undefined) return confirmed('no code has it')
+  const history = await snapshot.history()
+  const isDeclared = ownershipIn(await snapshot.read(path), name) === 'declared'
+  const step = isDeclared ? await history.whenBroken([path], async files => !(await fileUses(files, path, name))) : undefined
+  const cameBack = step !== undefined && step > (await question.writtenAt(name))
+  return cameBack ? { ...contradicted(await history.cite(step, `brought it back in ${path}`, path)), targets: [path] } : unverifiable(`${path} names it, but did not bring it back`)
+}

@@ -1,0 +1,143 @@
+import type { Block, Inline, Span } from '../../model/document.js'
+import { groupBy } from '../../support/collections.js'
+import { nameOf } from '../../support/repo-path.js'
+import { importsIn } from '../imports.js'
+import { holds } from '../inlines.js'
+import { isPlaceholder } from '../placeholders.js'
+import { isTreeListing, treeEntries } from '../tree-listing.js'
+import type { Draft, Reading, Sentence, ShellCommand } from '../types.js'
+import { ruleGlobs } from './rule-globs.js'
+import { hasFileExtension, mayBePath, splitLocator } from './path-text.js'
+
+export interface PathDetail {
+  /** `bare` is unmarked prose; `program` is the first word of a command, `argument` a later one. */
+  form: 'code' | 'bare' | 'link' | 'import' | 'rule' | 'tree' | 'program' | 'argument'
+  /** Text that may name the folder it is relative to. */
+  near: string[]
+  /** A command's folder, or the entries above one of a tree. */
+  within?: string
+  /** The paths in the same position of its list, table or tree. */
+  siblings?: string[]
+  /** A line of the file that the sentence cites for a symbol. */
+  cited?: { line: number; symbol: string }
+}
+
+type PathDraft = Draft<PathDetail>
+
+const MAX_SIBLINGS = 12
+/** Their arguments are made by the command, or are not files of the repository. */
+const NO_FILE_ARGUMENTS = /^(?:mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
+
+export function extractPaths(reading: Reading): PathDraft[] {
+  const imports = importDrafts(reading)
+  const prose = reading.sentences.flatMap(sentence => proseDrafts(reading, sentence))
+  noteSiblings(reading, prose)
+  return [
+    ...ruleGlobs(reading.file.document).map((span): PathDraft => ({ ...span, modality: 'requires-present', place: 'frontmatter', detail: { form: 'rule', near: [] } })),
+    ...imports,
+    ...prose.filter(draft => !imports.some(one => holds(draft, one.start))),
+    ...reading.commands.flatMap(command => commandDrafts(reading, command)),
+    ...reading.fences.filter(isTreeListing).flatMap(fence => treeDrafts(reading, fence)),
+  ]
+}
+
+function draftAt(reading: Reading, span: Span, form: PathDetail['form'], block: Block, sentence?: Sentence): PathDraft {
+  const modality = isPlaceholder(reading.file.document.text.slice(span.start, span.end)) ? 'template' : reading.modalityOf(span, block, sentence)
+  return { start: span.start, end: span.end, modality, block, sentence, detail: { form, near: reading.foldersNear(span, block) } }
+}
+
+function importDrafts(reading: Reading): PathDraft[] {
+  return importsIn(reading.file.document).flatMap(span => {
+    const sentence = reading.sentences.find(one => holds(one, span.start))
+    return sentence && mayBePath(span.target.replaceAll(' ', '_')) ? [{ ...draftAt(reading, span, 'import', sentence.block, sentence), place: 'import' as const }] : []
+  })
+}
+
+function proseDrafts(reading: Reading, sentence: Sentence): PathDraft[] {
+  const links = sentence.inlines.filter(inline => inline.kind === 'link')
+  const isLabel = (span: Span): boolean => links.some(link => holds(link, span.start))
+  const code = sentence.inlines.filter(inline => inline.kind === 'code' && !isLabel(inline) && (mayBePath(inline.value) || isPathWithSpaces(inline.value)))
+  const bare = Array.from(sentence.words.matchAll(/(?<=^|[\s(*"])(?:\.{0,2}\/)?[\w.@-]*[\w-](?:\/[\w.-]*)*(?=$|[\s)*",:;!?])/g), match => {
+    const start = sentence.start + match.index
+    const text = match[0].replace(/\.+$/, '')
+    return { start, end: start + text.length, text }
+  }).filter(word => /[./]/.test(word.text) && (hasFileExtension(word.text) || word.text.includes('/')) && mayBePath(word.text) && !isLabel(word))
+
+  const drafts = [
+    ...links.flatMap(link => linkDraft(reading, link, sentence)),
+    ...code.map(({ valueStart, value }) => draftAt(reading, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence)),
+    ...bare.map(word => draftAt(reading, word, 'bare', sentence.block, sentence)),
+  ].sort((a, b) => a.start - b.start)
+  for (const draft of drafts) draft.detail.cited = citedLine(reading, draft, sentence, drafts.length === 1)
+  return drafts
+}
+
+function isPathWithSpaces(text: string): boolean {
+  return /^[\p{L}\d._-]+\/[\p{L}\d._/-]+(?: [\p{L}\d][\p{L}\d._/-]*){1,3}$/u.test(text) && hasFileExtension(text) && !hasFileExtension(text.split(' ')[0] ?? '')
+}
+
+function linkDraft(reading: Reading, link: Inline, sentence: Sentence): PathDraft[] {
+  const scheme = /^mdc:/.exec(link.value)?.[0] ?? ''
+  const target = link.value.slice(scheme.length)
+  if (!target || target.length > 300 || /^[a-z][\w+.-]*:(?!\d)|^\/\/|^www\./i.test(target)) return []
+  const draft = draftAt(reading, { start: link.valueStart + scheme.length, end: link.valueStart + link.value.length }, 'link', sentence.block, sentence)
+  if (!link.label) return [draft]
+
+  const label = reading.file.document.text.slice(link.label.start, link.label.end)
+  const text = label.replace(/^[`*]+|[`*]+$/g, '')
+  const { path } = splitLocator(target)
+  const start = link.label.start + label.indexOf(text)
+  const repeats = text === target || text === path || (text === nameOf(path) && text.includes('.')) || `./${text}` === path
+  return [repeats ? { ...draft, echo: { start, end: start + text.length } } : draft]
+}
+
+function citedLine(reading: Reading, draft: PathDraft, sentence: Sentence, isOnlyPath: boolean): PathDetail['cited'] {
+  const { locator } = splitLocator(reading.file.document.text.slice(draft.start, draft.end))
+  const line = /^(?::|#L)(\d+)/.exec(locator)?.[1] ?? (isOnlyPath ? /\blines? ~?(\d+)/i.exec(sentence.words)?.[1] : undefined)
+  if (!line || /\b(?:search|grep|look for|find it)\b/i.test(sentence.words)) return undefined
+  const distance = (inline: Inline): number => Math.abs(inline.start - draft.start)
+  const [nearest] = sentence.inlines.filter(({ kind, value }) => kind === 'code' && /^[A-Za-z_]\w{2,}(?:\(\))?$/.test(value)).sort((a, b) => distance(a) - distance(b))
+  return nearest && { line: Number(line), symbol: nearest.value.replace('()', '') }
+}
+
+/** A path is listed when it opens its item or cell, or follows only a short label. */
+function noteSiblings(reading: Reading, drafts: PathDraft[]): void {
+  const { text } = reading.file.document
+  const slots = groupBy(drafts, ({ block, start }) => {
+    if (block?.group === undefined) return undefined
+    const column = block.cells?.findIndex(cell => holds(cell, start)) ?? -1
+    const opening = text.slice((block.cells?.[column] ?? block).start, start)
+    return /^[*`[]*$|^[\w\s*&/-]{1,40}(?:[:(]|\s[-—–])[\s*`]*$/.test(opening) ? `${block.group} ${column}` : undefined
+  })
+  for (const [slot, listed] of slots) if (slot) linkSiblings(listed, text)
+}
+
+function linkSiblings(listed: PathDraft[], text: string): void {
+  listed.forEach((draft, index) => {
+    const window = listed.slice(Math.max(0, index - MAX_SIBLINGS / 2), index + MAX_SIBLINGS / 2 + 1)
+    draft.detail.siblings = window.filter(other => other !== draft && other.modality === 'requires-present').map(other => text.slice(other.start, other.end))
+  })
+}
+
+function commandDrafts(reading: Reading, { words, cwd, block, sentence }: ShellCommand): PathDraft[] {
+  const program = words[0]?.value ?? ''
+  if (cwd === undefined || NO_FILE_ARGUMENTS.test(program) || (program === 'cd' && words.length > 2)) return []
+  return words.flatMap((word, index) => {
+    const start = reading.file.document.text.indexOf(word.value, word.start)
+    const isOutput = /^(?:-o|--out\S*|--dest\S*|--log\S*)$/.test(words[index - 1]?.value ?? '') || (program === 'cp' && index === words.length - 1)
+    if (word.dynamic || isOutput || start < 0 || start >= word.end || !(mayBePath(word.value) || (program === 'cd' && index === 1))) return []
+    const draft = draftAt(reading, { start, end: start + word.value.length }, index === 0 ? 'program' : 'argument', block, sentence)
+    return [{ ...draft, detail: { ...draft.detail, within: cwd || undefined } }]
+  })
+}
+
+function treeDrafts(reading: Reading, fence: Block): PathDraft[] {
+  const entries = treeEntries(fence).filter(({ name }) => /^[^\s"'`=|;&!^:()]+$/.test(name) && !/^\.+\/?$/.test(name))
+  const drafts = entries.map(entry => {
+    const draft = draftAt(reading, entry, 'tree', fence)
+    const within = entry.parents.map(parent => parent.replace(/\/$/, '')).join('/')
+    return { ...draft, modality: isPlaceholder(within) ? 'template' : draft.modality, detail: { ...draft.detail, within } } satisfies PathDraft
+  })
+  for (const listed of groupBy(drafts, draft => draft.detail.within).values()) linkSiblings(listed, reading.file.document.text)
+  return drafts
+}

@@ -1,0 +1,79 @@
+import { CLAIM_KINDS } from '../checks/index.js'
+import type { ClaimKind } from '../checks/types.js'
+import { readingOf } from '../claims/reading.js'
+import type { Draft } from '../claims/types.js'
+import type { Claim } from '../model/claim.js'
+import type { Document } from '../model/document.js'
+import type { MemoryFile } from '../model/source.js'
+import { cached } from '../support/collections.js'
+import { digest, shortId } from '../support/hash.js'
+
+/** Text that may be a claim, ready to be checked. */
+export interface Candidate {
+  claim: Claim
+  kind: ClaimKind<unknown>
+  detail: unknown
+  /** Equal for the same question, wherever in the file it stands. */
+  key: string
+}
+
+export interface Extraction {
+  candidates: Candidate[]
+  opinions: number
+}
+
+const SAFETY = /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
+const MAX_CANDIDATES = 20_000
+const extractions = new WeakMap<Document, Map<string, Extraction>>()
+
+/** Throws for a file with more claims than anyone would write. */
+export function extract(file: MemoryFile, withFences: boolean): Extraction {
+  const place = [file.path, file.scope, file.kind, withFences].join('\0')
+  return cached(cached(extractions, file.document, () => new Map()), place, () => {
+    const reading = readingOf(file, withFences)
+    const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(reading).map(draft => ({ kind, order, draft })))
+    if (drafts.length > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
+    const lines = new Map<number, LineFacts>()
+    const seen = new Map<string, number>()
+    const candidates = drafts
+      .sort((a, b) => a.draft.start - b.draft.start || a.order - b.order)
+      .map(({ kind, order, draft }): Candidate => {
+        const line = file.document.lineOf(draft.start)
+        const facts = cached(lines, line, () => factsOf(file.document, line))
+        const anchor = file.document.text.slice(draft.start, draft.end)
+        const identity = [file.path, kind.type, anchor, facts.wording].join('\0')
+        seen.set(identity, (seen.get(identity) ?? 0) + 1)
+        const claim = claimOf(draft, { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor }, facts)
+        return { claim, kind, detail: draft.detail, key: digest(place, order, anchor, draft.modality, JSON.stringify(draft.detail ?? null)) }
+      })
+    return { candidates, opinions: 0 }
+  })
+}
+
+interface LineFacts {
+  span: Claim['sentence']
+  /** Its plain words, which tell equal anchors apart and survive a fix to another claim on the line. */
+  wording: string
+  safety: boolean
+}
+
+function factsOf(document: Document, line: number): LineFacts {
+  const span = document.lineSpan(line)
+  const text = document.text.slice(span.start, Math.min(span.end, span.start + 2000)).replace(/<!--.*?-->/g, '')
+  const words = text.replace(/`[^`]*`|\[[^\]]*\]\([^)]*\)/g, ' ').split(/\s+/)
+  return { span, wording: words.filter(word => /^\p{L}+[.,:;]?$/u.test(word)).join(' '), safety: SAFETY.test(text) }
+}
+
+function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'line' | 'type' | 'anchor'>, line: LineFacts): Claim {
+  const { start, end } = draft.sentence ?? line.span
+  return {
+    ...naming,
+    start: draft.start,
+    end: draft.end,
+    modality: draft.modality,
+    place: draft.place ?? (draft.block?.kind === 'fence' ? 'fence' : 'prose'),
+    sentence: { start, end },
+    echo: draft.echo,
+    safety: line.safety || SAFETY.test(draft.sentence?.text.slice(0, 2000) ?? ''),
+  }
+}
