@@ -9,12 +9,14 @@ export type Operation =
       /** What must stand at `start`; empty for an insertion. */
       expected: string
       text: string
-      /** The rest of the first and last line, by which the place is found again after other lines have moved. */
+      /** The text around it, up to line ends, by which the place is found again after other lines have moved. */
       before: string
       after: string
     }
   | { kind: 'create'; file: string; text: string; executable?: boolean }
   | { kind: 'delete'; file: string; expected: string }
+
+export type Replacement = Extract<Operation, { kind: 'replace' }>
 
 export interface Fix {
   /** What it does, in a few words. */
@@ -23,6 +25,8 @@ export interface Fix {
   operations: Operation[]
   /** A rewrite proven by evidence, which `approve --all` may apply. Anything else needs its own decision. */
   proven: boolean
+  /** Dates the line. It is written only if the findings in `needs`, which share that line, are fixed in the same approval. */
+  stamp?: { operation: Operation; needs: string[] }
 }
 
 export type Origin = 'verify' | 'score' | 'placement' | 'ltm' | 'promote' | 'agent'

@@ -1,0 +1,107 @@
+import type { Fix } from '../model/finding.js'
+import { groupBy } from '../support/collections.js'
+import { replaceSpan } from '../support/edits.js'
+import { messageOf } from '../support/errors.js'
+import { type Draft, Drafts, splice } from './drafts.js'
+import type { Territory } from './guard.js'
+import { type ChangedFile, historyChange, readHistory } from './history.js'
+import { missingFolders, withJournal } from './journal.js'
+import { collide, type PlannedEdit, planOperations } from './plan.js'
+import type { Queue, QueueEntry } from './queue.js'
+
+export interface Approved {
+  entry: QueueEntry
+  fix: Fix
+}
+
+export interface Applied {
+  applied: Approved[]
+  refused: (Approved & { why: string })[]
+  /** They touch the same text as an applied fix, and must be worked out again. */
+  deferred: Approved[]
+}
+
+export interface ApplyOptions {
+  approval: string
+  stamps: boolean
+  memoryFiles?: Set<string>
+}
+
+type OwnedEdit = PlannedEdit & { owners: string[] }
+
+/** Writes, in one transaction, all of the fixes that still fit and do not collide. */
+export async function applyFixes(queue: Queue, approved: Approved[], options: ApplyOptions): Promise<Applied> {
+  const territory = { ...queue.home, memoryFiles: options.memoryFiles ?? new Set<string>() }
+  return withJournal(queue.home.paths, async commit => {
+    const history = readHistory(queue.home)
+    const appliedAt = new Map(history.flatMap(batch => batch.entries.map(entry => [entry.id, batch.at] as const)))
+    const isRepeat = ({ entry }: Approved): boolean => (appliedAt.get(entry.id) ?? 0) >= Date.parse(entry.queuedAt)
+    const repeats = approved.filter(isRepeat)
+
+    const drafts = new Drafts()
+    const { edits, ...result } = planFixes(approved.filter(one => !isRepeat(one)), drafts, territory)
+    if (options.stamps) addStamps(result.applied, edits, drafts, territory)
+    if (result.applied.length > 0) {
+      const files = [...groupBy(edits, edit => edit.draft)].map(([draft, own]) => rewrite(draft, own))
+      const batch = { approval: options.approval, at: Date.now(), entries: result.applied.map(({ entry }) => entry), files }
+      await commit([...drafts.changes(), historyChange(queue.home, [...history, batch])])
+    }
+    await queue.remove([...result.applied, ...repeats].map(({ entry }) => entry.id))
+    return { ...result, refused: [...result.refused, ...repeats.map(one => ({ ...one, why: 'another approval has applied it' }))] }
+  })
+}
+
+function planFixes(approved: Approved[], drafts: Drafts, territory: Territory): Applied & { edits: OwnedEdit[] } {
+  const result: Applied & { edits: OwnedEdit[] } = { applied: [], refused: [], deferred: [], edits: [] }
+  for (const one of approved) {
+    try {
+      const plan = planOperations(one.fix.operations, one.entry.finding.origin, drafts, territory)
+      if (plan.some(edit => result.edits.some(other => collide(edit, other)))) result.deferred.push(one)
+      else {
+        result.applied.push(one)
+        result.edits.push(...plan.map(edit => ({ ...edit, owners: [one.entry.id] })))
+      }
+    } catch (error) {
+      result.refused.push({ ...one, why: messageOf(error) })
+    }
+  }
+  return result
+}
+
+/** A line gets one stamp, and only once every finding on it is fixed. */
+function addStamps(applied: Approved[], edits: OwnedEdit[], drafts: Drafts, territory: Territory): void {
+  const fixed = new Set(applied.filter(({ fix }) => fix.stamp).map(({ entry }) => entry.finding.id))
+  const stamps: OwnedEdit[] = []
+  for (const { entry, fix } of applied) {
+    if (!fix.stamp?.needs.every(id => fixed.has(id))) continue
+    for (const stamp of planStamp(entry, fix, drafts, territory)) {
+      const twin = stamps.find(other => collide(stamp, other))
+      if (twin) twin.owners.push(entry.id)
+      else if (!edits.some(other => collide(stamp, other))) stamps.push({ ...stamp, owners: [entry.id] })
+    }
+  }
+  edits.push(...stamps)
+}
+
+/** A stamp that no longer fits is left out; its fix is still good. */
+export function planStamp({ finding }: QueueEntry, { stamp }: Fix, drafts: Drafts, territory: Territory): PlannedEdit[] {
+  try {
+    return planOperations(stamp ? [stamp.operation] : [], finding.origin, drafts, territory)
+  } catch {
+    return []
+  }
+}
+
+function rewrite(draft: Draft, edits: OwnedEdit[]): ChangedFile {
+  const { file, text: source, encoding, mode } = draft
+  const { text, placed } = splice(source ?? '', edits)
+  const isDeleted = edits.some(({ operation }) => operation.kind === 'delete')
+  draft.text = isDeleted ? undefined : text
+  if (edits.some(({ operation }) => operation.kind === 'create' && operation.executable)) draft.mode = 0o755
+  return {
+    file,
+    steps: placed.map(({ edit, span }) => ({ owners: edit.owners, inverse: replaceSpan(file, text, span, source?.slice(edit.start, edit.end) ?? '') })),
+    created: source === undefined ? missingFolders(file) : undefined,
+    deleted: isDeleted ? { encoding, mode } : undefined,
+  }
+}

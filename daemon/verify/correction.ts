@@ -1,0 +1,36 @@
+import type { CheckedClaim } from '../model/claim.js'
+import type { Replacement } from '../model/finding.js'
+import type { Page } from './page.js'
+
+/** Swaps the anchor, and the link label that repeats it. */
+export function correctionOf(claim: CheckedClaim, replacement: string, page: Page): Replacement[] {
+  const { echo } = claim
+  const label = echo && relabelled(page.slice(echo), claim.anchor, replacement)
+  const operations = [changedWords(claim, replacement, page)]
+  return echo && label && label !== page.slice(echo) ? [page.replace(echo, label), ...operations] : operations
+}
+
+/** Leaves out the words that stay, so that claims with overlapping anchors can be corrected side by side. */
+function changedWords(claim: CheckedClaim, replacement: string, page: Page): Replacement {
+  const [old, wanted] = [page.slice(claim).split(' '), replacement.split(' ')]
+  let { start, end } = claim
+  const canTrim = (at: number): boolean => old.length > 1 && wanted.length > 1 && old.at(at) === wanted.at(at)
+  for (; canTrim(0); wanted.shift()) start += (old.shift() ?? '').length + 1
+  for (; canTrim(-1); wanted.pop()) end -= (old.pop() ?? '').length + 1
+  return page.replace({ start, end }, wanted.join(' '))
+}
+
+/** A label that is the whole path stays the whole path; one that is its last parts keeps as many. */
+function relabelled(label: string, anchor: string, replacement: string): string | undefined {
+  const [, open = '', shown = '', close = ''] = /^([`*]*)(.*?)([`*]*)$/s.exec(label) ?? []
+  if (shown === anchor) return open + replacement + close
+  const partsOf = (path: string): string[] => path.replace(/#.*/, '').split('/').filter(part => !['', '.', '..'].includes(part))
+  const [was, now, repeated] = [partsOf(anchor), partsOf(replacement), partsOf(shown)]
+  const [old, tail] = [was.join('/'), repeated.join('/')]
+  if (tail === '') return undefined
+  const isName = repeated.length === 1 && !shown.startsWith('./')
+  if (old.endsWith(`/${tail}`) || (old === tail && isName)) return open + shown.replace(tail, () => now.slice(-repeated.length).join('/')) + close
+  if (old === tail) return open + shown.replace(tail, () => now.join('/')) + close
+  // A label written from the root, beside a link written from the memory file's folder.
+  return tail.endsWith(`/${old}`) && !replacement.startsWith('../') ? open + shown.replace(old, () => now.join('/')) + close : undefined
+}

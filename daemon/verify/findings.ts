@@ -1,0 +1,103 @@
+import path from 'node:path'
+import type { Config } from '../../config/defaults.js'
+import { expandHome, type Paths } from '../../config/paths.js'
+import type { CheckedClaim } from '../model/claim.js'
+import type { Finding, Fix } from '../model/finding.js'
+import type { Verification } from '../model/verification.js'
+import { groupBy } from '../support/collections.js'
+import { localDay } from '../support/dates.js'
+import { digest, shortId } from '../support/hash.js'
+import { correctionOf } from './correction.js'
+import { downgradeOf } from './downgrade.js'
+import { Page } from './page.js'
+import { removalOf } from './removal.js'
+import { correctedStamp, stampIn, stampPlaceOf, verifiedStamp, withoutStamp } from './stamps.js'
+
+export interface FindingContext {
+  root: string
+  paths: Paths
+  stamps: Config['stamps']
+  now: Date
+}
+
+export const STAMP_RULE = 'STAMP'
+export const SAFETY_NOTE = '(safety: rewrite only)'
+
+/** What verification queues: contradictions that are mended in the memory file, and downgrades. */
+export function findingsOf(verification: Verification, context: FindingContext): Finding[] {
+  return pagesOf(verification, context).flatMap(page => {
+    const hedged = new Set<number>()
+    return page.claims.flatMap(claim => {
+      if (claim.verdict === 'CONTRADICTED') return claim.modality === 'requires-absent' ? [] : [findingOf(claim, page.line(claim.line), fixesOf(claim, page, context))]
+      const downgrade = claim.verdict === 'STALE' && !hedged.has(claim.sentence.start) ? downgradeOf(claim, page) : undefined
+      if (downgrade) hedged.add(claim.sentence.start)
+      return downgrade ? [findingOf(claim, page.line(claim.line), [downgrade])] : []
+    })
+  })
+}
+
+/** One for each line whose claims all hold, unless it bears today's stamp. */
+export function stampFindingsOf(verification: Verification, context: FindingContext): Finding[] {
+  const day = localDay(context.now)
+  return pagesOf(verification, context).flatMap(page => {
+    const places = page.claims.flatMap(claim => stampPlaceOf(claim, page) ?? [])
+    return [...groupBy(places, place => place.line)].flatMap(([line, here]): Finding[] => {
+      const claims = [...new Set(here.flatMap(place => place.claims))]
+      const [place, first] = [here[0], claims[0]]
+      if (!place || !first || claims.some(claim => claim.verdict !== 'CONFIRMED') || stampIn(page.line(line))?.includes(` ${day} `)) return []
+      return [
+        {
+          id: shortId('s', ...claims.map(claim => claim.id)),
+          origin: 'verify',
+          rule: STAMP_RULE,
+          file: first.file,
+          line,
+          reason: 'every claim on this line holds',
+          evidence: claims.flatMap(claim => claim.evidence.slice(0, 1)),
+          fingerprint: digest(withoutStamp(page.line(line))),
+          fixes: [{ title: 'stamp the line', proven: true, operations: [place.write(verifiedStamp(day))] }],
+        },
+      ]
+    })
+  })
+}
+
+export function findingOf(claim: CheckedClaim, lineText: string, fixes: Fix[] = []): Finding {
+  const { id, type, file, line, evidence, verdict, correction } = claim
+  // Committing or rebasing the change that broke a claim gives its evidence a new name, but no new substance.
+  const substance = evidence[0]?.text.replace(/\b[0-9a-f]{7,40}\b|an uncommitted change/g, '') ?? ''
+  const fingerprint = digest(withoutStamp(lineText), verdict, substance, correction?.replacement ?? '')
+  return { id, origin: 'verify', rule: type, file, line, reason: reasonOf(claim), evidence, fingerprint, fixes }
+}
+
+function reasonOf({ anchor, evidence, verdict, safety }: CheckedClaim): string {
+  const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
+  const reason = verdict === 'CONTRADICTED' ? `${said}, but ${evidence[0]?.text}` : `${said}: ${evidence[0]?.text}`
+  return safety && verdict === 'CONTRADICTED' ? `${reason} ${SAFETY_NOTE}` : reason
+}
+
+function fixesOf(claim: CheckedClaim, page: Page, context: FindingContext): Fix[] {
+  const { correction, candidates = [] } = claim
+  const replacements = new Set([...(correction ? [correction.replacement] : []), ...candidates])
+  if (replacements.size === 0) {
+    const removal = removalOf(claim, page)
+    return removal ? [{ title: 'remove the item', proven: false, operations: [removal] }] : []
+  }
+  const stamp = stampFor(claim, page, context)
+  const proven = replacements.size === 1 && Boolean(correction?.proven)
+  return [...replacements].map(text => ({ title: `replace with \`${text}\``, proven, operations: correctionOf(claim, text, page), stamp }))
+}
+
+function stampFor(claim: CheckedClaim, page: Page, { stamps, now }: FindingContext): Fix['stamp'] {
+  const place = stamps ? stampPlaceOf(claim, page) : undefined
+  if (!place) return undefined
+  const isEcho = ({ start, end }: CheckedClaim): boolean => Boolean(claim.echo && claim.echo.start <= start && end <= claim.echo.end)
+  const needs = place.claims.filter(other => other !== claim && other.verdict !== 'CONFIRMED' && !isEcho(other)).map(other => other.id)
+  const day = localDay(now)
+  return { operation: place.write(stamps === 'corrected' ? correctedStamp(day, claim) : verifiedStamp(day)), needs }
+}
+
+function pagesOf({ files, claims }: Verification, { root, paths }: FindingContext): Page[] {
+  const claimsByFile = groupBy(claims, claim => claim.file)
+  return files.map(file => new Page(path.resolve(root, expandHome(file.path, paths)), file.document, claimsByFile.get(file.path) ?? []))
+}
