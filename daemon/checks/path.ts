@@ -54,6 +54,7 @@ async function presentOutcome({ detail, modality }: Question<PathDetail>, refere
 
 /** An abbreviation that fits something today may have meant another file, which is gone. */
 async function lookAlikeOutcome(question: Question<PathDetail>, reference: Reference, found: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
+  if (question.modality === 'example' && !isSourceFile(reference.path)) return undefined
   if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
   const history = await snapshot.history()
   const name = nameOf(reference.path)
@@ -76,7 +77,8 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder || reference.path.includes('/')
   const elsewhere = await outOfSight(places, snapshot)
   // Asked before history, so that one scan of the code serves all claims.
-  const usedBy = looksLikeFile && !reference.isGlob && !isSourceFile(reference.path) && reference.form !== 'link' ? snapshot.mentions(reference.path) : []
+  const mayBeMadeAtRunTime = hasFileExtension(reference.path) ? !isSourceFile(reference.path) : /^\.\w/.test(reference.path)
+  const usedBy = mayBeMadeAtRunTime && !reference.isGlob && reference.form !== 'link' ? snapshot.mentions(reference.path) : []
 
   const [history, users] = await Promise.all([snapshot.history(), usedBy])
   const meant = await meaningOf(question, reference, places, history)
@@ -87,10 +89,10 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
 
   const gone = meant && (await goneOutcome(reference, meant, snapshot, history))
   const user = users.find(one => isSourceFile(one) && !isTestPath(one))
-  const isRuntimeName = user !== undefined && (hasFileExtension(reference.path) || reference.path.includes('/') || reference.path.startsWith('.'))
-  if (gone) return isRuntimeName ? stale(...gone.evidence, inferred(`${user} still names it, so it may be made at run time`)) : gone
-  if (isRuntimeName) return hasFileExtension(reference.path) || reference.isFolder ? unverifiable(`not in the repository, but ${user} names it`) : undefined
-  return neverThereOutcome(question, reference, snapshot, history)
+  if (gone && user) return stale(...gone.evidence, inferred(`${user} still names it, so it may be made at run time`))
+  if (gone && question.modality === 'example' && !reference.path.includes('/') && reference.form !== 'link') return stale(...gone.evidence, inferred('as an example of a name it may still serve'))
+  if (user) return looksLikeFile ? unverifiable(`not in the repository, but ${user} names it`) : undefined
+  return gone ?? neverThereOutcome(question, reference, snapshot, history)
 }
 
 /** What the reference meant when it was written; failing that, the last thing that stood exactly where it points. */
@@ -104,7 +106,7 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   if (meant) return meant
   if (question.modality !== 'requires-present' || reference.isGlob) return undefined
 
-  const isSpecific = reference.path.includes('/') || written === history.now
+  const isSpecific = reference.path.includes('/') || written === history.now || /^[A-Z]+[_-][\w-]+\.md$/.test(name)
   const tails = isSpecific && reference.form !== 'link' && reference.form !== 'import' ? tailsOf(reference) : []
   const former = [...places, ...history.everNamed(name).filter(path => hasFileExtension(name) && tails.some(tail => path.endsWith(`/${tail}`)))]
   const removal = former.map(path => removalOf(history, path)).find(step => step !== undefined)

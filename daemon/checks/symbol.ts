@@ -5,13 +5,12 @@ import { isTestPath } from '../support/repo-path.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from './outcomes.js'
 import { referenceOf } from './path/reference.js'
 import { resolve } from './path/resolve.js'
+import { originOf } from './symbol/origin.js'
 import { ownershipIn } from './symbol/ownership.js'
 import { fileUses, lossIn, removalOf, wordPattern } from './symbol/removal.js'
 import type { ClaimKind, Question } from './types.js'
 
 type SymbolQuestion = Question<SymbolDetail>
-
-const FORMER_FILES_READ = 5
 
 export const symbolKind: ClaimKind<SymbolDetail> = { type: 'SYMBOL', extract: extractSymbols, check }
 
@@ -61,18 +60,13 @@ async function movedOutcome(question: SymbolQuestion, name: string, home: string
 async function missingOutcome(question: SymbolQuestion, name: string, snapshot: Snapshot): Promise<Outcome | undefined> {
   if (!isDistinctive(name) && !question.anchor.endsWith('()')) return undefined
   const history = await snapshot.history()
-  const written = await question.writtenAt(name)
-  // A line that git has not seen yet may be about the code as last committed.
-  const since = Math.min(written, history.now - (history.step(written).commit ? 0 : 1))
-  const former = since < 0 ? [] : (await history.formerUses(name, since, [''])).slice(0, FORMER_FILES_READ)
-  const owned = await Promise.all(former.map(async path => ({ path, ownership: ownershipIn(await history.at(since).read(path), name) })))
-  const source = owned.find(one => one.ownership === 'declared') ?? owned.find(one => one.ownership === 'keyed' && !isTestPath(one.path)) ?? owned[0]
-  const removal = source && (await removalOf(history, source.path, name, since))
+  const source = await originOf(question, name, snapshot, history)
+  const removal = source && (await removalOf(history, source.path, name, source.step))
   if (!source || !removal) return undefined
 
   const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot, history)) ? removal.successor : undefined
   const evidence = await history.cite(removal.step, successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`, removal.path)
-  const isOwn = source.ownership === 'declared' || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
+  const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
   if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
   const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
   return successor ? { ...outcome, correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { ...outcome, gone: true }

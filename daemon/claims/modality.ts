@@ -40,8 +40,8 @@ const SIGNS: Sign[] = [
   },
   {
     modality: 'past',
-    lead: /\b(?:old|older|former|formerly|previous|previously|original|originally|obsolete|retired|removed|deleted|dropped|defunct|was|were|used to(?: \w+){0,3}|replace[sd]|supersede[sd]|renamed|(?:renamed|moved|migrated|migrating|ported|extracted|switched|split|derived)(?: \w+){0,2} (?:from|off|out of)|no longer(?: \w+){1,3}|no more|there(?: is|'s| are) no)(?: (?:the|a|an|in|at|as|called|named|[\w-]+))?(?: [\w-]+)? ?[(:]? ?$/,
-    before: /\b(?:(?:we|was|were|been|have|has) (?:deleted|removed|retired|dropped)|used to|previously|formerly|historically|originally|before the \w+,)\b(?:(?!\b(?:now|use|see|instead|favou?r|replaced by|to)\b)[^;])*$/,
+    lead: /\b(?:old|older|former|formerly|previous|previously|original|originally|obsolete|retired|removed|deleted|dropped|defunct|was|were|(?<!\b(?:is|are|be|and|,) )used to (?:be|live|have|use)(?: \w+){0,2}|(?:commit|tag|revision) (?:\w+ ){0,3}(?:contains|has|had)|replace[sd]|supersede[sd]|renamed|(?:renamed|moved|migrated|migrating|ported|extracted|switched|split|derived)(?: \w+){0,2} (?:from|off|out of)|no longer(?: \w+){1,3}|no more|there(?: is|'s| are) no)(?: (?:the|a|an|in|at|as|called|named|[\w-]+))?(?: [\w-]+)? ?[(:]? ?$/,
+    before: /\b(?:(?:we|was|were|been|have|has) (?:deleted|removed|retired|dropped)|(?:we|it|this|they|§) used to|previously|formerly|historically|originally|before the \w+,)\b(?:(?!\b(?:now|use|see|instead|favou?r|replaced by|to)\b)[^;])*$/,
     tail: /^[ )]*(?:[\w-]+ ){0,3}?(?:\(|[-—–:] )?(?:(?:was|were|has been|have been|is|are|got) (?:\w+ )?(?:removed|deleted|retired|dropped|renamed|replaced|superseded|gone|obsolete|moved|merged|split|folded)|no longer|(?:does not|doesn'?t|do not|don'?t) exist|used to (?:be|live|hold|contain)|(?:removed|deleted|retired|gone|obsolete)(?:[).,;]|$| in\b)|(?:is|are) now (?:called |named )?§)/,
   },
   {
@@ -52,7 +52,7 @@ const SIGNS: Sign[] = [
   },
   {
     modality: 'avoided',
-    lead: pattern(String.raw`(?:\b(?:avoid|avoiding|instead of|rather than|not|never|no|nor|without|over|unlike|forbids?|bans?|vs\.?)|${NEGATION}(?: \w+)? (?:use|call|import|run|create|add|write|put|place|introduce|rely|reach|reference|pass|name)(?: (?!in\b|and\b|but\b|use\b|see\b)\w+){0,4}|❌|✗)(?: (?:use|using|calling|the|a|an|any|raw|bare|plain|direct|in|under))* ?:? ?$`),
+    lead: pattern(String.raw`(?:\b(?:avoid|avoiding|instead of|rather than|not|never|no|nor|without|over|unlike|forbids?|bans?|vs\.?)|${NEGATION}(?: \w+)? (?:use|call|import|run|create|add|write|put|place|introduce|rely|reach|reference|pass|name)(?: (?!in\b|and\b|but\b|use\b|see\b)\w+){0,4}|❌|✗)(?: (?:use|\w+ing|the|a|an|any|raw|bare|plain|direct|in|under))* ?:? ?$`),
     tail: /^[ )]*(?:is|are) (?:banned|forbidden|prohibited|discouraged|deprecated|not (?:used|allowed|supported|needed))/,
   },
   {
@@ -100,11 +100,11 @@ const marked = new WeakMap<Sentence, string>()
 function surroundings(span: Span, sentence: Sentence): Surroundings {
   const text = cached(marked, sentence, () => {
     const chars = sentence.words.split('')
-    for (const { start, end } of sentence.inlines) chars.fill(' ', start - sentence.start, end - sentence.start).fill('§', start - sentence.start, start - sentence.start + 1)
+    for (const { start, end } of sentence.inlines) chars.fill('\0', start - sentence.start, end - sentence.start).fill('§', start - sentence.start, start - sentence.start + 1)
     return chars.join('')
   })
   const whole = sentence.inlines.find(inline => holds(inline, span.start)) ?? span
-  const plain = (from: number, to: number): string => text.slice(Math.max(0, from), to).toLowerCase().replace(/[*_"“”]/g, '').replaceAll('’', "'").replace(/\s+/g, ' ')
+  const plain = (from: number, to: number): string => text.slice(Math.max(0, from), to).toLowerCase().replaceAll('\0', '').replace(/[*_"“”]/g, '').replaceAll('’', "'").replace(/\s+/g, ' ')
   const before = plain(whole.start - sentence.start - CONTEXT, whole.start - sentence.start)
   const after = plain(whole.end - sentence.start, whole.end - sentence.start + CONTEXT)
   return { before, after, lead: before.replace(/(?:§(?:, (?:and |or )?| and | or | nor | ?\/ ?))+$/, ''), tail: after.replace(/^(?:(?:, (?:and |or )?| and | or | ?\/ ?)§)+/, '') }

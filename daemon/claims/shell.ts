@@ -27,7 +27,7 @@ function isShellFence(block: Block): boolean {
 }
 
 function looksLikeCommand(text: string): boolean {
-  return /^(?:\$ |\()?(?:[A-Z_][A-Z\d_]*=\S* +)*[a-z.][\w./@+-]*(?:\s+(?![=:({→])|$)/.test(text) && !/[;{,]$/.test(text)
+  return /^(?:\$ |\()?(?:[A-Z_][A-Z\d_]*=\S* +)*[a-z.][\w./@+-]*(?:\s+(?![=:({→])|$)/.test(text) && !/[;{,]$|^[\w -]+: /.test(text)
 }
 
 function parseCommands(text: string, offset: number, place: Pick<ShellCommand, 'block' | 'sentence'>): ShellCommand[] {

@@ -14,7 +14,8 @@ const PLAIN_LANGUAGES = new Set(['', 'text', 'txt', 'plain', 'plaintext', 'tree'
 
 /** A directory tree, drawn with branches or by indentation alone. */
 export function isTreeListing(block: Block): boolean {
-  if (block.kind !== 'fence' || !PLAIN_LANGUAGES.has(block.lang ?? '') || /[┌┐┘▼▶►]/.test(block.text)) return false
+  const isDrawn = block.kind === 'fence' || (block.kind === 'paragraph' && /[├└]─/.test(block.text))
+  if (!isDrawn || !PLAIN_LANGUAGES.has(block.lang ?? '') || /[┌┐┘▼▶►]/.test(block.text)) return false
   const entries = treeEntries(block)
   const pathLike = entries.filter(({ name, remark }) => /\/$|\w\.\w+$|\w\/\w/.test(name) && /^$|^\s*(?:[#(←→—–:-]|\/\/|<-|\s\s)/.test(remark))
   if (entries.length < 2 || !entries.some(entry => entry.name.endsWith('/') || entry.parents.length > 0)) return false

@@ -22,7 +22,7 @@ export async function tryGit(cwd: string, args: string[], input?: string): Promi
     baseDir: cwd,
     config: SAFE_CONFIG,
     allowEnvironment: Object.keys(SAFE_ENV),
-    unsafe: { allowUnsafeFsMonitor: true, allowUnsafeProtocolOverride: true, allowUnsafeFilter: true },
+    allowConfig: ['core.fsmonitor', 'protocol.allow', 'log.*', 'filter.*'],
     // The default stops reading 50 ms after git exits, which can cut long output short.
     completion: { onClose: true, onExit: false },
     timeout: { block: SILENCE_LIMIT_MS },

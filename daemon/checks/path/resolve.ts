@@ -1,3 +1,4 @@
+import { hasFileExtension, isSourceFile } from '../../claims/extract/path-text.js'
 import type { Files } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { globBase } from '../../support/glob.js'
@@ -76,6 +77,8 @@ function globbed(files: Files, pattern: string, { isFolder }: Reference): string
 }
 
 function byTail(files: Files, reference: Reference): Resolution | undefined {
+  // A lone file name after a command is as often the user's own input.
+  if (reference.form === 'argument' && !reference.path.includes('/') && !reference.isGlob && !isSourceFile(reference.path)) return undefined
   for (const tail of tailsOf(reference)) {
     const all = reference.isGlob ? globTail(files, tail, reference) : endingWith(files, tail, reference)
     const inScope = all.filter(path => isWithin(reference.file.scope, path))
@@ -89,6 +92,7 @@ function byTail(files: Files, reference: Reference): Resolution | undefined {
 export function tailsOf(reference: Reference): string[] {
   const { path, prefix } = reference
   if (prefix === '/' && !reference.isFolder && !nameOf(path).includes('.')) return []
+  if (prefix === '@' && !hasFileExtension(path) && path.split('/').length <= 2) return []
   const whole = innerPaths(reference).filter((inner, index) => inner || index === 0).map(inner => childOf(inner, path).replace(/^(?:\.\.?\/)+/, ''))
   // A package's name, or the project's, may stand for its folder.
   const parts = path.split('/')

@@ -30,14 +30,15 @@ const NO_FILE_ARGUMENTS = /^(?:mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export
 
 export function extractPaths(reading: Reading): PathDraft[] {
   const imports = importDrafts(reading)
-  const prose = reading.sentences.flatMap(sentence => proseDrafts(reading, sentence))
+  const trees = new Set([...new Set([...reading.fences, ...reading.sentences.map(sentence => sentence.block)])].filter(isTreeListing))
+  const prose = reading.sentences.flatMap(sentence => (trees.has(sentence.block) ? [] : proseDrafts(reading, sentence)))
   noteSiblings(reading, prose)
   return [
     ...ruleGlobs(reading.file.document).map((span): PathDraft => ({ ...span, modality: 'requires-present', place: 'frontmatter', detail: { form: 'rule', near: [] } })),
     ...imports,
     ...prose.filter(draft => !imports.some(one => holds(draft, one.start))),
     ...reading.commands.flatMap(command => commandDrafts(reading, command)),
-    ...reading.fences.filter(isTreeListing).flatMap(fence => treeDrafts(reading, fence)),
+    ...[...trees].flatMap(tree => treeDrafts(reading, tree)),
   ]
 }
 

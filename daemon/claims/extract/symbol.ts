@@ -1,4 +1,5 @@
 import type { Inline, Span } from '../../model/document.js'
+import { groupBy } from '../../support/collections.js'
 import { holds } from '../inlines.js'
 import { isPlaceholder } from '../placeholders.js'
 import type { Draft, Reading, Sentence } from '../types.js'
@@ -10,6 +11,8 @@ export interface SymbolDetail {
   /** The file that the sentence says it is in. */
   home?: string
   near: string[]
+  /** The symbols before and after it in its block or list. */
+  neighbours?: string[]
 }
 
 const QUALIFIED_NAME = /^(?:@|new |await |\.|#)?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*[!?]?)(\(.*\)|<.*>)?$/
@@ -24,9 +27,14 @@ export function isDistinctive(name: string): boolean {
 }
 
 export function extractSymbols(reading: Reading): Draft<SymbolDetail>[] {
-  return reading.sentences.flatMap(sentence =>
+  const drafts = reading.sentences.flatMap(sentence =>
     sentence.inlines.filter(inline => inline.kind === 'code' && inline.value.length < 200).flatMap(inline => draftsOf(reading, sentence, inline)),
   )
+  for (const together of groupBy(drafts, ({ block }) => block?.group ?? block).values()) {
+    const names = together.map(({ start, end }) => reading.file.document.text.slice(start, end).replace(/\(\)$/, ''))
+    together.forEach(({ detail }, at) => (detail.neighbours = [at - 1, at + 1, at - 2, at + 2].flatMap(other => names[other] ?? [])))
+  }
+  return drafts
 }
 
 function draftsOf(reading: Reading, sentence: Sentence, inline: Inline): Draft<SymbolDetail>[] {
