@@ -1,5 +1,46 @@
 import type { CommandSpec } from '../command.js'
+import { VERIFY_FORMATS } from '../formats/index.js'
 
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [
+  {
+    usage: 'verify [file...]',
+    summary: 'check the claims in memory files, and queue fixes',
+    options: [
+      ['--since <ref>', 'only what broke since this branch left ref'],
+      ['--brief', 'one line per finding'],
+      ['--full', 'all evidence, and the stale and unverifiable claims'],
+      ['--files', 'one bar per file'],
+      ['--stamp', 'queue a dated stamp for each confirmed line'],
+      ['--record', 'write .stale-brain/audit-YYYY-MM-DD.md'],
+    ],
+    formats: Object.keys(VERIFY_FORMATS).filter(format => format !== 'text'),
+    load: () => import('./verify.js'),
+  },
+  { usage: 'why <id>', summary: "show one claim's chain of evidence", formats: ['json'], load: () => import('./why.js') },
+  { usage: 'inventory', summary: 'list memory files, who loads them and their size', formats: ['json'], load: () => import('./inventory.js') },
+  { usage: 'queue', summary: 'show pending fixes with their diffs', formats: ['json'], load: () => import('./queue.js') },
+  {
+    usage: 'approve [id...]',
+    summary: 'review and apply fixes',
+    options: [
+      ['--all', 'apply every rewrite that evidence proves'],
+      ['--choose <number>', "take this one of a fix's options"],
+      ['--text <line>', 'put your own wording in place of the line'],
+      ['--no-stamp', 'leave no dated comment on fixed lines'],
+    ],
+    formats: ['json'],
+    load: () => import('./approve.js'),
+  },
+  {
+    usage: 'dismiss [id...]',
+    summary: 'decline findings until their line changes',
+    options: [
+      ['--all', 'every open finding'],
+      ['--shared', 'record it in .memd.json, for the team and CI'],
+    ],
+    formats: ['json'],
+    load: () => import('./dismiss.js'),
+  },
+  { usage: 'undo [id]', summary: 'take back one fix, or the last approval', formats: ['json'], load: () => import('./undo.js') },
 ]

@@ -1,4 +1,17 @@
+import { approve } from './approve.js'
+import { inventory } from './inventory.js'
+import { dismiss, listQueue, undo } from './queue.js'
+import { verify, why } from './verify.js'
+
 /** Every API method, as `(host, params) => result`. Params and results are plain JSON, since they may cross the socket. */
-export const methods = {}
+export const methods = {
+  verify,
+  why,
+  inventory,
+  queue: listQueue,
+  approve,
+  dismiss,
+  undo,
+}
 
 export type Methods = typeof methods

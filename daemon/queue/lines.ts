@@ -16,26 +16,21 @@ export function absolutePath(file: string, { paths, root }: Place): string {
   return path.resolve(root ?? paths.home, expandHome(file, paths))
 }
 
-export function splitLines(text: string): string[] {
-  return text.split(/\r\n|\r|\n/)
-}
-
-/** None for a file that cannot be read, or that is a link out of its repository. */
+/** Each with its line end. None for a file that cannot be read, or that is a link out of its repository. */
 export function readLines(file: string, place: Place): string[] {
   try {
     const real = fs.realpathSync(absolutePath(file, place))
     const isRepositoryFile = place.root !== undefined && !path.isAbsolute(expandHome(file, place.paths))
     if (isRepositoryFile && relativeInside(place.root ?? '', real) === undefined) return []
     const stat = fs.statSync(real)
-    return stat.isFile() && stat.size <= MAX_BYTES ? splitLines(decodeText(fs.readFileSync(real)).text) : []
+    return stat.isFile() && stat.size <= MAX_BYTES ? decodeText(fs.readFileSync(real)).text.split(/(?<=\n|\r(?!\n))/) : []
   } catch {
     return []
   }
 }
 
 /** A comment that follows other text speaks for its own line only; one that stands alone speaks for the next. */
-export function hasIgnoreComment(lines: string[], line: number): boolean {
-  const [above = '', own = ''] = [lines[line - 2], lines[line - 1]]
+export function hasIgnoreComment(own = '', above = ''): boolean {
   const standsAlone = IGNORE_COMMENT.test(above) && /^[\s>#]*$/.test(above.replace(IGNORE_COMMENT, ''))
   return standsAlone || (IGNORE_COMMENT.test(own) && IGNORE_COMMENT.test(own.replace(/`[^`]*`/g, '')))
 }

@@ -49,7 +49,8 @@ export class Queue {
   }
 
   isDismissed(finding: Dismissable): boolean {
-    return this.dismissals.has(finding) || hasIgnoreComment(this.#linesOf(finding.file), finding.line)
+    const lines = this.#linesOf(finding.file)
+    return this.dismissals.has(finding) || hasIgnoreComment(lines[finding.line - 1], lines[finding.line - 2])
   }
 
   /** Swaps the origin's pending findings, or only those in `files`, for these. Dismissed ones are left out. */
@@ -94,7 +95,7 @@ export class Queue {
   }
 
   #linesOf(file: string): string[] {
-    return cached(this.#lines, file, () => readLines(file, this.home))
+    return cached(this.#lines, file, () => readLines(file, this.home).map(line => line.replace(/[\r\n]+$/, '')))
   }
 }
 

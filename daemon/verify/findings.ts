@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Config } from '../../config/defaults.js'
 import { expandHome, type Paths } from '../../config/paths.js'
-import type { CheckedClaim } from '../model/claim.js'
+import type { CheckedClaim, Conflict } from '../model/claim.js'
 import type { Finding, Fix } from '../model/finding.js'
 import type { Verification } from '../model/verification.js'
 import { groupBy } from '../support/collections.js'
@@ -21,7 +21,7 @@ export interface FindingContext {
 }
 
 export const STAMP_RULE = 'STAMP'
-export const SAFETY_NOTE = '(safety: rewrite only)'
+const SAFETY_NOTE = '(safety: rewrite only)'
 
 /** What verification queues: contradictions that are mended in the memory file, and downgrades. */
 export function findingsOf(verification: Verification, context: FindingContext): Finding[] {
@@ -70,7 +70,15 @@ export function findingOf(claim: CheckedClaim, lineText: string, fixes: Fix[] = 
   return { id, origin: 'verify', rule: type, file, line, reason: reasonOf(claim), evidence, fingerprint, fixes }
 }
 
-function reasonOf({ anchor, evidence, verdict, safety }: CheckedClaim): string {
+/** Only to be dismissed: the fix for a conflict is the fix for its false side. */
+export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: CheckedClaim[]): Finding {
+  const sides = claims.filter(claim => ids.includes(claim.id))
+  const { file = '', line = 1 } = sides[0] ?? {}
+  const fingerprint = digest(...sides.flatMap(side => [side.anchor, side.verdict]))
+  return { id, origin: 'verify', rule: 'CONFLICT', file, line, reason: `two files disagree on ${topic}`, evidence: [], fingerprint, fixes: [] }
+}
+
+export function reasonOf({ anchor, evidence, verdict, safety }: CheckedClaim): string {
   const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
   const reason = verdict === 'CONTRADICTED' ? `${said}, but ${evidence[0]?.text}` : `${said}: ${evidence[0]?.text}`
   return safety && verdict === 'CONTRADICTED' ? `${reason} ${SAFETY_NOTE}` : reason

@@ -1,0 +1,38 @@
+import type { Choice } from '../../daemon/api/approve.js'
+import { MemdError } from '../../daemon/support/errors.js'
+import type { Options, Run } from '../command.js'
+import { withProgress } from '../render/progress.js'
+import { interactive, print, printJson } from '../render/terminal.js'
+import { printApproval, review } from '../review.js'
+
+export const run: Run = async (context, ids, options) => {
+  const { api, cwd } = context
+  const [all, stamps, isJson] = [Boolean(options.all), options.stamp !== false, options.format === 'json']
+  const choices = choicesOf(ids, options)
+  if (choices.length === 0 && !all && interactive && !isJson) {
+    const { fixes } = await withProgress('Verifying', api.call('queue', { cwd, check: true, stamps }))
+    if (fixes.length === 0) print('Nothing is queued.')
+    const approval = await review(context, fixes, { stamps })
+    printApproval(approval, approval.skipped)
+    return approval.refused.length > 0 ? 1 : 0
+  }
+
+  const approval = await withProgress('Verifying', api.call('approve', { cwd, choices, all, stamps }))
+  if (isJson) printJson(approval)
+  else {
+    const { remaining } = approval
+    if (choices.length === 0 && !all) print(`SKIPPED (no explicit approval): ${remaining}`)
+    else if (all && remaining > 0) print(`${remaining} left to decide one by one: run \`memd approve\`, or name their ids.`)
+    printApproval(approval, remaining)
+  }
+  return approval.refused.length > 0 ? 1 : 0
+}
+
+function choicesOf(ids: string[], { choose, text }: Options): Choice[] {
+  if (choose === undefined && text === undefined) return ids.map(id => ({ id }))
+  const [id] = ids
+  if (id === undefined || ids.length > 1 || (choose !== undefined && text !== undefined)) throw new MemdError('give one id with either --choose or --text')
+  if (typeof text === 'string') return [{ id, wording: { text } }]
+  if (!/^[1-9]\d*$/.test(String(choose))) throw new MemdError('--choose takes the number of an option, as memd queue shows it')
+  return [{ id, option: Number(choose) - 1 }]
+}

@@ -1,0 +1,11 @@
+import type { Run } from '../command.js'
+import { VERIFY_FORMATS } from '../formats/index.js'
+import { withProgress } from '../render/progress.js'
+
+export const run: Run = async ({ api, cwd }, files, options) => {
+  const since = typeof options.since === 'string' ? options.since : undefined
+  const report = await withProgress('Verifying', api.call('verify', { cwd, files, since, record: Boolean(options.record), stamp: Boolean(options.stamp) }))
+  const format = await VERIFY_FORMATS[String(options.format)]?.()
+  await format?.printReport(report, options)
+  return report.claims.some(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed) ? 1 : 0
+}

@@ -1,0 +1,127 @@
+import type { Approval, Choice } from '../daemon/api/approve.js'
+import type { QueuedFix } from '../daemon/api/queue.js'
+import type { Context } from './command.js'
+import { place, renderFix } from './render/findings.js'
+import { marks } from './render/marks.js'
+import { withProgress } from './render/progress.js'
+import { ask, parseNumbers } from './render/prompt.js'
+import { interactive, print, style, visible } from './render/terminal.js'
+import { screenWidth, truncate, wrap, wrapParts } from './render/wrap.js'
+
+export interface ReviewOptions {
+  stamps?: boolean
+  /** Ids that the user has approved already, to be applied with the rest so that one undo covers all. */
+  approved?: string[]
+}
+
+export interface Reviewed extends Approval {
+  dismissed: string[]
+  /** Shown or not, and neither applied nor dismissed. */
+  skipped: number
+}
+
+type Decision = Omit<Choice, 'id'> | 'skip' | 'dismiss'
+type Answer = Decision | 'all' | 'quit' | number[]
+
+const PAGE = 10
+const WORDS: Record<string, 'apply' | 'edit' | Exclude<Answer, object>> = {
+  a: 'apply', apply: 'apply', y: 'apply', yes: 'apply',
+  s: 'skip', skip: 'skip', n: 'skip', no: 'skip',
+  e: 'edit', edit: 'edit', d: 'dismiss', dismiss: 'dismiss', all: 'all', q: 'quit', quit: 'quit',
+}
+
+/** Asks about each fix, then carries out all decisions as one approval. Without a terminal it asks nothing. */
+export async function review({ api, cwd }: Context, fixes: QueuedFix[], { stamps, approved = [] }: ReviewOptions = {}): Promise<Reviewed> {
+  const decisions = interactive ? [...(await decideAll(fixes))] : []
+  const dismissed = decisions.filter(([, decision]) => decision === 'dismiss').map(([fix]) => fix.id)
+  const choices = decisions.flatMap(([{ id }, decision]) => (typeof decision === 'object' ? [{ id, ...decision }] : []))
+  if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
+  const idle: Approval = { applied: [], refused: [], remaining: fixes.length - dismissed.length }
+  const approval = choices.length + approved.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, ids: approved, choices, stamps })) : idle
+  const done = new Set([...dismissed, ...approval.applied.map(one => one.id)])
+  return { ...approval, dismissed, skipped: fixes.filter(fix => !done.has(fix.id)).length }
+}
+
+/** The same for fixes that were just queued. */
+export async function reviewIds(context: Context, ids: string[], options: ReviewOptions = {}): Promise<Reviewed> {
+  const { fixes } = await context.api.call('queue', { cwd: context.cwd, ids, stamps: options.stamps })
+  return review(context, fixes, options)
+}
+
+export function printApproval({ applied, refused, gain }: Approval, skipped: number): void {
+  print(
+    ...applied.flatMap(one => wrap(`${place(one)} ${visible(one.title)} ${style.dim(`(${one.id})`)}`, `${style.green(marks.ok)} `)),
+    ...refused.flatMap(one => wrap(`${place(one)} not applied: ${visible(one.why)} ${style.dim(`(${one.id})`)}`, `${style.red(marks.bad)} `)),
+  )
+  if (applied.length > 0) print(style.dim('`memd undo` takes this back.'))
+  if (gain) {
+    const change = (values: (number | null)[]): string => values.map(value => value ?? 'n/a').join(` ${marks.arrow} `)
+    print(...wrapParts([`health ${change(gain.health)}`, `misleading tokens ${change(gain.misleading)}`, `recovered ${gain.recovered}`], 'GAIN  '))
+  }
+  print(`APPROVED: ${applied.length}  SKIPPED: ${skipped}`)
+}
+
+async function decideAll(fixes: QueuedFix[]): Promise<Map<QueuedFix, Decision>> {
+  const decisions = new Map<QueuedFix, Decision>()
+  let listed = -1
+  for (const [index, fix] of fixes.entries()) {
+    if (decisions.has(fix)) continue
+    const first = index - (index % PAGE)
+    const page = fixes.slice(first, first + PAGE)
+    if (listed !== first && fixes.length > 1) printList(page, first)
+    listed = first
+    print(...renderFix(fix, fixes.length > 1 ? `[${index + 1}/${fixes.length}] ` : ''))
+    const answer = await askAbout(fix, first + 1, first + page.length)
+    print('')
+
+    if (answer === 'quit') break
+    if (answer === 'all') {
+      // What evidence does not prove still gets its own question.
+      for (const later of fixes.slice(index + 1)) if (later.proven && !decisions.has(later)) decisions.set(later, {})
+      decisions.set(fix, {})
+    } else if (Array.isArray(answer)) {
+      for (const [offset, one] of page.entries()) {
+        if (answer.includes(first + offset + 1)) decisions.set(one, {})
+        else if (!decisions.has(one)) decisions.set(one, 'skip')
+      }
+    } else decisions.set(fix, answer)
+  }
+  return decisions
+}
+
+function printList(page: QueuedFix[], first: number): void {
+  const titleOf = ({ options }: QueuedFix): string => (options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording'))
+  const width = String(first + page.length).length
+  print(...page.map((fix, offset) => truncate(`${String(first + offset + 1).padStart(width)}. ${place(fix)}  ${visible(titleOf(fix))}`, screenWidth())))
+  if (page.length > 1) print(style.dim(`Decide one by one, or pick from this list: select ${first + 1},${first + page.length}`))
+  print('')
+}
+
+async function askAbout(fix: QueuedFix, first: number, last: number): Promise<Answer> {
+  const count = fix.options.length
+  const canApply = count === 1 || (count > 1 && fix.origin !== 'verify')
+  const offers = [...(canApply ? ['[a]pply'] : []), ...(count > 1 ? [`option [1-${count}]`] : []), '[s]kip', '[e]dit', '[d]ismiss', ...(canApply ? ['[all]'] : []), '[q]uit']
+  for (;;) {
+    const text = (await ask(`${offers.join(', ')}?`))?.trim().toLowerCase() ?? 'quit'
+    const word = Object.hasOwn(WORDS, text) ? WORDS[text] : undefined
+    if (count > 1 && /^\d+$/.test(text)) {
+      if (Number(text) >= 1 && Number(text) <= count) return { option: Number(text) - 1 }
+    } else if (word === 'edit') {
+      const wording = await askWording(fix)
+      if (wording) return { wording }
+    } else if (word === 'apply' || word === 'all') {
+      if (canApply) return word === 'all' ? word : {}
+    } else {
+      const answer = word ?? parseNumbers(text, first, last)
+      if (answer) return answer
+    }
+  }
+}
+
+async function askWording({ lineText: was }: QueuedFix): Promise<Choice['wording']> {
+  if (was === undefined) return void print('This finding has no line of its own to edit.')
+  print(style.dim('Edit the line and press Enter. Left as it is, or empty, it changes nothing.'))
+  const draft = visible(was)
+  const text = await ask('>', draft)
+  return text?.trim() && text !== draft ? { text, was } : undefined
+}

@@ -1,0 +1,123 @@
+import type { Dismissable } from '../queue/dismissals.js'
+import { recover } from '../queue/journal.js'
+import { type Queue, type QueueEntry, queueOf, userQueue } from '../queue/queue.js'
+import { undoFixes } from '../queue/undo.js'
+import { type QueuedFix, viewsOf } from '../queue/view.js'
+import { groupBy } from '../support/collections.js'
+import { MemdError } from '../support/errors.js'
+import { findByPrefix } from '../support/ids.js'
+import { conflictFinding, findingOf } from '../verify/findings.js'
+import type { Workspace } from '../verify/workspace.js'
+import { runningDaemon } from './daemon-record.js'
+import type { Host } from './host.js'
+import { lineReader, refresh, storedSummary, undismissed } from './refresh.js'
+
+export type { QueuedFix }
+
+export interface Pending {
+  queue: Queue
+  entry: QueueEntry
+}
+
+/** What happened to one finding. */
+export interface Handled {
+  id: string
+  file: string
+  line: number
+}
+
+export interface QueueParams {
+  cwd: string
+  /** Only these, in this order. */
+  ids?: string[]
+  /** Verify first. */
+  check?: boolean
+  /** False leaves stamps out of the diffs. */
+  stamps?: boolean
+}
+
+export interface QueueListing {
+  fixes: QueuedFix[]
+  /** ISO time of the last verification; null if there was none. */
+  checkedAt: string | null
+  /** Whether a daemon is keeping this worktree's queue current. */
+  live: boolean
+}
+
+/** The worktree's queue, then the user's. */
+export function pendingIn(workspace: Workspace): Pending[] {
+  return [queueOf(workspace), userQueue(workspace.paths)].flatMap(queue => queue.pending().map(entry => ({ queue, entry })))
+}
+
+/** By the id of the fix, or of its finding. */
+export function findPending(pending: Pending[], id: string): Pending | undefined {
+  return findByPrefix(pending, id, ({ entry }) => [entry.id, entry.finding.id])
+}
+
+export function notQueued(id: string): never {
+  throw new MemdError(`no queued fix has the id ${id}; run memd queue to list them`)
+}
+
+export function handled({ id, finding }: QueueEntry): Handled {
+  return { id, file: finding.file, line: finding.line }
+}
+
+export async function listQueue(host: Host, { cwd, ids, check, stamps }: QueueParams): Promise<QueueListing> {
+  const workspace = await host.workspace(cwd)
+  await (check ? refresh(workspace) : recover(host.paths))
+  const pending = pendingIn(workspace)
+  const chosen = ids?.map(id => findPending(pending, id) ?? notQueued(id)) ?? pending
+  const fixes = [...groupBy(chosen, one => one.queue)].flatMap(([queue, own]) => viewsOf(queue, own.map(one => one.entry), stamps))
+  const live = Boolean(runningDaemon(host.paths)?.worktrees[workspace.root])
+  return { fixes, checkedAt: storedSummary(host.paths, workspace.root)?.checkedAt ?? null, live }
+}
+
+export interface DismissParams {
+  cwd: string
+  ids?: string[]
+  all?: boolean
+  /** Records it in `.memd.json`. */
+  shared?: boolean
+}
+
+interface Declined {
+  queue: Queue
+  ids: [string, ...string[]]
+  finding: Dismissable
+}
+
+export async function dismiss(host: Host, { cwd, ids = [], all, shared }: DismissParams): Promise<{ dismissed: Handled[] }> {
+  const workspace = await host.workspace(cwd)
+  const isPersonal = (id: string): boolean => userQueue(host.paths).pending().some(entry => entry.id === id)
+  const unqueued = all || !ids.every(isPersonal) ? await unqueuedFindings(workspace) : []
+  const queued = pendingIn(workspace).map(({ queue, entry }): Declined => ({ queue, ids: [entry.id, entry.finding.id], finding: entry.finding }))
+  const known = new Set(queued.map(one => one.finding.id))
+  const open = [...queued, ...unqueued.filter(one => !known.has(one.finding.id))]
+  const named = ids.map(id => findByPrefix(open, id, one => one.ids) ?? notQueued(id))
+  const chosen = [...new Set([...named, ...open.filter(({ queue }) => all && (!shared || queue.home.root))])]
+
+  // The user's queue cannot be shared, and says so before anything is recorded.
+  for (const [queue, own] of [...groupBy(chosen, one => one.queue)].sort(([a], [b]) => Number(Boolean(a.home.root)) - Number(Boolean(b.home.root)))) {
+    const findings = own.map(one => one.finding)
+    await (shared ? queue.dismissals.share(findings) : queue.dismissals.add(findings))
+    await queue.remove(own.map(one => one.ids[0]))
+  }
+  return { dismissed: chosen.map(({ ids: [id], finding: { file, line } }) => ({ id, file, line })) }
+}
+
+/** A finding whose fix lies in the code, and a conflict, can be dismissed though nothing is queued for them. */
+async function unqueuedFindings(workspace: Workspace): Promise<Declined[]> {
+  const verification = await refresh(workspace)
+  const queue = queueOf(workspace)
+  const lineOf = lineReader(verification)
+  const claims = undismissed(workspace, verification).map(claim => findingOf(claim, lineOf(claim.file, claim.line)))
+  const conflicts = verification.conflicts.map(conflict => conflictFinding(conflict, verification.claims)).filter(finding => !queue.isDismissed(finding))
+  return [...claims, ...conflicts].map(finding => ({ queue, ids: [finding.id], finding }))
+}
+
+export async function undo(host: Host, { cwd, id }: { cwd: string; id?: string }): Promise<{ undone: Handled[] }> {
+  const workspace = await host.workspace(cwd)
+  const undone = await undoFixes([queueOf(workspace), userQueue(host.paths)], id)
+  if (undone.length > 0 && storedSummary(host.paths, workspace.root)) await refresh(workspace)
+  return { undone: undone.map(handled) }
+}

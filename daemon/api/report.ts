@@ -1,0 +1,126 @@
+import type { CheckedClaim, ClaimType, Conflict, Evidence, Verdict } from '../model/claim.js'
+import type { Problem } from '../model/problem.js'
+import type { Loading, Unreached } from '../model/source.js'
+import type { Verification } from '../model/verification.js'
+import { type QueueEntry, queueOf } from '../queue/queue.js'
+import { isProven } from '../queue/view.js'
+import { compareText, groupBy, sum } from '../support/collections.js'
+import { DAY_MS, localDay } from '../support/dates.js'
+import { conflictFinding, reasonOf } from '../verify/findings.js'
+import { countClaims, type Counts, healthOf } from '../verify/health.js'
+import { type Meter, meterOf } from '../verify/meter.js'
+import { trendOf, type TrendPoint } from '../verify/records.js'
+import type { Workspace } from '../verify/workspace.js'
+import { dismissalTest } from './refresh.js'
+
+export interface ReportedClaim {
+  id: string
+  file: string
+  /** Where the anchor starts, and where the text after it does. Columns count UTF-16 units from 1. */
+  line: number
+  column: number
+  endLine: number
+  endColumn: number
+  type: ClaimType
+  anchor: string
+  verdict: Verdict
+  evidence: Evidence[]
+  replacement?: string
+  candidates?: string[]
+  /** For a claim that is not confirmed: one line that says what is wrong or open. */
+  reason?: string
+  fresh: boolean
+  dismissed: boolean
+  /** For a confirmed claim: the day on which it is checked again at the latest. */
+  expires?: string
+  /** What is queued for it. With no titles, it waits for the user's wording. */
+  fix?: { id: string; titles: string[]; proven: boolean }
+}
+
+export interface ReportedFile {
+  path: string
+  agents: string[]
+  loaded: Loading
+  tokens: number
+  health: number | null
+  counts: Counts
+}
+
+/** What `memd verify --format json` prints, and what every other format is made from. */
+export interface Report {
+  root: string
+  health: number | null
+  counts: Counts
+  opinions: number
+  files: ReportedFile[]
+  claims: ReportedClaim[]
+  conflicts: (Conflict & { dismissed: boolean })[]
+  unreached: Unreached[]
+  problems: Problem[]
+  history: Verification['history']
+  meter: Meter
+  trend: TrendPoint[]
+  /** Pending in this worktree's queue, and how many of those `approve --all` would apply. */
+  queued: { total: number; proven: number }
+  /** How many claims were checked in this run rather than taken from the record. */
+  rechecked: number
+  /** With `--since`: `claims` holds only what broke after `base`. All other figures are of the whole. */
+  since?: { ref: string; base: string }
+  /** With `--record`: the file that was written. */
+  recorded?: string
+}
+
+export function reportOf(workspace: Workspace, verification: Verification): Report {
+  const { files, claims, conflicts, unreached, problems, history, rechecked } = verification
+  const queue = queueOf(workspace)
+  const pending = queue.pending()
+  const claimsByFile = groupBy(claims, claim => claim.file)
+  const figuresOf = (some: CheckedClaim[]): Pick<Report, 'health' | 'counts'> => {
+    const counts = countClaims(some)
+    return { health: healthOf(counts), counts }
+  }
+  return {
+    root: workspace.root,
+    ...figuresOf(claims),
+    opinions: sum(files.map(file => verification.opinions[file.path] ?? 0)),
+    files: files.map(({ path, agents, loaded, tokens }) => ({ path, agents, loaded, tokens, ...figuresOf(claimsByFile.get(path) ?? []) })),
+    claims: reportedClaims(workspace, verification, pending),
+    conflicts: conflicts.map(conflict => ({ ...conflict, dismissed: queue.isDismissed(conflictFinding(conflict, claims)) })),
+    unreached,
+    problems: problems.toSorted((a, b) => compareText(a.file, b.file)),
+    history,
+    meter: meterOf(files, claims),
+    trend: trendOf(workspace),
+    queued: { total: pending.length, proven: pending.filter(isProven).length },
+    rechecked,
+  }
+}
+
+export function reportedClaims(workspace: Workspace, verification: Verification, pending: QueueEntry[]): ReportedClaim[] {
+  const entries = new Map(pending.filter(({ finding }) => finding.origin === 'verify').map(entry => [entry.finding.id, entry]))
+  const documents = new Map(verification.files.map(file => [file.path, file.document]))
+  const isDismissed = dismissalTest(workspace, verification)
+  return verification.claims.map(claim => {
+    const { id, file, line, type, anchor, verdict, evidence, fresh } = claim
+    const document = documents.get(file)
+    const endLine = document?.lineOf(claim.end - 1) ?? line
+    const columnOf = (offset: number, inLine: number): number => offset - (document?.lineSpan(inLine).start ?? offset) + 1
+    const entry = entries.get(id)
+    const holds = verdict === 'CONFIRMED'
+    return {
+      id, file, line, column: columnOf(claim.start, line), endLine, endColumn: columnOf(claim.end, endLine), type, anchor, verdict, evidence,
+      replacement: claim.correction?.replacement,
+      candidates: claim.candidates,
+      reason: holds ? undefined : reasonOf(claim),
+      fresh,
+      dismissed: !holds && isDismissed(claim),
+      expires: holds ? expiryOf(claim) : undefined,
+      fix: entry && { id: entry.id, titles: entry.finding.fixes.map(fix => fix.title), proven: isProven(entry) },
+    }
+  })
+}
+
+/** A half-life may be any number that a config gives, and a date may not. */
+function expiryOf({ checkedAt, halfLife }: CheckedClaim): string {
+  return localDay(new Date(Date.parse(checkedAt) + Math.min(halfLife, 36_500) * DAY_MS))
+}

@@ -1,0 +1,85 @@
+import type { Modality } from '../model/claim.js'
+import type { Verification } from '../model/verification.js'
+import { queueOf } from '../queue/queue.js'
+import { viewsOf } from '../queue/view.js'
+import { localDay } from '../support/dates.js'
+import { MemdError } from '../support/errors.js'
+import { findByPrefix } from '../support/ids.js'
+import { writeAuditFile } from '../verify/records.js'
+import type { Workspace } from '../verify/workspace.js'
+import { auditRecord } from './audit-record.js'
+import type { Host } from './host.js'
+import { NamedFiles } from './named-files.js'
+import { pendingIn, type QueuedFix } from './queue.js'
+import { lineReader, refresh } from './refresh.js'
+import { type Report, type ReportedClaim, reportedClaims, reportOf } from './report.js'
+
+export interface VerifyParams {
+  cwd: string
+  /** Files or folders, relative to `cwd`. */
+  files?: string[]
+  since?: string
+  record?: boolean
+  stamp?: boolean
+}
+
+export async function verify(host: Host, { cwd, files = [], since, record, stamp }: VerifyParams): Promise<Report> {
+  const workspace = await host.workspace(cwd)
+  const named = new NamedFiles(workspace, cwd, files)
+  const whole = await refresh(workspace, { stampIn: stamp ? file => named.covers(file) : undefined })
+  const recorded = record ? writeRecord(workspace, whole) : undefined
+  const report = { ...reportOf(workspace, await named.withOthers(named.narrow(whole))), recorded }
+  if (since === undefined) return report
+
+  const base = await baseFor(workspace, since, whole.history)
+  const broken = new Set((await workspace.brokenSince(base)).claims.map(claim => claim.id))
+  return { ...report, claims: report.claims.filter(claim => broken.has(claim.id)), conflicts: [], since: { ref: since, base } }
+}
+
+/** A branch answers only for what it broke itself, not for what has happened on `ref` since it left. */
+async function baseFor({ repository }: Workspace, ref: string, history: Verification['history']): Promise<string> {
+  const base = await repository.mergeBase(ref, 'HEAD')
+  if (base) return base
+  if (history === 'none') throw new MemdError('--since needs git history, and there is none here; run memd verify without it')
+  const cause = (await repository.resolveCommit(ref)) ? `${ref} and HEAD have no commit in common` : `${ref} is no commit here`
+  if (history === 'shallow') throw new MemdError(`${cause}, since this clone is shallow; run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0)`)
+  throw new MemdError(`${cause}; give --since a branch, tag or commit that HEAD grew from`)
+}
+
+function writeRecord(workspace: Workspace, verification: Verification): string {
+  const queue = queueOf(workspace)
+  const date = localDay(workspace.now())
+  // The record may be committed, so it holds nothing from the user's own files.
+  const own = queue.pending().filter(({ finding }) => finding.origin === 'verify')
+  return writeAuditFile(workspace.root, date, auditRecord(date, reportOf(workspace, verification), viewsOf(queue, own)))
+}
+
+export type Explanation =
+  | { claim: ReportedClaim & { lineText: string; modality: Modality; checkedAt: string }; others: ReportedClaim[] }
+  | { fix: QueuedFix }
+
+/** For the id of a claim, a conflict or a queued fix. A conflict is told by its first claim, with the other beside it. */
+export async function why(host: Host, { cwd, id }: { cwd: string; id: string }): Promise<Explanation> {
+  const workspace = await host.workspace(cwd)
+  const verification = await refresh(workspace)
+  const pending = pendingIn(workspace)
+  const reported = reportedClaims(workspace, verification, pending.map(one => one.entry))
+  const known = new Set(reported.map(claim => claim.id))
+  const subjects = [
+    ...reported.map(claim => ({ ids: [claim.id, ...(claim.fix ? [claim.fix.id] : [])], claim: claim.id })),
+    ...verification.conflicts.map(conflict => ({ ids: [conflict.id], claim: conflict.claims[0] })),
+    ...pending.filter(({ entry }) => !known.has(entry.finding.id)).map(queued => ({ ids: [queued.entry.id, queued.entry.finding.id], queued })),
+  ]
+  const subject = findByPrefix(subjects, id, one => one.ids)
+  const [fix] = subject && 'queued' in subject ? viewsOf(subject.queued.queue, [subject.queued.entry]) : []
+  if (fix) return { fix }
+
+  const index = subject && 'claim' in subject ? reported.findIndex(claim => claim.id === subject.claim) : -1
+  const [claim, checked] = [reported[index], verification.claims[index]]
+  if (!claim || !checked) throw new MemdError(`nothing has the id ${id}; memd verify --full lists the ids`)
+  const rivals = verification.conflicts.filter(conflict => conflict.claims.includes(claim.id)).flatMap(conflict => conflict.claims)
+  return {
+    claim: { ...claim, lineText: lineReader(verification)(claim.file, claim.line), modality: checked.modality, checkedAt: checked.checkedAt },
+    others: reported.filter(other => other !== claim && rivals.includes(other.id)),
+  }
+}

@@ -1,0 +1,75 @@
+import type { Evidence } from '../model/claim.js'
+import type { Fix, Origin } from '../model/finding.js'
+import { messageOf } from '../support/errors.js'
+import { planStamp } from './apply.js'
+import { diffOf } from './diff.js'
+import { Drafts } from './drafts.js'
+import { collide, planOperations } from './plan.js'
+import type { Queue, QueueEntry } from './queue.js'
+
+export interface FixOption {
+  title: string
+  /** Empty where the fix no longer fits its files; `problem` then says why. */
+  diff: string
+  problem?: string
+}
+
+/** A queued finding as people and other programs see it. */
+export interface QueuedFix {
+  id: string
+  /** The id of the claim or audit finding. */
+  finding: string
+  origin: Origin
+  rule: string
+  file: string
+  line: number
+  lineText?: string
+  reason: string
+  evidence: Evidence[]
+  /** That of the default option; empty where the fix waits for the user's wording. */
+  diff: string
+  /** Whether `approve --all` applies it. */
+  proven: boolean
+  judgment: boolean
+  options: FixOption[]
+  queuedAt: string
+}
+
+/** Diffs are made against the files as they are now, so they show what approval would write. */
+export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): QueuedFix[] {
+  const drafts = new Drafts()
+  return entries.map(entry => {
+    const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, fixes } = entry.finding
+    const options = fixes.map(fix => optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue))
+    const { id, lineText, queuedAt } = entry
+    return { id, finding, origin, rule, file, line, lineText, reason, evidence, diff: options[0]?.diff ?? '', proven: isProven(entry), judgment, options, queuedAt }
+  })
+}
+
+export function isProven({ finding }: QueueEntry): boolean {
+  return finding.origin !== 'agent' && Boolean(finding.fixes[0]?.proven)
+}
+
+/** The ids of audit fixes whose text is no longer there. An agent's proposal stays: it may fit again on another branch. */
+export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[] {
+  const drafts = new Drafts()
+  const isOutdated = ({ finding: { origin, fixes } }: QueueEntry): boolean => {
+    try {
+      if (origin !== 'verify' && origin !== 'agent') planOperations(fixes[0]?.operations ?? [], origin, drafts, queue.home)
+      return false
+    } catch {
+      return true
+    }
+  }
+  return entries.filter(isOutdated).map(entry => entry.id)
+}
+
+function optionOf(entry: QueueEntry, fix: Fix, drafts: Drafts, { home }: Queue): FixOption {
+  try {
+    const plan = planOperations(fix.operations, entry.finding.origin, drafts, home)
+    const stamp = fix.stamp?.needs.length === 0 ? planStamp(entry, fix, drafts, home) : []
+    return { title: fix.title, diff: diffOf([...plan, ...stamp.filter(edit => !plan.some(other => collide(edit, other)))], home) }
+  } catch (error) {
+    return { title: fix.title, diff: '', problem: messageOf(error) }
+  }
+}
