@@ -119,7 +119,10 @@ async function askAbout(fix: QueuedFix, first: number, last: number): Promise<An
 }
 
 async function askWording({ lineText: was }: QueuedFix): Promise<Choice['wording']> {
-  if (was === undefined) return void print('This finding has no line of its own to edit.')
+  if (was === undefined) {
+    print('This finding has no line of its own to edit.')
+    return undefined
+  }
   print(style.dim('Edit the line and press Enter. Left as it is, or empty, it changes nothing.'))
   const draft = visible(was)
   const text = await ask('>', draft)
