@@ -48,12 +48,13 @@ export async function reviewIds(context: Context, ids: string[], options: Review
   return review(context, fixes, options)
 }
 
-export function printApproval({ applied, refused, gain }: Approval, skipped: number): void {
+export function printApproval({ applied, refused, gain }: Approval, skipped: number, note?: string): void {
   print(
     ...applied.flatMap(one => wrap(`${place(one)} ${visible(one.title)} ${style.dim(`(${one.id})`)}`, `${style.green(marks.ok)} `)),
     ...refused.flatMap(one => wrap(`${place(one)} not applied: ${visible(one.why)} ${style.dim(`(${one.id})`)}`, `${style.red(marks.bad)} `)),
   )
   if (applied.length > 0) print(style.dim('`memd undo` takes this back.'))
+  if (note) print(...wrap(note))
   if (gain) {
     const change = (values: (number | null)[]): string => values.map(value => value ?? 'n/a').join(` ${marks.arrow} `)
     print(...wrapParts([`health ${change(gain.health)}`, `misleading tokens ${change(gain.misleading)}`, `recovered ${gain.recovered}`], 'GAIN  '))

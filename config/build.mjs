@@ -8,7 +8,7 @@ const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'))
 // Caches and a running daemon are trusted only by the build that made them.
 function hashOfSources() {
   const hash = createHash('sha1').update(version)
-  for (const folder of ['cli', 'config', 'daemon', 'hooks']) {
+  for (const folder of ['cli', 'config', 'daemon', 'hooks'].filter(name => fs.existsSync(name))) {
     const files = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(file => file.endsWith('.ts'))
     for (const file of files.sort()) hash.update(fs.readFileSync(path.join(folder, file)))
   }

@@ -22,8 +22,7 @@ export const run: Run = async (context, ids, options) => {
   else {
     const { remaining } = approval
     if (choices.length === 0 && !all) print(`SKIPPED (no explicit approval): ${remaining}`)
-    else if (all && remaining > 0) print(`${remaining} left to decide one by one: run \`memd approve\`, or name their ids.`)
-    printApproval(approval, remaining)
+    printApproval(approval, remaining, all && remaining > 0 ? `${remaining} left to decide one by one: run \`memd approve\`, or name their ids.` : undefined)
   }
   return approval.refused.length > 0 ? 1 : 0
 }

@@ -88,7 +88,7 @@ function figures({ counts, opinions, trend, claims, meter, health }: Report): st
   const label = (text: string): string => style.dim(text.padEnd(8))
   const tallies = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? [`${count} ${name}`] : []))
   const expiring = claims.filter(claim => claim.expires).sort((a, b) => compareText(a.expires ?? '', b.expires ?? '')).slice(0, EXPIRING_SHOWN)
-  const tokens = [`${meter.always} always loaded`, `${meter.misleading} misleading`, `${meter.recoverable} recoverable`, `${meter.onDemand} on demand (estimates)`]
+  const tokens = [`about ${meter.always} always loaded`, `${meter.misleading} misleading`, `${meter.recoverable} recoverable`, `${meter.onDemand} on demand`]
   return [
     `${label('Health')}${verdictBar(counts)} ${health ?? 'n/a'}`,
     ...wrapParts([...(tallies.length > 0 ? tallies : ['none found']), ...(opinions > 0 ? [plural(opinions, 'opinion')] : [])], label('Claims')),
@@ -99,9 +99,9 @@ function figures({ counts, opinions, trend, claims, meter, health }: Report): st
 }
 
 function nextSteps({ queued: { total, proven }, recorded }: Report): string[] {
-  const shortcut = proven > 0 ? `, or \`memd approve --all\` for the ${proven} proven` : ''
+  const shortcut = proven > 0 ? `; \`--all\` applies the ${proven} proven` : ''
   return [
     ...(recorded ? [`Recorded in ${recorded}.`] : []),
-    ...(total > 0 ? wrap(`${plural(total, 'fix', 'fixes')} queued. Run \`memd approve\` to review${shortcut}.`) : []),
+    ...(total > 0 ? wrap(`${plural(total, 'fix', 'fixes')} queued. Run \`memd approve\`${shortcut}.`) : []),
   ]
 }

@@ -29,7 +29,6 @@ export interface ReportedClaim {
   candidates?: string[]
   /** For a claim that is not confirmed: one line that says what is wrong or open. */
   reason?: string
-  fresh: boolean
   dismissed: boolean
   /** For a confirmed claim: the day on which it is checked again at the latest. */
   expires?: string
@@ -101,7 +100,7 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
   const documents = new Map(verification.files.map(file => [file.path, file.document]))
   const isDismissed = dismissalTest(workspace, verification)
   return verification.claims.map(claim => {
-    const { id, file, line, type, anchor, verdict, evidence, fresh } = claim
+    const { id, file, line, type, anchor, verdict, evidence } = claim
     const document = documents.get(file)
     const endLine = document?.lineOf(claim.end - 1) ?? line
     const columnOf = (offset: number, inLine: number): number => offset - (document?.lineSpan(inLine).start ?? offset) + 1
@@ -112,7 +111,6 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
       replacement: claim.correction?.replacement,
       candidates: claim.candidates,
       reason: holds ? undefined : reasonOf(claim),
-      fresh,
       dismissed: !holds && isDismissed(claim),
       expires: holds ? expiryOf(claim) : undefined,
       fix: entry && { id: entry.id, titles: entry.finding.fixes.map(fix => fix.title), proven: isProven(entry) },

@@ -35,7 +35,8 @@ export async function applyFixes(queue: Queue, approved: Approved[], options: Ap
   return withJournal(queue.home.paths, async commit => {
     const history = readHistory(queue.home)
     const appliedAt = new Map(history.flatMap(batch => batch.entries.map(entry => [entry.id, batch.at] as const)))
-    const isRepeat = ({ entry }: Approved): boolean => (appliedAt.get(entry.id) ?? 0) >= Date.parse(entry.queuedAt)
+    // Text that an audit inserts would fit a second time. Verification's fixes are worked out anew before each approval.
+    const isRepeat = ({ entry }: Approved): boolean => entry.finding.origin !== 'verify' && (appliedAt.get(entry.id) ?? 0) >= Date.parse(entry.queuedAt)
     const repeats = approved.filter(isRepeat)
 
     const drafts = new Drafts()

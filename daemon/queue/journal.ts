@@ -5,7 +5,7 @@ import type { Paths } from '../../config/paths.js'
 import { isRecord, unique } from '../support/collections.js'
 import { errorCode, MemdError, messageOf } from '../support/errors.js'
 import { readStore, type StoreFormat, writeStore } from '../support/store.js'
-import { assertOnlyAppended, describeSwap, isSwapped, settle, stage, type Swap, swapBack, swapIn } from './swap.js'
+import { assertOnlyAppended, describeSwap, hasBegun, isSwapped, settle, stage, type Swap, swapBack, swapIn } from './swap.js'
 
 export interface FileChange {
   file: string
@@ -84,7 +84,7 @@ async function commit(file: string, changes: FileChange[], assertHeld: () => voi
 async function resume(file: string, assertHeld: () => void): Promise<void> {
   const journal = readStore(file, FORMAT)
   const last = journal.swaps.at(-1)
-  if (last && !isSwapped(last) && journal.swaps.some(isSwapped)) {
+  if (last && !isSwapped(last) && journal.swaps.some(hasBegun)) {
     await swapAll(journal, assertHeld).catch(() => {
       assertHeld()
       takeBack(journal)
@@ -101,12 +101,26 @@ async function swapAll({ swaps }: Journal, assertHeld: () => void): Promise<void
     }
     assertHeld()
     if (!isSwapped(swap)) swapIn(swap)
+    flushFolder(path.dirname(swap.file))
+  }
+}
+
+/** After a power cut, too, a destination must be there before its source is gone. Windows cannot open a folder. */
+function flushFolder(folder: string): void {
+  if (process.platform === 'win32') return
+  const descriptor = fs.openSync(folder, 'r')
+  try {
+    fs.fsyncSync(descriptor)
+  } catch {
+    // Some file systems keep their own order and refuse the call.
+  } finally {
+    fs.closeSync(descriptor)
   }
 }
 
 /** In reverse, and no further than a file that has been edited since: its text may now be only in an earlier one. */
 function takeBack({ swaps }: Journal): boolean {
-  return swaps.filter(isSwapped).reverse().every(swapBack)
+  return swaps.filter(hasBegun).reverse().every(swapBack)
 }
 
 function close(file: string, { swaps, folders }: Journal): void {

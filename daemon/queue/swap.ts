@@ -42,17 +42,33 @@ export function isSwapped({ staged, kept }: Swap): boolean {
   return fs.existsSync(kept) && !fs.existsSync(staged)
 }
 
+/** A created file is in place one step before its swap counts as done. */
+export function hasBegun(swap: Swap): boolean {
+  return isSwapped(swap) || (fs.statSync(swap.staged, { throwIfNoEntry: false })?.nlink ?? 1) > 1
+}
+
 /** Throws, with the file untouched, if it has changed other than by growing at its end. */
 export function swapIn(swap: Swap): void {
   const { file, staged, kept, before, after } = swap
+  if (!before) return create(swap)
   if (after) fs.accessSync(staged)
   fs.rmSync(kept, { force: true })
   const grown = appendedTo(readIfPresent(file), before)
   if (!grown || (!after && grown.length > 0)) throw changedMeanwhile(file)
   if (!after) return fs.renameSync(file, kept)
-  if (before) keep(file, kept)
-  else fs.writeFileSync(kept, '')
+  linkOrCopy(file, kept)
   fs.renameSync(staged, file)
+}
+
+/** Unlike a rename, a link fails if somebody has made the file meanwhile. */
+function create(swap: Swap): void {
+  const { file, staged, kept } = swap
+  try {
+    if (!hasBegun(swap)) linkOrCopy(staged, file)
+  } catch (error) {
+    throw errorCode(error) === 'EEXIST' ? changedMeanwhile(file) : error
+  }
+  fs.renameSync(staged, kept)
 }
 
 /** Throws if a writer that had the old file open has rewritten it since the swap. */
@@ -73,10 +89,11 @@ export function swapBack({ file, kept, before, after }: Swap): boolean {
   try {
     const bytes = current === undefined ? undefined : fs.readFileSync(current)
     const grown = after ? appendedTo(bytes, after) : (bytes ?? Buffer.alloc(0))
-    if (!grown) return false
-    appendOnce(kept, grown, before?.size ?? 0)
-    if (before || grown.length > 0) fs.renameSync(kept, file)
-    else for (const leftover of [file, kept]) fs.rmSync(leftover)
+    if (!grown || (!before && grown.length > 0)) return false
+    if (before) {
+      appendOnce(kept, grown, before.size)
+      fs.renameSync(kept, file)
+    } else for (const leftover of [file, kept]) fs.rmSync(leftover, { force: true })
     // Reading goes on from where it stopped.
     const late = current === undefined ? undefined : fs.readFileSync(current)
     if (late?.length) fs.appendFileSync(file, late)
@@ -86,10 +103,9 @@ export function swapBack({ file, kept, before, after }: Swap): boolean {
   }
 }
 
-/** What follows `content` in `bytes`; undefined if they do not start with it, or if only one of the two exists. */
-function appendedTo(bytes: Buffer | undefined, content: Content | undefined): Buffer | undefined {
-  if (!bytes || !content) return bytes || content ? undefined : Buffer.alloc(0)
-  return digest(bytes.subarray(0, content.size)) === content.digest ? bytes.subarray(content.size) : undefined
+/** What follows `content` in `bytes`; undefined if they do not start with it. */
+function appendedTo(bytes: Buffer | undefined, content: Content): Buffer | undefined {
+  return bytes && digest(bytes.subarray(0, content.size)) === content.digest ? bytes.subarray(content.size) : undefined
 }
 
 /** A recovery may repeat a step that the killed process had taken. */
@@ -97,13 +113,13 @@ function appendOnce(file: string, bytes: Buffer, searchFrom: number): void {
   if (bytes.length > 0 && !readIfPresent(file)?.includes(bytes, searchFrom)) fs.appendFileSync(file, bytes, { flush: true })
 }
 
-function keep(file: string, kept: string): void {
+function linkOrCopy(file: string, name: string): void {
   try {
-    fs.linkSync(file, kept)
+    fs.linkSync(file, name)
   } catch (error) {
     // FAT and some network file systems have no hard links.
     if (!['EPERM', 'ENOTSUP', 'ENOSYS'].includes(errorCode(error) ?? '')) throw error
-    fs.copyFileSync(file, kept)
+    fs.copyFileSync(file, name, fs.constants.COPYFILE_EXCL)
   }
 }
 
