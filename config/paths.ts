@@ -6,6 +6,8 @@ export interface Paths {
   home: string
   /** Claude Code's own folder: `CLAUDE_CONFIG_DIR` or `~/.claude`. */
   claudeDir: string
+  /** Replaces the name of every project's folder in `claudeDir`. */
+  claudeProjectName?: string
   /** Codex's own folder: `CODEX_HOME` or `~/.codex`. */
   codexDir: string
   userConfig: string
@@ -20,6 +22,7 @@ export function resolvePaths(env: NodeJS.ProcessEnv = process.env): Paths {
   return {
     home,
     claudeDir: path.resolve(env.CLAUDE_CONFIG_DIR || path.join(home, '.claude')),
+    claudeProjectName: env.CLAUDE_CONFIG_DIR ? /^[\w-]{1,64}$/.exec(env.CLAUDE_CODE_PROJECT_DIR_NAME ?? '')?.[0] : undefined,
     codexDir: path.resolve(env.CODEX_HOME || path.join(home, '.codex')),
     userConfig: path.join(own || xdg(env.XDG_CONFIG_HOME, '.config'), 'config.json'),
     stateDir: own || xdg(env.XDG_STATE_HOME, '.local/state'),

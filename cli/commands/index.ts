@@ -43,4 +43,26 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./dismiss.js'),
   },
   { usage: 'undo [id]', summary: 'take back one fix, or the last approval', formats: ['json'], load: () => import('./undo.js') },
+  {
+    usage: 'ltm [context...]',
+    summary: 'audit your long-term memory, or check it against a statement',
+    options: [
+      ['--all', "every project's file, not only this one's"],
+      ['--keep-date', 'leave the date of a corrected entry as it is'],
+    ],
+    formats: ['json'],
+    load: () => import('./ltm.js'),
+  },
+  {
+    usage: 'promote [scope...]',
+    summary: 'move auto-memories to where they last',
+    options: [
+      ['--project <path>', "another repository's memories"],
+      ['--all', 'every project; "memd promote global" for only what belongs in ~/.claude'],
+      ['--list', 'queue nothing'],
+      ['--apply', 'go straight to confirming each one'],
+    ],
+    formats: ['json'],
+    load: () => import('./promote.js'),
+  },
 ]

@@ -10,6 +10,7 @@ import { STAMP_RULE } from '../verify/findings.js'
 import { countClaims, healthOf } from '../verify/health.js'
 import { meterOf } from '../verify/meter.js'
 import type { Host } from './host.js'
+import { outdatedPersonal, recheckPersonal } from './personal-audits.js'
 import { findPending, handled, type Handled, notQueued, type Pending, pendingIn } from './queue.js'
 import { refresh } from './refresh.js'
 
@@ -65,6 +66,8 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   const [approval, tried] = [randomUUID(), new Set<string>()]
   let after = before
   for (;;) {
+    const provenNow = all ? pendingIn(workspace).filter(({ entry }) => isProven(entry)) : []
+    await recheckPersonal(host, [...wanted, ...provenNow].map(one => one.entry))
     const pending = pendingIn(workspace)
     for (const { entry } of wanted) tried.add(entry.id)
     const proven = pending.filter(({ entry }) => all && isProven(entry) && !tried.has(entry.id) && (stamps || entry.finding.rule !== STAMP_RULE))
@@ -76,6 +79,7 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
     if (result.applied.length === count) break
     after = await check()
   }
+  if (result.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))
   return { ...result, remaining: pendingIn(workspace).length, gain: before && after && after !== before ? gainOf(before, after) : undefined }
 }
 
@@ -89,9 +93,10 @@ async function applyRound(wanted: Wanted[], pending: Pending[], round: { approva
     const approved: (Approved & { choice: Wanted })[] = []
     // The user's own wording goes first, since it cannot be worked out again.
     for (const choice of own.toSorted((a, b) => Number(!a.wording) - Number(!b.wording))) {
-      const isGone = choice.entry.finding.origin === 'verify' && !latest.has(choice.entry.id)
+      const { origin, basis } = choice.entry.finding
+      const isGone = (origin === 'verify' || basis !== undefined) && !latest.has(choice.entry.id)
       try {
-        if (isGone && !isFirst) result.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
+        if (isGone && !isFirst && !basis) result.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
         else if (isGone) throw new MemdError('its line or its evidence has changed since it was queued')
         else approved.push({ ...approvedFor(choice, latest.get(choice.entry.id) ?? choice.entry), choice })
       } catch (error) {

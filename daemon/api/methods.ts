@@ -1,5 +1,7 @@
 import { approve } from './approve.js'
 import { inventory } from './inventory.js'
+import { ltm } from './ltm.js'
+import { promote } from './promote.js'
 import { dismiss, listQueue, undo } from './queue.js'
 import { verify, why } from './verify.js'
 
@@ -12,6 +14,8 @@ export const methods = {
   approve,
   dismiss,
   undo,
+  ltm,
+  promote,
 }
 
 export type Methods = typeof methods

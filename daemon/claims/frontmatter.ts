@@ -23,7 +23,9 @@ export function readFrontmatter(text: string): Frontmatter | undefined {
     const data: unknown = parse(lines.join('\n'), { logLevel: 'error', uniqueKeys: false })
     return { ...span, data: isRecord(data) ? data : {} }
   } catch (error) {
-    return { ...span, data: plainValues(lines), error: lines.every(isLooseYaml) ? undefined : messageOf(error).replace(/ at line.*/, '') }
+    const broken = lines.findIndex(line => !isLooseYaml(line))
+    const fault = broken < 0 ? {} : { error: messageOf(error).replace(/ at line.*/, ''), errorLine: broken + 2 }
+    return { ...span, data: plainValues(lines), ...fault }
   }
 }
 

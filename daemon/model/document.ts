@@ -50,6 +50,8 @@ export interface Frontmatter extends Span {
   data: Record<string, unknown>
   /** Set when it could not be read; `data` then holds the plain `key: value` lines. */
   error?: string
+  /** 1-based, in the file. */
+  errorLine?: number
 }
 
 export interface Document {

@@ -31,6 +31,19 @@ export interface Fix {
 
 export type Origin = 'verify' | 'score' | 'placement' | 'ltm' | 'promote' | 'agent'
 
+export interface Basis {
+  /** The repositories that it was checked against. */
+  roots: string[]
+  /** The auto-memory folder. */
+  folder?: string
+  /** The options of `memd ltm`. */
+  all?: boolean
+  context?: string
+  keepDate?: boolean
+  /** The user's own text for entries, by the id of their finding. */
+  wordings?: Record<string, string>
+}
+
 /** What verification and every audit hand to the queue. */
 export interface Finding {
   /** Stays the same when other lines are edited. */
@@ -47,6 +60,8 @@ export interface Finding {
   fingerprint: string
   /** It needs a reader: memd has only found the candidate. */
   judgment?: boolean
+  /** For personal memory: how its audit was run, so that it can be run again before a fix is applied. */
+  basis?: Basis
   /** The default first. Empty where the fix lies in the code or waits for the user's wording. */
   fixes: Fix[]
 }

@@ -1,0 +1,47 @@
+import type { LtmFinding, LtmParams, LtmReport } from '../../daemon/api/ltm.js'
+import { plural } from '../../daemon/support/text.js'
+import type { Context, ExitCode, Run } from '../command.js'
+import { triage } from '../ltm-triage.js'
+import { renderProblems } from '../render/findings.js'
+import { allClear, renderLtmPage } from '../render/ltm.js'
+import { withProgress } from '../render/progress.js'
+import { interactive, print, printJson } from '../render/terminal.js'
+import { printApproval } from '../review.js'
+
+export const run: Run = async (context, words, { all, keepDate, format }) => {
+  const params = { cwd: context.cwd, context: words.join(' ').trim() || undefined, all: Boolean(all), keepDate: Boolean(keepDate) }
+  const report = await withProgress('Auditing', context.api.call('ltm', params))
+  const { findings, files, problems } = report
+  if (format === 'json') printJson(report)
+  else {
+    const unplaced = files.filter(file => file.tier === 'project' && !file.repository)
+    print(...renderProblems([...problems, ...unplaced.map(({ path }) => ({ file: path, message: 'its repository was not found, so it is not checked against code' }))]))
+    if (findings.length === 0) print(allClear(report))
+    else if (interactive) return exitCodeFor(await act(context, params, report))
+    else print(...renderLtmPage(report, findings), `${plural(findings.length, 'finding')} queued, and nothing changed. Run \`memd approve ID\`, or \`memd ltm\` on a terminal.`)
+  }
+  return exitCodeFor(findings)
+}
+
+/** A duplicate or a superseded workaround is clutter, and says nothing false. */
+function exitCodeFor(open: LtmFinding[]): ExitCode {
+  return open.some(({ category }) => category !== 'duplicate' && category !== 'superseded') ? 1 : 0
+}
+
+/** Carries out the user's decisions as one approval, and returns the findings that are still open. */
+async function act({ api, cwd }: Context, params: LtmParams, report: LtmReport): Promise<LtmFinding[]> {
+  const decisions = [...(await triage(report))]
+  const dismissed = decisions.flatMap(([{ id }, decision]) => (decision === 'dismiss' ? [id] : []))
+  if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
+
+  const wordings = Object.fromEntries(decisions.flatMap(([{ finding }, decision]) => (typeof decision === 'object' && 'wording' in decision ? [[finding, decision.wording]] : [])))
+  const { findings } = Object.keys(wordings).length > 0 ? await api.call('ltm', { ...params, wordings }) : report
+  const idOf = (one: LtmFinding): string => findings.find(({ finding }) => finding === one.finding)?.id ?? one.id
+  const choices = decisions.flatMap(([finding, decision]) => (decision === 'dismiss' ? [] : [{ id: idOf(finding), option: 'option' in decision ? decision.option : 0 }]))
+  const approval = choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
+
+  const settled = new Set([...dismissed, ...approval.applied.map(({ id }) => id)])
+  const open = report.findings.filter(finding => !settled.has(idOf(finding)) && !settled.has(finding.id))
+  printApproval(approval, open.length)
+  return open
+}

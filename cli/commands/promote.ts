@@ -1,0 +1,56 @@
+import type { PromoteItem, PromoteParams } from '../../daemon/api/promote.js'
+import { MemdError } from '../../daemon/support/errors.js'
+import { plural } from '../../daemon/support/text.js'
+import type { Context, Options, Run } from '../command.js'
+import { withProgress } from '../render/progress.js'
+import { renderItem, renderProject } from '../render/promote.js'
+import { askNumbers, confirm } from '../render/prompt.js'
+import { interactive, print, printJson, visible } from '../render/terminal.js'
+import { wrap } from '../render/wrap.js'
+import { printApproval } from '../review.js'
+
+const BARE_WORDS = ['all', 'global', 'list', 'apply', 'project']
+
+export const run: Run = async (context, words, options) => {
+  const { apply, ...params } = requestOf(words, options)
+  const report = await withProgress('Reading memories', context.api.call('promote', { cwd: context.cwd, ...params }))
+  const { projects } = report
+  const exitCode = projects.some(project => project.falseClaims.length > 0) ? 1 : 0
+  const items = projects.flatMap(project => project.memories.filter(item => item.id))
+  if (options.format === 'json') printJson(report)
+  else if (projects.length === 0) print(params.scope === 'global' ? 'no memories for a global layer' : params.scope ? 'no memories in any project' : 'no memories for this repo')
+  else {
+    const isItemByItem = apply && interactive
+    for (const project of projects) print(...renderProject(project, items, !isItemByItem))
+    if (items.length === 0) print('Nothing to promote.')
+    else if (params.list) print(`${plural(items.length, 'memory', 'memories')} can be promoted. Nothing was queued.`)
+    else if (interactive) await choose(context, items, isItemByItem)
+    else print(...wrap('Queued. `memd approve ID` promotes one, and then removes the memory and its line in MEMORY.md.'), `SKIPPED (no explicit approval): ${items.length}`)
+  }
+  return exitCode
+}
+
+function requestOf(words: string[], options: Options): Omit<PromoteParams, 'cwd'> & { apply: boolean } {
+  const has = (word: string): boolean => words.includes(word) || options[word] === true
+  const [project, another] = [...(typeof options.project === 'string' ? [options.project] : []), ...words.filter(word => !BARE_WORDS.includes(word))]
+  const scope = has('global') ? 'global' : has('all') ? 'all' : undefined
+  if (another !== undefined) throw new MemdError(`give one project, not both ${project} and ${another}; --all covers every project`)
+  if (has('project') && project === undefined) throw new MemdError('give the path of the project after "project"')
+  if (scope && project !== undefined) throw new MemdError(`"${scope}" covers every project, so leave out either it or ${project}`)
+  if (has('list') && has('apply')) throw new MemdError('--list changes nothing, so it cannot go with --apply')
+  return { project, scope, list: has('list'), apply: has('apply') }
+}
+
+/** Each promotion needs its own yes, and all of them are one approval, so one undo covers them. */
+async function choose({ api, cwd }: Context, items: PromoteItem[], isItemByItem: boolean): Promise<void> {
+  print('A promoted memory is removed, with its line in MEMORY.md.')
+  const numbers = isItemByItem ? items.map((_, at) => at + 1) : await askNumbers('Which to promote?', 1, items.length)
+  const ids: string[] = []
+  for (const [at, item] of items.entries()) {
+    if (!item.id || !numbers.includes(at + 1)) continue
+    if (isItemByItem) print('', ...renderItem(item, at + 1))
+    if (await confirm(`Promote ${at + 1}. ${visible(item.name)}?`)) ids.push(item.id)
+  }
+  const approval = ids.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, ids })) : { applied: [], refused: [], remaining: 0 }
+  printApproval(approval, items.length - approval.applied.length)
+}

@@ -1,0 +1,44 @@
+import type { Fault, ProjectReport, PromoteItem } from '../../daemon/api/promote.js'
+import { renderDiff } from './diff.js'
+import { renderProblems } from './findings.js'
+import { marks } from './marks.js'
+import { style, visible } from './terminal.js'
+import { wrap } from './wrap.js'
+
+// Past its rule, every generated hook holds the same code.
+const HOOK_CODE = /^\+const WRAPPERS = .*\n(?:\+(?!\+\+ ).*\n)*/m
+
+/** `numbered` are the items that can be promoted, in all projects. Without `withEdits` they are left out. */
+export function renderProject(project: ProjectReport, numbered: PromoteItem[], withEdits: boolean): string[] {
+  const { repository, folder, memories, indexFaults, falseClaims, problems } = project
+  const group = (title: string, lines: string[]): string[] => (lines.length > 0 ? [style.bold(title), ...lines, ''] : [])
+  const unnumbered = (items: PromoteItem[]): string[] => items.flatMap(item => wrap(visible(`${labelOf(item)}: ${item.held ?? item.why}`), '  - '))
+  const faults = (found: Fault[]): string[] =>
+    found.flatMap(({ id, file, line, reason }) => wrap(`${visible(`${file.slice(folder.length + 1)}:${line} ${reason}`)} ${style.dim(`(${id})`)}`, '  - '))
+  return [
+    style.bold(visible(repository ?? '(repository not found)')),
+    style.dim(visible(folder)),
+    ...renderProblems(problems),
+    '',
+    ...memories.flatMap(item => (item.id && withEdits ? [...renderItem(item, numbered.indexOf(item) + 1), ''] : [])),
+    ...group('Stays in memory', unnumbered(memories.filter(item => item.target === 'stay'))),
+    ...group('Held back', unnumbered(memories.filter(item => item.held))),
+    ...group('Index faults', faults(indexFaults)),
+    ...group('Contradicted by the repository', faults(falseClaims)),
+  ]
+}
+
+export function renderItem(item: PromoteItem, number: number): string[] {
+  const { id, summary, where, section, why, diff = '' } = item
+  return [
+    `${number}. ${style.bold(visible(labelOf(item)))}  ${style.dim(id ?? '')}`,
+    ...wrap(visible(summary), '   '),
+    ...wrap(visible(`${where}${section === undefined ? '' : `, under "${section}"`}`), '   Target: '),
+    ...wrap(visible(why), '   Why:    '),
+    ...renderDiff(diff.replace(HOOK_CODE, ` ${marks.ellipsis} and the code that reads the command line (memd why ${id} shows all)\n`), '   '),
+  ]
+}
+
+function labelOf({ name, type }: PromoteItem): string {
+  return `${name} (${type ?? 'no type'})`
+}

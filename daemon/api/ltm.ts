@@ -1,0 +1,86 @@
+import type { LtmItem } from '../audits/ltm/audit.js'
+import type { Action } from '../audits/ltm/fixes.js'
+import { indexedRoots } from '../audits/ltm/locate.js'
+import type { Category } from '../audits/ltm/types.js'
+import type { Evidence } from '../model/claim.js'
+import type { Basis } from '../model/finding.js'
+import type { Problem } from '../model/problem.js'
+import { unique } from '../support/collections.js'
+import type { Host } from './host.js'
+import { queueLtm, runLtm } from './personal-audits.js'
+import { watchedRoots } from './watch-list.js'
+
+export interface LtmParams extends Omit<Basis, 'roots' | 'folder'> {
+  cwd: string
+}
+
+export interface LtmFinding {
+  /** The id of the queued fix. */
+  id: string
+  finding: string
+  file: string
+  line: number
+  section: string
+  pinned: boolean
+  /** The whole line, and its text without the date and type. */
+  entry: string
+  text: string
+  category: Category
+  reason: string
+  evidence: Evidence[]
+  judgment: boolean
+  /** The text as it should read. */
+  correction?: string
+  /** The entry that it repeats or opposes. */
+  other?: { file: string; line: number; text: string }
+  /** The default first. */
+  options: { action: Action; title: string }[]
+}
+
+export interface LtmReport {
+  context?: string
+  files: { path: string; tier: 'global' | 'project'; repository?: string }[]
+  /** In a directed audit, only those on its topic. */
+  checked: number
+  findings: LtmFinding[]
+  problems: Problem[]
+}
+
+/** Audits long-term memory and queues the fixes. */
+export async function ltm(host: Host, { cwd, ...options }: LtmParams): Promise<LtmReport> {
+  const { root } = await host.workspace(cwd)
+  const basis = { roots: unique([root, ...(options.all ? [...watchedRoots(host.paths), ...indexedRoots(host.paths)] : [])]), ...options }
+  const audit = await runLtm(host, basis)
+  const queued = new Map((await queueLtm(host, audit, basis)).map(entry => [entry.finding.id, entry.id]))
+  return {
+    context: options.context,
+    files: audit.files.map(({ path, tier, workspace }) => ({ path, tier, repository: workspace?.root })),
+    checked: audit.entries.length,
+    findings: audit.items.flatMap(item => {
+      const id = queued.get(item.finding.id)
+      return id === undefined ? [] : [reported(id, item)]
+    }),
+    problems: audit.problems,
+  }
+}
+
+function reported(id: string, { finding, suspicion }: LtmItem): LtmFinding {
+  const { entry, other, category, reason, evidence, judgment = false, corrected } = suspicion
+  return {
+    id,
+    finding: finding.id,
+    file: finding.file,
+    line: entry.line,
+    section: entry.section,
+    pinned: entry.pinned,
+    entry: entry.source,
+    text: entry.text,
+    category,
+    reason,
+    evidence,
+    judgment,
+    correction: corrected,
+    other: other && { file: other.file.path, line: other.line, text: other.text },
+    options: finding.fixes.map(({ action, title }) => ({ action, title })),
+  }
+}

@@ -1,0 +1,109 @@
+import path from 'node:path'
+import { displayPath, expandHome } from '../../config/paths.js'
+import type { ProjectAudit } from '../audits/promote/audit.js'
+import { findCredential } from '../audits/promote/credentials.js'
+import { allMemoryFolders, findRootOf } from '../audits/promote/folders.js'
+import type { Promotion } from '../audits/promote/promotion.js'
+import type { MemoryType, Project, TargetId } from '../audits/promote/types.js'
+import type { Finding } from '../model/finding.js'
+import type { Problem } from '../model/problem.js'
+import { fixIdOf, Queue, userQueue } from '../queue/queue.js'
+import { viewsOf } from '../queue/view.js'
+import { compareText } from '../support/collections.js'
+import type { Host } from './host.js'
+import { projectsOf, queuePromote, runPromote, workspacesAt } from './personal-audits.js'
+import { watchedRoots } from './watch-list.js'
+
+export interface PromoteParams {
+  cwd: string
+  /** Another repository, relative to `cwd`. */
+  project?: string
+  /** `global` is `all`, narrowed to what goes to the user's CLAUDE.md, a skill or a hook. */
+  scope?: 'all' | 'global'
+  /** Queues nothing. */
+  list?: boolean
+}
+
+export interface PromoteItem {
+  /** The id of the fix; missing for a memory that stays or is held back. */
+  id?: string
+  file: string
+  name: string
+  type: MemoryType | null
+  summary: string
+  target: TargetId
+  why: string
+  where?: string
+  section?: string
+  /** The edit to the target. The memory and its line in the index go with it. */
+  diff?: string
+  held?: string
+}
+
+export interface Fault extends Pick<Finding, 'rule' | 'file' | 'line' | 'reason'> {
+  id: string
+}
+
+export interface ProjectReport {
+  folder: string
+  repository: string | null
+  memories: PromoteItem[]
+  indexFaults: Fault[]
+  falseClaims: Fault[]
+  problems: Problem[]
+}
+
+const GLOBAL_TARGETS = new Set<TargetId>(['user', 'existing-skill', 'new-skill', 'deny-hook', 'order-hook'])
+
+/** Finds a durable place for each auto-memory, and queues the fixes. */
+export async function promote(host: Host, { cwd, project = '.', scope, list }: PromoteParams): Promise<{ projects: ProjectReport[] }> {
+  const workspace = await host.workspace(path.resolve(cwd, expandHome(project, host.paths)))
+  const audits = await runPromote(host, scope ? await allProjects(host, workspace.root) : await projectsOf(workspace))
+  if (!list) await queuePromote(host, audits)
+  const reports = audits.map(audit => reportOf(host, audit))
+  const shown = scope === 'global' ? reports.map(narrowed) : reports
+  return { projects: shown.filter(({ memories, indexFaults, falseClaims, problems }) => [memories, indexFaults, falseClaims, problems].flat().length > 0) }
+}
+
+async function allProjects(host: Host, here: string): Promise<Project[]> {
+  const projects = new Map<string, Project>()
+  for (const workspace of await workspacesAt(host, [here, ...watchedRoots(host.paths)])) {
+    for (const project of await projectsOf(workspace)) if (!projects.has(project.folder)) projects.set(project.folder, project)
+  }
+  for (const folder of allMemoryFolders(host.paths).filter(one => !projects.has(one))) {
+    const root = findRootOf(folder)
+    projects.set(folder, { folder, workspace: root === undefined ? undefined : (await workspacesAt(host, [root]))[0] })
+  }
+  return [...projects.values()].sort((a, b) => compareText(a.folder, b.folder))
+}
+
+function narrowed(report: ProjectReport): ProjectReport {
+  return { ...report, memories: report.memories.filter(({ target }) => GLOBAL_TARGETS.has(target)), indexFaults: [], falseClaims: [] }
+}
+
+function reportOf({ paths }: Host, { folder, workspace, promotions, indexFaults, falseClaims, problems }: ProjectAudit): ProjectReport {
+  // With a root, diffs name the repository's files as its own.
+  const queue = new Queue({ ...userQueue(paths).home, root: workspace?.root })
+  const faults = (findings: Finding[]): Fault[] =>
+    findings.filter(finding => !queue.isDismissed(finding)).map(finding => ({ id: fixIdOf(finding), rule: finding.rule, file: finding.file, line: finding.line, reason: finding.reason }))
+  return {
+    folder: displayPath(folder, undefined, paths),
+    repository: workspace?.root ?? null,
+    memories: promotions.map(promotion => itemOf(promotion, queue)),
+    indexFaults: faults(indexFaults),
+    falseClaims: faults(falseClaims),
+    problems,
+  }
+}
+
+function itemOf({ memory, target, why, held, finding, placement }: Promotion, queue: Queue): PromoteItem {
+  const summary = findCredential(memory.summary) === undefined ? memory.summary : '(not shown, since it may hold a credential)'
+  const item = { file: memory.file.path, name: memory.name, type: memory.type ?? null, summary, target, why, held }
+  if (!finding || !placement) return item
+  if (queue.isDismissed(finding)) return { ...item, held: 'you dismissed it' }
+  const { where, section, operations } = placement
+  const id = fixIdOf(finding)
+  const [view] = viewsOf(queue, [{ id, queuedAt: '', finding: { ...finding, fixes: [{ title: where, operations, proven: false }] } }])
+  const problem = view?.options[0]?.problem
+  return problem ? { ...item, held: problem } : { id, ...item, where, section, diff: view?.diff }
+}

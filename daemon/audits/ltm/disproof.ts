@@ -1,0 +1,29 @@
+import type { CheckedClaim } from '../../model/claim.js'
+import type { Category, Checked, Entry, Suspicion } from './types.js'
+
+/** One suspicion for each entry that has a contradicted claim of the kind that `fits`. */
+export function disproved(checked: Checked[], category: Category, fits: (claim: CheckedClaim, entry: Entry) => boolean): Suspicion[] {
+  return checked.flatMap(({ entry, claims }) => {
+    const broken = claims.filter(claim => claim.verdict === 'CONTRADICTED')
+    const claim = broken.find(one => fits(one, entry))
+    if (!claim) return []
+    const reason = `says ${claim.anchor}, but ${claim.evidence[0]?.text ?? 'the repository disagrees'}`
+    return [{ entry, category, reason, evidence: claim.evidence, corrected: correctedText(entry, broken) }]
+  })
+}
+
+/** The thing that the claim names is no longer where it says. */
+export function isGone({ type, modality, gone }: CheckedClaim): boolean {
+  return modality !== 'requires-absent' && (gone === true || type === 'PATH' || type === 'SCRIPT' || type === 'SYMBOL')
+}
+
+/** Only if that leaves nothing false in the entry. */
+function correctedText(entry: Entry, broken: CheckedClaim[]): string | undefined {
+  const offset = entry.end - entry.text.length
+  let text = entry.text
+  for (const { start, end, correction } of broken.toSorted((a, b) => b.start - a.start)) {
+    if (!correction) return undefined
+    text = text.slice(0, start - offset) + correction.replacement + text.slice(end - offset)
+  }
+  return text
+}

@@ -1,0 +1,52 @@
+import fs from 'node:fs'
+import { displayPath, type Paths } from '../../../config/paths.js'
+import type { Problem } from '../../model/problem.js'
+import type { MemoryFile } from '../../model/source.js'
+import { looseMemoryFile } from '../../sources/memory-file.js'
+import { compareText } from '../../support/collections.js'
+import { messageOf } from '../../support/errors.js'
+import { decodeText } from '../../support/text.js'
+
+export interface PersonalFile extends MemoryFile {
+  absolute: string
+}
+
+const MAX_BYTES = 2 * 1024 * 1024
+
+/** Undefined for a missing file. Throws for one that is there but is no text of a workable size. */
+export function readText(file: string, maxBytes = MAX_BYTES): string | undefined {
+  const stat = fs.statSync(file, { throwIfNoEntry: false })
+  if (!stat) return undefined
+  if (!stat.isFile()) throw new Error('not a regular file')
+  if (stat.size > maxBytes) throw new Error(`larger than ${maxBytes >> 20} MB`)
+  return decodeText(fs.readFileSync(file)).text
+}
+
+/** Undefined for a file that is missing, or that cannot be used and is added to `problems`. */
+export function readPersonalFile(absolute: string, paths: Paths, problems: Problem[]): PersonalFile | undefined {
+  const shown = displayPath(absolute, undefined, paths)
+  try {
+    const text = readText(absolute)
+    return text === undefined ? undefined : { ...looseMemoryFile(shown, text), absolute }
+  } catch (error) {
+    problems.push({ file: shown, message: `${messageOf(error)}; left as it is` })
+    return undefined
+  }
+}
+
+/** Sorted; none where the folder cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder).sort(compareText)
+  } catch {
+    return []
+  }
+}
+
+export function isFolder(folder: string): boolean {
+  try {
+    return fs.statSync(folder).isDirectory()
+  } catch {
+    return false
+  }
+}

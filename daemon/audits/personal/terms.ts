@@ -1,0 +1,61 @@
+import { FILLER, SYNONYMS } from './vocabulary.js'
+
+export interface Token {
+  /** As written. */
+  word: string
+  /** What it is compared by; '' for filler and punctuation. */
+  term: string
+  /** A number, or a name that no rewording would change. */
+  kind: 'number' | 'name' | 'word'
+}
+
+const TOKEN = /[,;:.!?()—–](?=\s|$)|[(—]|-{0,2}[.~/$@]*[\p{L}\p{N}_](?:[\p{L}\p{N}_]|[./@:'=+-]+(?=[\p{L}\p{N}_]))*/gu
+const NUMBER_WORDS = new Map(['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'].map((word, at) => [word, String(at + 2)]))
+
+/** Cuts common endings, so that "caches", "cached" and "caching" meet. */
+export function stem(word: string): string {
+  if (word.length < 4) return word
+  const singular = word.replace(/ies$|ied$/, 'y').replace(/(?<![su])s$/, '')
+  if (singular.endsWith('eed')) return singular
+  const root = singular.replace(/(?<=[aeiouy].*..|^us)(?:ing|ed|(?<!p)ly)$|(?<=[^aeiou][aeiouy][^aeiou])(?:ing|ed)$/, '')
+  return root.replace(/(?<=...)e$/, '').replace(/([^aeious])\1$/, '$1')
+}
+
+const MEANING = new Map(SYNONYMS.flatMap(words => words.map(word => [stem(word), stem(words[0] ?? word)])))
+const FILLER_STEMS = new Set(FILLER.map(stem))
+
+export function termOf(word: string): string {
+  const root = stem(word)
+  return MEANING.get(root) ?? (FILLER_STEMS.has(root) ? '' : root)
+}
+
+export function tokensOf(text: string): Token[] {
+  const plain = text
+    .replace(/<!--.*?-->/gs, ' ')
+    .replace(/’/g, "'")
+    .replace(/\bcan(?:no|')t\b/gi, 'can not')
+    .replace(/\bwon't\b/gi, 'will not')
+    .replace(/n't\b/gi, ' not')
+    .replace(/'(?:s|re|ve|ll|d|m)\b/gi, '')
+    .replace(/(?<=\b\d+)-?(?=[a-z]{1,7}\b)/gi, ' ')
+  return plain.split('`').flatMap((part, at) => (part.match(TOKEN) ?? []).flatMap(word => read(word, at % 2 === 1)))
+}
+
+/** The distinct meaningful terms of a text. */
+export function termsOf(text: string): Set<string> {
+  return new Set(tokensOf(text).flatMap(({ term }) => term || []))
+}
+
+export function sharedTerms(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
+  return [...a].filter(term => b.has(term))
+}
+
+function read(word: string, isCode: boolean): Token[] {
+  const lower = word.toLowerCase()
+  const number = NUMBER_WORDS.get(lower) ?? /^v?(\d[\d.:-]*)$/.exec(lower)?.[1]
+  if (number) return [{ word, term: number, kind: 'number' }]
+  if (!/[\p{L}\p{N}]/u.test(word)) return [{ word, term: '', kind: 'word' }]
+  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return word.replace(/^(re|un)-/i, '$1').split('-').flatMap(part => read(part, isCode))
+  if (/[^\p{L}]/u.test(word)) return [{ word, term: lower, kind: 'name' }]
+  return [{ word, term: termOf(lower), kind: isCode || /.\p{Lu}/u.test(word) ? 'name' : 'word' }]
+}

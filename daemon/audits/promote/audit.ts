@@ -1,0 +1,50 @@
+import path from 'node:path'
+import { type Config, isRuleOn } from '../../../config/defaults.js'
+import type { Paths } from '../../../config/paths.js'
+import type { Finding } from '../../model/finding.js'
+import type { Problem } from '../../model/problem.js'
+import { readPersonalFile } from '../personal/files.js'
+import { claimsOf, falseClaimsIn } from './false-claims.js'
+import { indexFaults } from './index-faults.js'
+import { INDEX, memoryNamesIn, readMemory } from './memories.js'
+import { linksIn } from './memory-index.js'
+import { type Promotion, promotionOf } from './promotion.js'
+import { projectSkills, type Skill } from './skills.js'
+import type { Project, Shelf } from './types.js'
+
+export interface ProjectAudit extends Project {
+  promotions: Promotion[]
+  indexFaults: Finding[]
+  falseClaims: Finding[]
+  problems: Problem[]
+}
+
+/** `installed` are the skills of the user and of their plugins. */
+export async function auditProject(project: Project, installed: Skill[], paths: Paths, config: Config): Promise<ProjectAudit> {
+  const { workspace } = project
+  const problems: Problem[] = []
+  const shelf = shelfOf(project, paths, problems)
+  const claims = await claimsOf(shelf)
+  const skills = [...(workspace ? projectSkills(workspace.root, paths) : []), ...installed]
+  const files = [...(shelf.index ? [shelf.index] : []), ...shelf.memories.map(memory => memory.file)]
+  const isOn = ({ rule }: Finding): boolean => isRuleOn(config, `promote/${rule}`)
+  return {
+    ...project,
+    promotions: shelf.memories.map(memory => promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, skills, paths, config }, shelf, problems)),
+    indexFaults: indexFaults(shelf).filter(isOn),
+    falseClaims: files.flatMap(file => falseClaimsIn(file, claims.get(file.path) ?? [])).filter(isOn),
+    // One broken settings.json may stand in the way of several memories.
+    problems: [...new Map(problems.map(problem => [JSON.stringify(problem), problem])).values()],
+  }
+}
+
+export function findingsOf({ promotions, indexFaults: faults, falseClaims }: ProjectAudit): Finding[] {
+  return [...promotions.flatMap(promotion => promotion.finding ?? []), ...faults, ...falseClaims]
+}
+
+function shelfOf(project: Project, paths: Paths, problems: Problem[]): Shelf {
+  const { folder } = project
+  const index = readPersonalFile(path.join(folder, INDEX), paths, problems)
+  const memories = memoryNamesIn(folder).flatMap(name => readMemory(folder, name, paths, problems) ?? [])
+  return { ...project, index, links: index ? linksIn(index) : [], memories }
+}

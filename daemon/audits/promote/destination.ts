@@ -1,0 +1,97 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { displayPath, relativeInside } from '../../../config/paths.js'
+import type { Problem } from '../../model/problem.js'
+import { MemdError, messageOf } from '../../support/errors.js'
+import { readText } from '../personal/files.js'
+import { namesProject } from '../personal/project.js'
+import { gistOf } from './memories.js'
+import type { Candidate, Placement } from './types.js'
+
+/** Whose files a memory goes into: the user's own, or the repository's. */
+export type Layer = 'user' | 'project'
+
+export interface Destination {
+  file: string
+  shown: string
+  /** Undefined for a file that is not there yet. */
+  text: string | undefined
+}
+
+/** A file that a promotion would edit is broken. */
+export class UnusableFile extends MemdError {
+  constructor(readonly problem: Problem) {
+    super(`${problem.file} cannot be edited: ${problem.message}`)
+  }
+}
+
+const SAYS_HERE = /\b(?:this|our) (?:repo|repository|project|codebase|monorepo|app|service|package)\b/i
+const SAYS_EVERYWHERE =
+  /\b(?:(?:in|on|for|to) (?:any|every|all)|across(?: all)?) (?:of my |my |their )?(?:repos?|repositor(?:y|ies)|projects?|codebases?)(?![\w-])|\bregardless of (?:the )?(?:repo|project)|\bglobal (?:rule|preference)/i
+
+export function saysEverywhere({ memory }: Candidate): boolean {
+  return SAYS_EVERYWHERE.test(gistOf(memory))
+}
+
+/** Its rules speak of this repository, or name something that is in it. */
+export function isAboutHere({ memory, claims, workspace }: Candidate): boolean {
+  const gist = gistOf(memory)
+  const namesCode = claims.some(({ verdict, anchor }) => verdict === 'CONFIRMED' && gist.includes(anchor))
+  return SAYS_HERE.test(gist) || namesCode || (workspace !== undefined && namesProject(gist, workspace.location))
+}
+
+/** Places a hook or skill in the layer that suits it, and offers the other where that can be done too. */
+export function inEachLayer(candidate: Candidate, placeIn: (layer: Layer) => Placement): Placement[] {
+  const isLocal = candidate.workspace !== undefined && isAboutHere(candidate) && !saysEverywhere(candidate)
+  const preferred = placeIn(isLocal ? 'project' : 'user')
+  try {
+    return [preferred, placeIn(isLocal ? 'user' : 'project')]
+  } catch (error) {
+    if (error instanceof MemdError) return [preferred]
+    throw error
+  }
+}
+
+/** A file in the layer's `.claude` folder. */
+export function claudeFile(candidate: Candidate, layer: Layer, name: string): Destination {
+  return layer === 'user' ? open(candidate, path.join(candidate.paths.claudeDir, name)) : repositoryFile(candidate, `.claude/${name}`)
+}
+
+export function repositoryFile(candidate: Candidate, name: string): Destination {
+  const root = candidate.workspace?.root
+  if (root === undefined) throw new MemdError('its repository was not found on this machine')
+  const file = path.join(root, name)
+  const real = fs.existsSync(file) ? fs.realpathSync(file) : file
+  if (relativeInside(root, real) === undefined) throw new UnusableFile({ file: name, message: 'a link that leads out of the repository' })
+  return open(candidate, real)
+}
+
+/** The file of instructions that agents load from the layer. */
+export function instructionFile(candidate: Candidate, layer: Layer): Destination {
+  if (layer === 'user') return claudeFile(candidate, layer, 'CLAUDE.md')
+  const onlyImportsAgents = (text: string): boolean => /^\s*@(?:\.\.?\/)?AGENTS\.md\s*$/.test(text.replace(/^#.*/gm, ''))
+  // A new CLAUDE.md beside an AGENTS.md would switch that one off.
+  for (const name of ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', '.claude/AGENTS.md']) {
+    const destination = repositoryFile(candidate, name)
+    if (destination.text !== undefined && !onlyImportsAgents(destination.text)) return destination
+  }
+  return repositoryFile(candidate, 'CLAUDE.md')
+}
+
+/** The first of `stem`, `stem-2`, … under which no file exists yet. */
+export function freeName(stem: string, destinationOf: (name: string) => Destination): { name: string; destination: Destination } {
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? stem : `${stem}-${count}`
+    const destination = destinationOf(name)
+    if (destination.text === undefined) return { name, destination }
+  }
+}
+
+function open({ workspace, paths }: Candidate, file: string): Destination {
+  const shown = displayPath(file, workspace?.root, paths)
+  try {
+    return { file, shown, text: readText(file) }
+  } catch (error) {
+    throw new UnusableFile({ file: shown, message: messageOf(error) })
+  }
+}

@@ -1,0 +1,35 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { CheckedClaim } from '../../model/claim.js'
+import type { Finding } from '../../model/finding.js'
+import { groupBy } from '../../support/collections.js'
+import { replaceSpan } from '../../support/edits.js'
+import { digest } from '../../support/hash.js'
+import type { PersonalFile } from '../personal/files.js'
+import { findingIn } from './findings.js'
+import type { Shelf } from './types.js'
+
+/** The claims of the memories and of their index, by file, as checked against the repository. */
+export async function claimsOf({ folder, workspace, index, links, memories }: Shelf): Promise<Map<string, CheckedClaim[]>> {
+  const files = [...memories.map(memory => memory.file), ...(index ? [index] : [])]
+  if (!workspace || files.length === 0) return new Map()
+  const written = new Map(memories.map(memory => [memory.file.path, memory.writtenAt]))
+  const { claims } = await workspace.verify({ files, dateOf: file => written.get(file.path) })
+  // Memories refer to each other, and those paths are not the repository's.
+  const listed = new Set(links.map(link => link.name))
+  const isMemory = ({ anchor }: CheckedClaim): boolean => listed.has(path.posix.normalize(anchor)) || (anchor.endsWith('.md') && fs.existsSync(path.join(folder, anchor)))
+  return groupBy(claims.filter(claim => !isMemory(claim)), claim => claim.file)
+}
+
+export function falseClaimsIn(file: PersonalFile, claims: CheckedClaim[]): Finding[] {
+  return claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => {
+    const { id, line, anchor, evidence, correction } = claim
+    const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
+      title: `replace ${anchor} with ${text}`,
+      operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
+      proven: correction?.proven ?? false,
+    }))
+    const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
+    return findingIn(file, 'contradicted', id, { line, reason: `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`, evidence, fingerprint, fixes })
+  })
+}

@@ -1,0 +1,75 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Finding, Fix, Operation } from '../../model/finding.js'
+import { MEMORY_INDEX_CAP } from '../../sources/agents/claude.js'
+import { cutOff } from '../../sources/caps.js'
+import { groupBy } from '../../support/collections.js'
+import { plural } from '../../support/text.js'
+import { appendAt, endsWithList } from '../personal/append.js'
+import { relatedPairs } from '../personal/pairs.js'
+import { statementOf } from '../personal/statement.js'
+import { titleOf } from './content.js'
+import { findingIn } from './findings.js'
+import { INDEX } from './memories.js'
+import { unlink } from './memory-index.js'
+import { removalOf } from './promotion.js'
+import type { Shelf } from './types.js'
+
+const MAX_HOOK = 100
+
+export function indexFaults(shelf: Shelf): Finding[] {
+  return [...danglingLinks(shelf), ...repeatedLinks(shelf), ...pastTheCap(shelf), ...orphans(shelf), ...repeatedMemories(shelf)]
+}
+
+function fix(title: string, operation: Operation): Fix[] {
+  return [{ title, operations: [operation], proven: false }]
+}
+
+function danglingLinks({ folder, index, links }: Shelf): Finding[] {
+  if (!index) return []
+  return [...groupBy(links, link => link.name)].flatMap(([name, [link]]) => {
+    if (!link || fs.existsSync(path.join(folder, name))) return []
+    const reason = `links to ${name}, which is not there`
+    return [findingIn(index, 'dangling', name, { line: link.line, reason, fixes: fix('remove the link', unlink(index, link)) })]
+  })
+}
+
+function repeatedLinks({ index, links }: Shelf): Finding[] {
+  if (!index) return []
+  return [...groupBy(links, link => link.name)].flatMap(([name, [, ...repeats]]) =>
+    repeats.map((link, at) =>
+      findingIn(index, 'duplicate', `${name} ${at}`, { line: link.line, reason: `lists ${name} again`, fixes: fix('remove the repeat', unlink(index, link)) }),
+    ),
+  )
+}
+
+function pastTheCap({ index, links }: Shelf): Finding[] {
+  const cut = index && cutOff(index, 'claude-code', MEMORY_INDEX_CAP)
+  if (!index || !cut) return []
+  const hidden = plural(links.filter(link => link.line >= cut.line).length, 'entry', 'entries')
+  return [findingIn(index, 'past-cap', '', { line: cut.line, reason: `${cut.reason}, which hides ${hidden}`, fingerprint: 'past-cap', fixes: [] })]
+}
+
+function orphans({ folder, index, links, memories }: Shelf): Finding[] {
+  // The model writes the index, and may name a file without linking to it.
+  const { text = '' } = index?.document ?? {}
+  const listed = new Set([...links.map(link => link.name), ...text.split(/[^\w./-]+/)])
+  return memories.filter(memory => !listed.has(memory.name)).map(memory => {
+    const hook = memory.summary.length > MAX_HOOK ? `${memory.summary.slice(0, MAX_HOOK).replace(/\s+\S*$/, '')}...` : memory.summary
+    const line = `- [${titleOf(memory).replace(/[[\]]/g, '')}](${encodeURI(memory.name)}) — ${hook}`
+    const operation: Operation = index
+      ? appendAt(index.absolute, text, text.length, line, !endsWithList(index.document, text.length))
+      : { kind: 'create', file: path.join(folder, INDEX), text: `${line}\n` }
+    return findingIn(memory.file, 'orphan', '', { reason: `is not listed in ${INDEX}, so the agent does not know of it`, fixes: fix(`list it in ${INDEX}`, operation) })
+  })
+}
+
+/** Only an exact copy is offered for deletion. */
+function repeatedMemories(shelf: Shelf): Finding[] {
+  const notes = shelf.memories.map(memory => ({ memory, statement: statementOf(memory.rules.join(' ')) }))
+  return relatedPairs(notes).flatMap(({ relation, first: { memory: first }, second: { memory } }) => {
+    if (relation !== 'same') return []
+    const fixes = memory.body === first.body ? [{ title: 'delete the copy', operations: removalOf(memory, shelf), proven: false }] : []
+    return [findingIn(memory.file, 'duplicate', '', { reason: `says the same as ${first.name}`, fixes })]
+  })
+}

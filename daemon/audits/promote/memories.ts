@@ -1,0 +1,70 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Paths } from '../../../config/paths.js'
+import { sentencesIn } from '../../claims/sentences.js'
+import type { Block } from '../../model/document.js'
+import type { Problem } from '../../model/problem.js'
+import { isRecord } from '../../support/collections.js'
+import { isFolder, namesIn, type PersonalFile, readPersonalFile } from '../personal/files.js'
+import { type Memory, MEMORY_TYPES } from './types.js'
+
+export const INDEX = 'MEMORY.md'
+const MAX_DEPTH = 3
+
+/** Paths within the folder, without the index. */
+export function memoryNamesIn(folder: string, depth = MAX_DEPTH): string[] {
+  return namesIn(folder).flatMap(name => {
+    if (name.startsWith('.') || name === INDEX) return []
+    if (!isFolder(path.join(folder, name))) return name.endsWith('.md') ? [name] : []
+    return depth > 1 ? memoryNamesIn(path.join(folder, name), depth - 1).map(inner => `${name}/${inner}`) : []
+  })
+}
+
+/** A memory that cannot be read whole goes into `problems` instead, so nothing is ever offered for it. */
+export function readMemory(folder: string, name: string, paths: Paths, problems: Problem[]): Memory | undefined {
+  const file = readPersonalFile(path.join(folder, name), paths, problems)
+  if (!file) return undefined
+  const { frontmatter, text, blocks } = file.document
+  if (frontmatter?.error) {
+    problems.push({ file: file.path, line: frontmatter.errorLine ?? 1, message: `malformed frontmatter: ${frontmatter.error}; left as it is` })
+    return undefined
+  }
+  const stem = path.basename(name, '.md')
+  const rules = rulesIn(blocks)
+  const declared = fieldOf(file, 'type') ?? stem.split(/[-_]/)[0]
+  return {
+    file,
+    name,
+    type: MEMORY_TYPES.find(type => type === declared?.toLowerCase()),
+    title: fieldOf(file, 'name') ?? stem,
+    summary: fieldOf(file, 'description') ?? rules[0] ?? stem,
+    body: text.slice(frontmatter?.end ?? 0).replace(/\r\n?/g, '\n').replace(/^\s*\n/, '').trimEnd(),
+    rules,
+    writtenAt: Date.parse(fieldOf(file, 'modified') ?? '') || (fs.statSync(file.absolute, { throwIfNoEntry: false })?.mtimeMs ?? 0),
+  }
+}
+
+/** The summary and the rules as one text, a sentence to a line. */
+export function gistOf({ summary, rules }: Memory): string {
+  return [summary, ...rules].join('\n')
+}
+
+function fieldOf({ document: { frontmatter, text } }: PersonalFile, key: string): string | undefined {
+  const data = frontmatter?.data ?? {}
+  const written = (pattern: string): string | undefined => new RegExp(pattern, 'm').exec(text.slice(0, frontmatter?.end ?? 0))?.[1]
+  // Frontmatter that is not strict YAML is read without its nesting, and YAML takes the "#12" of an unquoted text for a comment.
+  const nested = isRecord(data.metadata) ? data.metadata[key] : written(`^ +${key}: *(\\S+)\\s*$`)
+  const value = nested ?? written(`^${key}: *([^"'\\s].* #\\S.*)`) ?? data[key]
+  return typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() || undefined : undefined
+}
+
+function rulesIn(blocks: Block[]): string[] {
+  return blocks.flatMap(block => {
+    let isStory = false
+    return (block.kind === 'heading' ? [] : sentencesIn(block)).flatMap(({ text }) => {
+      const label = /^\**(Why|How to apply)\**:\**\s*/i.exec(text)
+      if (label) isStory = label[1]?.toLowerCase() === 'why'
+      return isStory ? [] : [text.slice(label?.[0].length ?? 0)]
+    })
+  })
+}

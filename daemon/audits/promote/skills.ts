@@ -1,0 +1,52 @@
+import path from 'node:path'
+import type { Paths } from '../../../config/paths.js'
+import { sentencesOf } from '../../claims/sentences.js'
+import { isRecord } from '../../support/collections.js'
+import { parseJson } from '../../support/json.js'
+import { isFolder, namesIn, readPersonalFile, readText } from '../personal/files.js'
+import { type Statement, statementOf } from '../personal/statement.js'
+import { termsOf } from '../personal/terms.js'
+
+export interface Skill {
+  name: string
+  owner: 'user' | 'project' | 'plugin'
+  terms: Set<string>
+  sentences: Statement[]
+}
+
+const PLUGIN_DEPTH = 5
+// A marketplace's checkout holds every plugin that it offers, installed or not.
+const NOT_INSTALLED = /^(?:marketplaces|node_modules|\..*)$/
+
+export function userSkills(paths: Paths): Skill[] {
+  const plugins = path.join(paths.claudeDir, 'plugins')
+  const pluginRoots = installedPlugins(plugins) ?? foldersWithSkills(plugins, PLUGIN_DEPTH)
+  return [...skillsIn(paths.claudeDir, 'user', paths), ...pluginRoots.flatMap(root => skillsIn(root, 'plugin', paths))]
+}
+
+export function projectSkills(root: string, paths: Paths): Skill[] {
+  return skillsIn(path.join(root, '.claude'), 'project', paths)
+}
+
+function skillsIn(base: string, owner: Skill['owner'], paths: Paths): Skill[] {
+  return namesIn(path.join(base, 'skills')).flatMap(name => {
+    const document = readPersonalFile(path.join(base, 'skills', name, 'SKILL.md'), paths, [])?.document
+    return document ? [{ name, owner, terms: termsOf(document.text), sentences: sentencesOf(document).map(({ text }) => statementOf(text)) }] : []
+  })
+}
+
+/** Undefined where Claude Code's own list is missing or unreadable. */
+function installedPlugins(folder: string): string[] | undefined {
+  try {
+    const list = parseJson(readText(path.join(folder, 'installed_plugins.json')) ?? 'null')
+    if (!isRecord(list) || !isRecord(list.plugins)) return undefined
+    return Object.values(list.plugins).flat().flatMap(install => (isRecord(install) && typeof install.installPath === 'string' ? [install.installPath] : []))
+  } catch {
+    return undefined
+  }
+}
+
+function foldersWithSkills(folder: string, depth: number): string[] {
+  if (isFolder(path.join(folder, 'skills'))) return [folder]
+  return depth === 0 ? [] : namesIn(folder).flatMap(name => (NOT_INSTALLED.test(name) ? [] : foldersWithSkills(path.join(folder, name), depth - 1)))
+}

@@ -1,0 +1,17 @@
+import { instructionFile } from '../destination.js'
+import { addToSection } from '../sections.js'
+import type { Target } from '../types.js'
+
+const PREFERENCE = { why: 'it is a stable preference in this repository', title: 'Conventions', alike: /convention|style|guideline|rules|preference/i }
+const FACT = { why: 'it is a lasting fact about this repository', title: 'Project Notes', alike: /architecture|overview|notes|context|decisions/i }
+
+/** What is left of `feedback` and `project` holds for this repository, and for good. */
+export const repository: Target = {
+  id: 'repository',
+  fit(candidate) {
+    const { memory } = candidate
+    if (memory.type === undefined) return undefined
+    const { why, ...section } = memory.type === 'feedback' ? PREFERENCE : FACT
+    return { why, place: () => [addToSection(instructionFile(candidate, 'project'), { ...section, topic: `${memory.title} ${memory.summary}` }, memory)] }
+  },
+}

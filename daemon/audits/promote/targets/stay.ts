@@ -1,0 +1,68 @@
+import type { Memory, Target } from '../types.js'
+
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*'
+const DATE = String.raw`(?:\d{4}[- ]\d\d[- ]\d\d|${MONTH} \d{1,2}\b|\d{1,2} ${MONTH}\b|(?:mon|tues|wednes|thurs|fri)day\b(?!\.com)|Q[1-4]\b)`
+const TICKET = String.raw`(?:#\d+|\b(?!UTF|SHA|ISO|RFC|AES|GPT|ADR)[A-Z]{2,10}-\d+\b)`
+
+/** The further into a memory, the more a sign must say: there a date or ticket often just tells where a lasting fact came from. */
+interface Bond {
+  to: string
+  /** In its file name or description. */
+  headline?: RegExp
+  /** Also in its first sentence. */
+  start?: RegExp
+  /** Also in its first few sentences and its first heading. */
+  opening?: RegExp
+}
+
+const BONDS: Bond[] = [
+  {
+    to: 'a sprint',
+    headline: /\b(?:sprint|session \d+|hand-?(?:off|over))\b/i,
+    opening: /\b(?:sprint \d+|(?:this|next|current|last) (?:sprint|week|month|quarter|session)|milestone \d)\b/i,
+  },
+  { to: 'an incident', headline: /\b(?:known (?:bugs?|issues?)|investigat\w+|resolved:)/i, opening: /\b(?:incident|outage|post-?mortem|INC-\d+|problem identified)\b/i },
+  {
+    to: 'a date',
+    headline: new RegExp(String.raw`(?<!(?:since|decided|confirmed|verified|from) )\b${DATE}`, 'i'),
+    start: new RegExp(String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`, 'im'),
+    opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
+  },
+  {
+    to: 'a ticket',
+    headline: new RegExp(String.raw`(?<![(,] ?)${TICKET}`),
+    opening: /\b(?:blocked (?:on|by)|tracked in|open (?:ticket|issue|PR|question)s?|still open)\b/i,
+  },
+  {
+    to: 'a person',
+    headline: /\b[\w.]+@[\w-]+\.\w+|\b(?:paying|stakeholders?|contact person|point of contact|first (?:client|customer)|reached out)\b/i,
+    opening: /\b(?!The|It|This)[A-Z][a-z]+ (?:is (?:on leave|on vacation|out|away|working on|leading|handling|taking over)|will (?:review|handle|take)|asked for)\b/,
+  },
+  {
+    to: 'work in progress',
+    headline:
+      /(?<!(?:and|,) current )\bstatus\b|(?<![.\w])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|so far|what's (?:next|missing|left)|still needs?)\b/i,
+    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^planned\b/im,
+  },
+]
+const OPENING_SENTENCES = 3
+
+/** What will soon stop being true is better left where it can fade. */
+export const stay: Target = {
+  id: 'stay',
+  fit({ memory }) {
+    if (memory.type !== 'project' && memory.type !== undefined) return undefined
+    const parts = partsOf(memory)
+    for (const { to, headline, start, opening } of BONDS) {
+      const sign = headline?.exec(parts.headline) ?? start?.exec(parts.start) ?? opening?.exec(parts.opening)
+      if (sign) return { why: `it is bound to ${to} ("${sign[0].replace(/^\W+(?=\w{2})/, '')}")` }
+    }
+    return /^\s*- \[ \]/m.test(memory.body) ? { why: 'it is bound to work in progress (it has open tasks)' } : undefined
+  },
+}
+
+function partsOf({ name, summary, rules, file }: Memory): Record<'headline' | 'start' | 'opening', string> {
+  const headline = `${name.replace(/[-_]/g, ' ')}\n${summary}`
+  const firstHeading = file.document.sections.find(section => section.depth > 0)?.title
+  return { headline, start: `${summary}\n${rules[0] ?? ''}`, opening: [headline, firstHeading, ...rules.slice(0, OPENING_SENTENCES)].join('\n') }
+}

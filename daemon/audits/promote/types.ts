@@ -1,0 +1,73 @@
+import type { Config } from '../../../config/defaults.js'
+import type { Paths } from '../../../config/paths.js'
+import type { CheckedClaim } from '../../model/claim.js'
+import type { Operation } from '../../model/finding.js'
+import type { Workspace } from '../../verify/workspace.js'
+import type { PersonalFile } from '../personal/files.js'
+import type { IndexLink } from './memory-index.js'
+import type { Skill } from './skills.js'
+
+export const MEMORY_TYPES = ['user', 'feedback', 'project', 'reference'] as const
+export type MemoryType = (typeof MEMORY_TYPES)[number]
+
+export type TargetId = 'existing-skill' | 'deny-hook' | 'stay' | 'user' | 'new-skill' | 'order-hook' | 'workflow' | 'references' | 'repository'
+
+/** One project's auto-memory folder. */
+export interface Project {
+  folder: string
+  /** Missing where the repository is no longer on this machine. */
+  workspace?: Workspace
+}
+
+/** What a project's folder holds. */
+export interface Shelf extends Project {
+  index?: PersonalFile
+  links: IndexLink[]
+  memories: Memory[]
+}
+
+export interface Memory {
+  file: PersonalFile
+  /** Its path within the folder. */
+  name: string
+  type?: MemoryType
+  title: string
+  /** The description, or else the first sentence. */
+  summary: string
+  /** All below the frontmatter, with LF line ends. */
+  body: string
+  /** The sentences that say what holds or what to do, leaving out the story of why. */
+  rules: string[]
+  /** In milliseconds. */
+  writtenAt: number
+}
+
+/** A memory with all that decides where it belongs. */
+export interface Candidate {
+  memory: Memory
+  claims: CheckedClaim[]
+  workspace?: Workspace
+  skills: Skill[]
+  paths: Paths
+  config: Config
+}
+
+export interface Placement {
+  /** As shown to the user. */
+  where: string
+  /** The heading that it goes under. */
+  section?: string
+  operations: Operation[]
+}
+
+/** Why a memory belongs to a target, and how to put it there. */
+export interface Fit {
+  why: string
+  /** The default first. Throws where a file that it must edit cannot be used. Missing for a memory that stays. */
+  place?: () => Placement[]
+}
+
+export interface Target {
+  id: TargetId
+  fit(candidate: Candidate): Fit | undefined
+}

@@ -1,0 +1,49 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { resolvePaths } from '../../config/paths.js'
+import { Host } from '../../daemon/api/host.js'
+import { methods } from '../../daemon/api/methods.js'
+import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
+import { localDay } from '../../daemon/support/dates.js'
+import { sandbox, writeTree } from '../helpers/sandbox.js'
+
+export const TODAY = localDay(new Date())
+export const GLOBAL = '.claude/memory/global-long-term-memory.md'
+export const PROJECT_LTM = '.claude/memory/project-memory/project-long-term-memory.md'
+export const ARCHIVE = '.claude/memory/.audit-archive.md'
+
+export const lines = (...texts) => `${texts.join('\n')}\n`
+export const learnings = (...entries) => lines('# Memory', '', '## Key Learnings', ...entries)
+export const memory = (type, description, body) => lines('---', `description: ${JSON.stringify(description)}`, 'metadata:', `  type: ${type}`, '---', '', body)
+
+/** A sandbox whose API is called in this process, and whose home is read and written by relative path. */
+export function personalSandbox(t) {
+  const box = sandbox(t)
+  const { home, repo } = box
+  const folderOf = root => `.claude/projects/${folderNameOf(root)}/memory`
+  const write = entries => writeTree(home, entries)
+  return {
+    ...box,
+    write,
+    folder: folderOf(repo.root),
+    read: file => fs.readFileSync(path.join(home, file), 'utf8'),
+    call: (name, params = {}, env = {}) => methods[name](new Host(resolvePaths({ ...box.env, ...env })), { cwd: repo.root, ...params }),
+    commitOn(day, entries, message) {
+      repo.write(entries)
+      repo.git('add', '--all')
+      repo.git('commit', '--quiet', '--allow-empty', '--date', `${day}T12:00:00`, '-m', message)
+      return repo.git('rev-parse', '--short=7', 'HEAD')
+    },
+    /** Saves the memories with an index that lists them. */
+    remember(memories, root = repo.root) {
+      const index = lines(...Object.keys(memories).map(name => `- [${name}](${name}) — a hook`))
+      writeTree(path.join(home, folderOf(root)), { 'MEMORY.md': index, ...memories })
+    },
+    /** Every file of the home folder and the repository, and its bytes. */
+    everything() {
+      const filesIn = folder =>
+        fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => !name.startsWith('.git/')).sort().map(name => path.join(folder, name))
+      return Object.fromEntries([home, repo.root].flatMap(filesIn).map(file => [file, fs.statSync(file).isFile() ? fs.readFileSync(file, 'latin1') : 'folder']))
+    },
+  }
+}
