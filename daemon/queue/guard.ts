@@ -40,7 +40,7 @@ export function writableTarget(file: string, origin: Origin, { paths, root, memo
 export function followLinks(file: string): string | undefined {
   if (fs.existsSync(file)) return fs.realpathSync(file)
   const parent = followLinks(path.dirname(file))
-  if (parent === undefined || fs.statSync(parent).isFile()) return undefined
+  if (parent === undefined || fs.statSync(parent, { throwIfNoEntry: false })?.isFile()) return undefined
   const joined = path.join(parent, path.basename(file))
   return fs.lstatSync(joined, { throwIfNoEntry: false }) ? undefined : joined
 }

@@ -65,7 +65,8 @@ function stillSaysOld({ change, keywords }: Context, entry: Entry): Verdict {
   if (/^\d/.test(old) && sharedTerms(keywords, entry.statement.terms).every(term => oldTerms.has(term))) return undefined
   const category = isWorkaround(entry) ? 'superseded' : next === undefined ? 'outdated' : 'incorrect'
   if (next === undefined) return { category, reason: `speaks of ${old}, which is gone` }
-  const corrected = mentions(next).test(entry.text) ? undefined : entry.text.replace(mentions(old), () => next)
+  // What was wrong with the old thing need not be wrong with the new.
+  const corrected = category === 'superseded' || mentions(next).test(entry.text) ? undefined : entry.text.replace(mentions(old), () => next)
   return { category, reason: `speaks of ${old}, which is now ${next}`, corrected }
 }
 

@@ -14,7 +14,10 @@ function headlineOf({ summary, body }: Memory): string | undefined {
 }
 
 export function fullText(memory: Memory): string {
-  return [headlineOf(memory), memory.body].filter(Boolean).join('\n\n')
+  const headline = headlineOf(memory)
+  if (headline === undefined || memory.body === '') return headline ?? memory.body
+  const opensWithProse = memory.file.document.blocks[0]?.kind === 'paragraph' && !memory.body.startsWith('>')
+  return opensWithProse ? `${headline.replace(/(?<![.!?:])$/, '.')} ${memory.body}` : `${headline}\n\n${memory.body}`
 }
 
 export function hasHeadings({ file }: Memory): boolean {
