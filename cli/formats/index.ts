@@ -9,4 +9,7 @@ export type PrintReport = (report: Report, options: Options) => void | Promise<v
 export const VERIFY_FORMATS: Record<string, () => Promise<{ printReport: PrintReport }>> = {
   text: () => import('./text.js'),
   json: async () => ({ printReport: printJson }),
+  markdown: () => import('./markdown.js'),
+  sarif: () => import('./sarif.js'),
+  github: () => import('./github.js'),
 }

@@ -1,4 +1,6 @@
 import type { CheckedClaim, ClaimType, Conflict, Evidence, Verdict } from '../model/claim.js'
+import type { Document, Span } from '../model/document.js'
+import type { Fix } from '../model/finding.js'
 import type { Problem } from '../model/problem.js'
 import type { Loading, Unreached } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
@@ -13,14 +15,18 @@ import { trendOf, type TrendPoint } from '../verify/records.js'
 import type { Workspace } from '../verify/workspace.js'
 import { dismissalTest } from './refresh.js'
 
-export interface ReportedClaim {
-  id: string
-  file: string
-  /** Where the anchor starts, and where the text after it does. Columns count UTF-16 units from 1. */
+/** Where some text starts, and where the text after it does. Columns count UTF-16 units from 1. */
+export interface Region {
   line: number
   column: number
   endLine: number
   endColumn: number
+}
+
+/** Its region is that of the anchor. */
+export interface ReportedClaim extends Region {
+  id: string
+  file: string
   type: ClaimType
   anchor: string
   verdict: Verdict
@@ -34,6 +40,8 @@ export interface ReportedClaim {
   expires?: string
   /** What is queued for it. With no titles, it waits for the user's wording. */
   fix?: { id: string; titles: string[]; proven: boolean }
+  /** For each of those titles, the text that it puts in place of regions of the file; without the stamp. */
+  edits?: (Region & { text: string })[][]
 }
 
 export interface ReportedFile {
@@ -100,22 +108,31 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
   const documents = new Map(verification.files.map(file => [file.path, file.document]))
   const isDismissed = dismissalTest(workspace, verification)
   return verification.claims.map(claim => {
-    const { id, file, line, type, anchor, verdict, evidence } = claim
-    const document = documents.get(file)
-    const endLine = document?.lineOf(claim.end - 1) ?? line
-    const columnOf = (offset: number, inLine: number): number => offset - (document?.lineSpan(inLine).start ?? offset) + 1
+    const { id, file, type, anchor, verdict, evidence } = claim
+    const document = documents.get(file) as Document
     const entry = entries.get(id)
     const holds = verdict === 'CONFIRMED'
     return {
-      id, file, line, column: columnOf(claim.start, line), endLine, endColumn: columnOf(claim.end, endLine), type, anchor, verdict, evidence,
+      id, file, ...regionOf(claim, document), type, anchor, verdict, evidence,
       replacement: claim.correction?.replacement,
       candidates: claim.candidates,
       reason: holds ? undefined : reasonOf(claim),
       dismissed: !holds && isDismissed(claim),
       expires: holds ? expiryOf(claim) : undefined,
       fix: entry && { id: entry.id, titles: entry.finding.fixes.map(fix => fix.title), proven: isProven(entry) },
+      edits: entry?.finding.fixes.map(fix => editsOf(fix, document)),
     }
   })
+}
+
+function editsOf({ operations }: Fix, document: Document): (Region & { text: string })[] {
+  const replacements = operations.filter(operation => operation.kind === 'replace')
+  return replacements.map(({ start, expected, text }) => ({ ...regionOf({ start, end: start + expected.length }, document), text }))
+}
+
+function regionOf({ start, end }: Span, document: Document): Region {
+  const [line, endLine] = [document.lineOf(start), document.lineOf(end)]
+  return { line, column: start - document.lineSpan(line).start + 1, endLine, endColumn: end - document.lineSpan(endLine).start + 1 }
 }
 
 /** A half-life may be any number that a config gives, and a date may not. */

@@ -1,8 +1,8 @@
 import { visible } from './visible.js'
 
-/** Foreign text as one table cell, in which it can start no column, row, link or tag. */
+/** Foreign text as one table cell, in which it can start no column, row, link, tag or emphasis. */
 export function tableCell(text: string): string {
-  return visible(text.replace(/\s+/g, ' ')).replace(/[\\|`*[\]<>]/g, '\\$&')
+  return visible(text.replace(/\s+/g, ' ')).replace(/[\\|`*[\]<>~]|&(?=#?\w+;)|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, '\\$&')
 }
 
 /** With a fence longer than any run of backticks in the text. */

@@ -1,0 +1,168 @@
+import { spawnSync } from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import { parser, Table } from '@lezer/markdown'
+import Ajv from 'ajv'
+import t from 'tap'
+import { parse } from 'yaml'
+import { BIN, movedFrom, PROJECT, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
+
+const readJson = file => JSON.parse(fs.readFileSync(path.join(PROJECT, 'node_modules', file), 'utf8'))
+const ajv = new Ajv({ schemaId: 'id', meta: false, allErrors: true, format: 'full' }).addMetaSchema(readJson('ajv/lib/refs/json-schema-draft-04.json'))
+const validate = ajv.compile(readJson('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'))
+const schemaErrors = log => (validate(log) ? [] : validate.errors)
+const WORKFLOWS = Array.from(fs.readFileSync(path.join(PROJECT, 'docs/ci.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm), match => match[1]!)
+
+const code = name => `export function ${name}Setup() {\n  return '${name}'\n}\n`
+const lines = (...all) => all.map(line => `${line}\n`).join('')
+
+/** `src/old.ts` was moved on main before the branch left it, and `src/late.ts` after. The branch moves `src/db.ts`. */
+function pullRequest(t) {
+  const box = sandbox(t)
+  const { repo } = box
+  const names = ['old', 'db', 'late']
+  repo.commit({ ...Object.fromEntries(names.map(name => [`src/${name}.ts`, code(name)])), 'CLAUDE.md': lines(...names.map(name => `- The ${name} code is in \`src/${name}.ts\`.`)) })
+  const forkPoint = repo.commit({ 'lib/old.ts': movedFrom('src/old.ts') }).slice(0, 7)
+  repo.git('switch', '--quiet', '-c', 'harmless')
+  repo.commit({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('The old code is in', 'Legacy code lives in') })
+  repo.git('switch', '--quiet', '-c', 'breaking')
+  const culprit = repo.commit({ 'lib/db.ts': movedFrom('src/db.ts') }).slice(0, 7)
+  repo.git('switch', '--quiet', 'main')
+  const mainTip = repo.commit({ 'lib/late.ts': movedFrom('src/late.ts') }).slice(0, 7)
+  function clone(name, ...flags) {
+    repo.git('clone', '--quiet', ...flags, `file://${repo.root}`, path.join(box.base, name))
+    return new Repo(path.join(box.base, name), box.env)
+  }
+  const annotation = `::error file=CLAUDE.md,line=2,col=22,endColumn=30,title=memd PATH::says \`src/db.ts\`, but ${culprit} moved it to lib/db.ts%0AFix: replace with \`lib/db.ts\``
+  return { ...box, clone, forkPoint, culprit, mainTip, annotation }
+}
+
+function outcome({ status, stdout, stderr }) {
+  return [status, stdout, stderr]
+}
+
+t.test('a pull request fails only for what it broke', async t => {
+  const { clone, forkPoint, culprit, annotation } = pullRequest(t)
+  const ci = clone('ci', '--branch', 'harmless')
+  t.equal(ci.memd('verify').status, 1, 'an older line is false')
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 67`), ''])
+
+  ci.git('switch', '--quiet', 'breaking')
+  const verdict = `memd: 1 claim contradicted since ${forkPoint}; health 33`
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [1, lines(annotation, verdict), ''])
+  const table = lines(
+    `## ${verdict}`,
+    '',
+    '| Level | Where | Rule | Finding | Fix |',
+    '|---|---|---|---|---|',
+    `| error | <code>CLAUDE.md:2</code> | PATH | says <code>src/db.ts</code>, but ${culprit} moved it to lib/db.ts | replace with <code>lib/db.ts</code> |`,
+    '',
+    'Run `memd approve` in a checkout to review and apply the fixes.',
+  )
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'markdown')), [1, table, ''])
+
+  ci.commit({ 'CLAUDE.md': ci.read('CLAUDE.md').replace('db.ts`.', '$& <!-- memd-ignore -->') })
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 33`), ''], 'dismissed for the team')
+})
+
+t.test('a shallow clone is explained', async t => {
+  const { clone } = pullRequest(t)
+  const advice = /since this clone is shallow; run git fetch --unshallow \(in GitHub Actions, check out with fetch-depth: 0\)\n$/
+  const withoutBase = clone('one', '--depth', '1', '--branch', 'breaking')
+  for (const ci of [withoutBase, clone('tips', '--depth', '1', '--no-single-branch', '--branch', 'breaking')]) {
+    const { status, stdout, stderr } = ci.memd('verify', '--since', 'origin/main', '--format', 'github')
+    t.same([status, stdout, stderr.split('\n').length], [2, '', 2])
+    t.match(stderr, advice)
+  }
+  t.match(withoutBase.memd('verify', '--format', 'github').stdout, /^::warning title=memd::This clone is shallow.*fetch-depth: 0/m)
+  t.match(withoutBase.memd('verify', '--format', 'markdown').stdout, /^> This clone is shallow/m)
+
+  const { status, stdout } = clone('two', '--depth', '2', '--branch', 'breaking').memd('verify', '--since', 'HEAD^', '--format', 'sarif')
+  const log = JSON.parse(stdout)
+  t.same([status, schemaErrors(log), log.runs[0].results.length], [1, [], 1], 'with the base in reach, it still finds the break')
+  t.match(log.runs[0].invocations[0].toolExecutionNotifications, [{ level: 'warning', message: { text: /^This clone is shallow/ } }])
+})
+
+t.test('SARIF is valid, and its fixes write what approval writes', async t => {
+  const { repo } = sandbox(t)
+  const sarif = (...args) => JSON.parse(repo.memd('verify', '--format', 'sarif', ...args).stdout)
+  t.same(schemaErrors(sarif()), [], 'with no memory file')
+
+  const file = 'my app/CLAUDE.md'
+  const text = lines('# Notes', '', '😀 Start at [src/db.ts](src/db.ts) today.', '', '- `src/api.ts`', '- `src/gone.ts`').replaceAll('\n', '\r\n')
+  repo.commit({ 'my app/src/db.ts': code('db'), 'my app/src/api.ts': code('api'), 'my app/src/gone.ts': code('gone'), [file]: text, '.cursor/rules/lost.md': 'Be brief.\n', '.memd.json': '{' })
+  repo.commit({ 'my app/lib/db.ts': movedFrom('my app/src/db.ts'), 'my app/src/gone.ts': null })
+  const log = sarif('--full')
+  t.same(schemaErrors(log), [])
+  t.notSame(schemaErrors({ ...log, runs: [{ ...log.runs[0], results: [{ level: 'fatal', message: { text: '' } }] }] }), [], 'the schema can fail')
+
+  const { results, tool } = log.runs[0]
+  const where = ({ locations: [{ physicalLocation }] }) => `${physicalLocation.artifactLocation.uri}:${physicalLocation.region.startLine}`
+  t.same(results.map(result => [result.level, tool.driver.rules[result.ruleIndex].id, where(result)]), [
+    ['error', 'PATH', 'my%20app/CLAUDE.md:3'],
+    ['error', 'PATH', 'my%20app/CLAUDE.md:6'],
+    ['warning', 'UNCHECKED', '.memd.json:1'],
+    ['note', 'UNREACHED', '.cursor/rules/lost.md:1'],
+  ])
+
+  const offset = (line, column) => text.split(/(?<=\n)/).slice(0, line - 1).join('').length + column - 1
+  const fixed = results
+    .flatMap(result => result.fixes?.[0].artifactChanges[0].replacements ?? [])
+    .reduceRight((all, { deletedRegion: at, insertedContent }) => all.slice(0, offset(at.startLine, at.startColumn)) + insertedContent.text + all.slice(offset(at.endLine, at.endColumn)), text)
+  t.equal(fixed, '# Notes\r\n\r\n😀 Start at [lib/db.ts](lib/db.ts) today.\r\n\r\n- `src/api.ts`\r\n')
+  repo.memd('approve', '--no-stamp', ...results.flatMap(result => result.partialFingerprints?.['memdId/v1'] ?? []))
+  t.equal(repo.read(file), fixed)
+})
+
+t.test('text from a repository breaks out of nothing', async t => {
+  const { repo } = sandbox(t)
+  const folder = 'a,line=9::x\n::stop-commands::t %0A|<b>'
+  const target = 'x\r\n::error::forged \\| <img src=x> [a](b) `c` __d__ @ana {0} %25 \x1b[2J/db.ts'
+  repo.commit({ 'src/__db__%0A.ts': code('db'), [`${folder}/CLAUDE.md`]: 'The database is in `src/__db__%0A.ts`.\n' })
+  const sha = repo.commit({ [target]: movedFrom('src/__db__%0A.ts') }).slice(0, 7)
+
+  // Read as GitHub's runner reads it: one command a line, split at the first "::" and then at commas.
+  const [annotation, ...rest] = repo.memd('verify', '--format', 'github').stdout.split(/\r\n|\r|\n/)
+  t.same(rest, ['memd: 1 claim contradicted in 1 memory file; health 0', ''])
+  const [, properties, data] = /^::error (.*?)::(.*)$/.exec(annotation!)!
+  const decoded = Object.fromEntries(properties!.split(',').map(pair => pair.split(/=(.*)/, 2).map(decodeURIComponent)))
+  t.same(decoded, { file: `${folder}/CLAUDE.md`, line: '1', col: '21', endColumn: '36', title: 'memd PATH' })
+  const shown = target.replace('\r\n', '\\x0d\\x0a').replace('\x1b', '\\x1b')
+  t.equal(decodeURIComponent(data!).split('\n')[0], `says \`src/__db__%0A.ts\`, but ${sha} moved it to ${shown}`)
+
+  const markdown = repo.memd('verify', '--format', 'markdown').stdout
+  const nodes: string[] = []
+  parser.configure(Table).parse(markdown).iterate({ enter: ({ name, from, to }) => void nodes.push(name === 'HTMLTag' ? markdown.slice(from, to) : name) })
+  const count = name => nodes.filter(node => node === name).length
+  t.same([count('TableRow'), count('TableCell')], [1, 10])
+  const allowed = /^(Document|ATXHeading2|HeaderMark|Table\w*|Escape|Paragraph|InlineCode|CodeMark|<\/?code>|<br>)$/
+  t.same(nodes.filter(node => !allowed.test(node)), [], 'no tag, link or emphasis of its own')
+  t.notMatch(markdown.replace(/<code>.*?<\/code>/g, ''), /@ana/, 'no mention')
+  t.notOk(markdown.includes('\x1b'))
+
+  const log = JSON.parse(repo.memd('verify', '--format', 'sarif').stdout)
+  const [{ message, locations }] = log.runs[0].results
+  t.same([schemaErrors(log), decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri)], [[], `${folder}/CLAUDE.md`])
+  t.match(message.text, '\\[a\\](b) `c` __d__ @ana {{0}}')
+})
+
+t.test("the documented workflows' steps, on the merge commit that GitHub checks out", async t => {
+  const { clone, base, env, mainTip } = pullRequest(t)
+  const ci = clone('ci')
+  ci.git('merge', '--quiet', '--no-edit', 'origin/breaking')
+  writeTree(base, { 'bin/memd': `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n` })
+  fs.chmodSync(path.join(base, 'bin/memd'), 0o755)
+  const runner = { ...env, PATH: `${base}/bin:${env.PATH}`, BASE: 'origin/main', RUNNER_TEMP: base, GITHUB_STEP_SUMMARY: path.join(base, 'summary.md') }
+  const steps = WORKFLOWS.flatMap(workflow => parse(workflow).jobs.memd.steps).filter(step => step.run?.startsWith('memd '))
+  t.same(steps.map(step => ci.run('bash', ['-e', '-c', step.run], { env: runner }).status), [1, 0, 0])
+  t.match(ci.read(runner.GITHUB_STEP_SUMMARY), new RegExp(`^## memd: 1 claim contradicted since ${mainTip};[^]*CLAUDE.md:2`))
+  t.equal(JSON.parse(ci.read(path.join(base, 'memd.sarif'))).runs[0].results.length, 3)
+})
+
+const hasActionlint = spawnSync('actionlint', ['-version']).status === 0
+t.test('the documented workflows pass actionlint', { skip: !hasActionlint && 'actionlint is not on the PATH' }, async t => {
+  const { repo } = sandbox(t)
+  const lint = input => outcome(repo.run('actionlint', ['-oneline', '-'], { input }))
+  t.same(WORKFLOWS.map(lint), [[0, '', ''], [0, '', '']])
+  t.equal(lint(WORKFLOWS[0]!.replace('github.base_ref', 'github.base_rev'))[0], 1, 'it can fail')
+})
