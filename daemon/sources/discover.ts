@@ -5,6 +5,7 @@ import type { Paths } from '../../config/paths.js'
 import type { Problem } from '../model/problem.js'
 import type { Snapshot } from '../repo/types.js'
 import { cached, groupBy, unique } from '../support/collections.js'
+import { globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf, type Sighting } from './collection.js'
@@ -21,10 +22,10 @@ interface Lookout {
   excludes: (path: string) => boolean
 }
 
-const matchers = new Map<string, picomatch.Matcher>()
+const matchers = new Map<string, (path: string) => boolean>()
 
 function matcherOf(globs: string[]): (path: string) => boolean {
-  const all = globs.filter(Boolean).map(glob => cached(matchers, glob, () => picomatch(glob, { dot: true })))
+  const all = globs.filter(Boolean).map(glob => cached(matchers, glob, () => globMatcher(glob)))
   return path => all.some(matches => matches(path))
 }
 
@@ -78,7 +79,9 @@ async function candidatePaths(snapshot: Snapshot, lookouts: Lookout[]): Promise<
   }
   const names = unique(lookouts.map(({ place }) => nameOf(place.glob)).filter(name => name !== '**'))
   const folders = unique(lookouts.flatMap(({ place, base }) => (base === place.glob ? parentOf(base) : base).split('/')).filter(name => name.startsWith('.')))
-  for (const path of snapshot.ignoredFiles(names, [...folders, 'rules', 'skills', 'commands', 'agents'])) candidates.add(path)
+  for (const path of snapshot.ignoredFiles(names, [...folders, 'rules', 'skills', 'commands', 'agents'])) {
+    for (const file of await filesThroughLinks(snapshot, path, new Set())) candidates.add(file)
+  }
   return [...candidates].filter(path => !nameOf(path).startsWith('.DS_') && nameOf(path) !== '.gitkeep').sort()
 }
 

@@ -1,5 +1,6 @@
 import { CLAIM_KINDS } from '../checks/index.js'
 import type { ClaimKind } from '../checks/types.js'
+import { countOpinions } from '../claims/opinions.js'
 import { readingOf } from '../claims/reading.js'
 import type { Draft } from '../claims/types.js'
 import type { Claim } from '../model/claim.js'
@@ -46,7 +47,7 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
         const claim = claimOf(draft, { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor }, facts)
         return { claim, kind, detail: draft.detail, key: digest(place, order, anchor, draft.modality, JSON.stringify(draft.detail ?? null)) }
       })
-    return { candidates, opinions: 0 }
+    return { candidates, opinions: countOpinions(reading.sentences) }
   })
 }
 

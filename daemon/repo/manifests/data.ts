@@ -3,8 +3,15 @@ import { parse as parseYaml } from 'yaml'
 import { isRecord } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
 import { parseJson } from '../../support/json.js'
-import { extensionOf, parentOf, resolveFrom } from '../../support/repo-path.js'
+import { childOf, extensionOf, parentOf, resolveFrom } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
+
+const SAMPLE_FOLDER = /(^|\/)[^/]*(fixture|template|testdata|test-data|__tests__|node_modules|\{\{)[^/]*\/.*\//i
+
+/** A manifest in a fixture or template says nothing of this project, and may be broken on purpose. */
+export function isSample(path: string): boolean {
+  return SAMPLE_FOLDER.test(path) || /(^|\/)(fixtures?|template|node_modules)\//.test(path)
+}
 
 export type Data = Record<string, unknown>
 
@@ -33,7 +40,7 @@ export function readData(files: Files, path: string): Promise<Data | undefined> 
     try {
       return text === undefined ? undefined : parseData(path, text)
     } catch (error) {
-      own.report({ file: path, message: messageOf(error) })
+      if (!isSample(path)) own.report({ file: path, message: messageOf(error) })
       return undefined
     }
   })
@@ -46,4 +53,13 @@ export async function readText(files: Files, path: string): Promise<string | und
   const text = await files.read(target)
   if (text === undefined) files.report({ file: target, message: 'cannot be read: it is binary, over 2 MB or not permitted' })
   return text
+}
+
+export async function readLines(files: Files, path: string): Promise<string[] | undefined> {
+  return (await readText(files, path))?.split(/\r\n|\r|\n/)
+}
+
+/** The first of `names` that is a file in the folder. */
+export function firstPresent(files: Files, folder: string, names: string[]): string | undefined {
+  return names.map(name => childOf(folder, name)).find(path => files.kind(path) === 'file' || files.kind(path) === 'link')
 }

@@ -113,7 +113,7 @@ const junie: Agent = {
 const openHandsSkills = (base: string): Place[] =>
   ['.agents/skills', '.openhands/skills', '.openhands/microagents'].flatMap(folder => [
     { glob: `${base}${folder}/**/SKILL.md`, kind: 'skill', loading: 'on-demand' },
-    rules(`${base}${folder}/!(README).md`, unlessSet('triggers', 'paths')),
+    rules(`${base}${folder}/*.md`, unlessSet('triggers', 'paths')),
   ])
 
 const openHands: Agent = {

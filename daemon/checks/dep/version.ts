@@ -1,0 +1,90 @@
+import type { VersionDetail } from '../../claims/extract/dep.js'
+import type { Outcome } from '../../model/claim.js'
+import { declaredIn, keyOf } from '../../repo/manifests/dependencies.js'
+import { runtimeOf, runtimeSources, runtimeVersions } from '../../repo/manifests/runtimes.js'
+import type { Files, Snapshot } from '../../repo/types.js'
+import { unique } from '../../support/collections.js'
+import { isWithin, parentOf } from '../../support/repo-path.js'
+import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
+import type { Question } from '../types.js'
+import { checkLibrary, holdersOf } from './library.js'
+import { allows, compareToLowest, lowestAt } from './ranges.js'
+
+/** What one manifest says of the version. */
+interface Stated {
+  file: string
+  range: string
+}
+
+interface Subject {
+  /** The statements that count, the one that decides first. */
+  statedIn(files: Files): Promise<Stated[]>
+  sources: string[]
+  isTrue(stated: Stated[]): boolean
+  /** No proof either way, although the numbers differ. */
+  isOpen(stated: Stated[]): boolean
+}
+
+export async function checkVersion(question: Question<VersionDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
+  const { anchor, detail, file } = question
+  const runtime = runtimeOf(keyOf(detail.name))
+  const subject = runtime ? runtimeSubject(runtime, question) : await librarySubject(question, snapshot)
+  if (!subject) return anchor.startsWith(detail.name) ? checkLibrary(question, snapshot) : undefined
+  const stated = await subject.statedIn(snapshot)
+  const [decisive] = stated
+  const isName = /^[A-Z]/.test(detail.name) || detail.literal
+  if (!decisive) return isName ? unverifiable(`no manifest states a version of ${detail.name}`) : undefined
+
+  const says = ({ file, range }: Stated): string => `${file} has ${detail.name} ${range}`
+  const stance = (value: string): Outcome['stance'] => ({ topic: `the version of ${runtime ?? keyOf(detail.name)} in ${decisive.file}`, value })
+  if (subject.isTrue(stated)) {
+    const agreeing = stated.find(one => compareToLowest(detail.version, one.range) === 0) ?? decisive
+    return { ...confirmed(says(agreeing), [agreeing.file]), stance: stance(decisive.range) }
+  }
+  if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
+
+  const history = await snapshot.history()
+  const matched = async (files: Files): Promise<boolean> => (await subject.statedIn(files)).some(one => compareToLowest(detail.version, one.range) === 0)
+  // A number that was not the project's own when it was written dates a feature or speaks of other software, unless it stands in a list of requirements.
+  const wasOwn = await matched(history.at(await question.writtenAt()))
+  const step = wasOwn || detail.listed || detail.cued ? await history.whenBroken(subject.sources, matched) : undefined
+  const isProven = wasOwn || (file.kind !== 'skill' && (detail.listed || step !== undefined))
+  if (!isProven) return isName ? stale(direct(says(decisive))) : undefined
+  const change = step === undefined ? [] : [await history.cite(step, `moved ${detail.name} on from ${detail.version} in ${decisive.file}`, decisive.file)]
+  const outcome = { ...contradicted(...change, direct(says(decisive))), stance: stance(detail.version), targets: [decisive.file] }
+  const at = anchor.lastIndexOf(detail.version)
+  const rewritten = ({ range }: Stated): string => anchor.slice(0, at) + lowestAt(range, detail.version.split('.').length) + anchor.slice(at + detail.version.length)
+  const replacements = unique((runtime ? [decisive] : stated).map(rewritten))
+  return replacements.length > 1 ? { ...outcome, candidates: replacements } : { ...outcome, correction: { replacement: rewritten(decisive), proven: true } }
+}
+
+function runtimeSubject(runtime: string, { detail: { version, orLater }, file }: Question<VersionDetail>): Subject {
+  const isMinimum = (stated: Stated): boolean => 'role' in stated && stated.role === 'minimum'
+  const isBelowMinimum = (stated: Stated[]): boolean => stated.slice(0, 1).some(one => isMinimum(one) && compareToLowest(version, one.range) < 0)
+  return {
+    sources: runtimeSources(runtime, file.scope),
+    statedIn: async files => (await runtimeVersions(files, runtime, file.scope)).sort((a, b) => Number(isMinimum(b)) - Number(isMinimum(a))),
+    isTrue: stated => !isBelowMinimum(stated) && stated.some(one => compareToLowest(version, one.range) === 0 || (orLater && !isMinimum(one) && compareToLowest(version, one.range) < 0)),
+    // "Rust 2021" is an edition, and a project may ask more of its developers than of its users.
+    isOpen: stated => (/^(rust|go|python)$/.test(runtime) && !version.includes('.')) || (!isBelowMinimum(stated) && (orLater || stated.every(isMinimum))),
+  }
+}
+
+async function librarySubject({ detail, file }: Question<VersionDetail>, snapshot: Snapshot): Promise<Subject | undefined> {
+  const { version, orLater } = detail
+  const holders = await holdersOf(snapshot, detail)
+  if (holders.length === 0) return undefined
+  const around = holders.filter(one => isWithin(file.scope, one.file) || isWithin(parentOf(one.file), file.scope))
+  const chosen = around.some(({ range }) => lowestAt(range ?? '', 1)) ? around : holders
+  const manifests = unique(chosen.map(one => one.file)).sort((a, b) => Number(isWithin(file.scope, b)) - Number(isWithin(file.scope, a)) || a.split('/').length - b.split('/').length)
+  const names = new Set(chosen.map(({ name }) => name))
+  return {
+    sources: unique(chosen.flatMap(one => [one.file, one.rangeFile ?? one.file])),
+    async statedIn(files) {
+      const declared = (await declaredIn(files, manifests, keyOf(detail.name))).filter(({ name }) => names.has(name))
+      return declared.flatMap(({ file, rangeFile, range }) => (range && lowestAt(range, 1) ? [{ file: rangeFile ?? file, range }] : []))
+    },
+    isTrue: stated => stated.some(({ range }) => compareToLowest(version, range) === 0 || (orLater && compareToLowest(version, range) < 0)),
+    isOpen: stated => stated.some(({ range }) => allows(range, version)),
+  }
+}

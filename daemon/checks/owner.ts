@@ -1,0 +1,51 @@
+import { extractOwners, type OwnerDetail } from '../claims/extract/owner.js'
+import type { Outcome } from '../model/claim.js'
+import { CODEOWNERS_FILES, type Ownership, ownershipOf } from '../repo/manifests/codeowners.js'
+import type { Files, Snapshot, Step } from '../repo/types.js'
+import { DAY_MS } from '../support/dates.js'
+import { childOf, resolveFrom } from '../support/repo-path.js'
+import { confirmed, contradicted, direct, stale, unverifiable } from './outcomes.js'
+import type { ClaimKind } from './types.js'
+
+const ACTIVE_MS = 274 * DAY_MS
+
+export const ownerKind: ClaimKind<OwnerDetail> = {
+  type: 'OWNER',
+  extract: extractOwners,
+  async check({ anchor: owner, detail, file, modality }, snapshot) {
+    const path = [file.scope, ''].flatMap(from => resolveFrom(from, detail.path?.replace(/^\//, '') ?? '') ?? []).find(one => one === '' || snapshot.kind(one))
+    if (modality !== 'requires-present' || path === undefined) return undefined
+    // A folder is owned by whoever owns a file in it that no narrower rule picks out.
+    const probe = path === '' || snapshot.kind(path) === 'dir' ? childOf(path, '\u0001') : path
+    const namesOwner = (ownership: Ownership | undefined): boolean => Boolean(ownership?.owners.some(one => one.toLowerCase() === owner.toLowerCase()))
+    const ownership = await ownershipOf(snapshot, probe)
+    const place = path || 'the repository'
+    const says = `${ownership?.file} gives ${place} to ${ownership?.owners.join(' and ')}`
+    const stance = (value: string): Outcome['stance'] => ({ topic: `the owner of ${place}`, value })
+    if (ownership && namesOwner(ownership)) return { ...confirmed(says, [ownership.file]), stance: stance(ownership.owners.join(' ')) }
+    if (!ownership?.owners.length) return fromCommits(owner, path, snapshot)
+
+    const history = await snapshot.history()
+    const step = await history.whenBroken(CODEOWNERS_FILES, async (files: Files) => namesOwner(await ownershipOf(files, probe)))
+    // A person may belong to the team that owns everything by default, and an address may be a listed handle's.
+    const mayBeAmongThem = !owner.includes('/') && ownership.owners.some(one => (ownership.pattern === '*' && one.includes('/')) || one.startsWith('@') !== owner.startsWith('@'))
+    if (step === undefined && mayBeAmongThem) return fromCommits(owner, path, snapshot)
+    const change = step === undefined ? [] : [await history.cite(step, `took ${place} from ${owner} in ${ownership.file}`, ownership.file)]
+    const outcome = { ...contradicted(...change, direct(says)), stance: stance(owner), targets: [ownership.file] }
+    const [first = '', ...others] = ownership.owners
+    return others.length > 0 ? { ...outcome, candidates: ownership.owners } : { ...outcome, correction: { replacement: first, proven: true } }
+  },
+}
+
+async function fromCommits(owner: string, path: string, snapshot: Snapshot): Promise<Outcome> {
+  const history = await snapshot.history()
+  const handle = owner.replace(/^@/, '').toLowerCase()
+  const isTheirs = ({ author, email }: Step): boolean =>
+    [author.replaceAll(' ', ''), email, email.replace(/^\d+\+|@.*/g, '')].some(name => name.toLowerCase() === handle)
+  const steps = [0, ...history.changesTo(path).map(({ step }) => step)].map(index => history.step(index))
+  const last = steps.findLast(step => isTheirs(step) && (step.index > 0 || history.at(0).kind(path)))
+  if (!last) return unverifiable(`no CODEOWNERS rule or commit ties ${owner} to ${path || 'the repository'}`)
+  const month = new Date(last.time).toISOString().slice(0, 7)
+  const evidence = await history.cite(last.index, `is the last change by ${owner} there, in ${month}`)
+  return Date.now() - last.time < ACTIVE_MS ? { verdict: 'CONFIRMED', evidence: [evidence] } : { ...stale(evidence), heldUntil: month }
+}

@@ -1,0 +1,27 @@
+import type { ScriptCall, WrittenCall } from '../../claims/extract/script.js'
+import type { Word } from '../../claims/types.js'
+import type { Task, TaskList } from '../../repo/manifests/tasks.js'
+import type { Files } from '../../repo/types.js'
+
+export interface Runner {
+  id: string
+  programs: string[]
+  /** What it calls a task. */
+  noun: string
+  /** File names by which its folders are found. */
+  manifests: string[]
+  /** The tasks that a command asks for; none for a built-in. */
+  callsIn(program: string, args: Word[]): WrittenCall[]
+  tasksIn(files: Files, folder: string, manifest?: string): Promise<TaskList | undefined>
+  /** What comes before a task's name in a command. */
+  invocation(files: Files, folder: string): Promise<string> | string
+  /** What it runs under this name although the list lacks it. */
+  fallback?(files: Files, folder: string, call: ScriptCall): Promise<Fallback | undefined> | Fallback | undefined
+  /** The folders of the packages that `call.packages` picks; undefined where that cannot be worked out. */
+  select?(files: Files, packages: string[]): Promise<string[] | undefined>
+}
+
+export interface Fallback extends Task {
+  /** Why the name works, as evidence. */
+  says: string
+}

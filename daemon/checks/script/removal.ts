@@ -1,0 +1,59 @@
+import type { ScriptCall } from '../../claims/extract/script.js'
+import type { Outcome } from '../../model/claim.js'
+import type { Files, History } from '../../repo/types.js'
+import { unique } from '../../support/collections.js'
+import { childOf } from '../../support/repo-path.js'
+import { contradicted, inferred } from '../outcomes.js'
+import type { Runner } from '../runners/types.js'
+import type { Question } from '../types.js'
+import { type Lookup, lookUp } from './resolve.js'
+import { respell } from './spelling.js'
+
+const MAX_RENAMES = 5
+
+type Finder = (files: Files, name: string) => Promise<Lookup>
+
+/** The contradiction for a task that these folders once had, with its successor if one took over its body. */
+export async function removalOf(question: Question<{ call: ScriptCall }>, runner: Runner, history: History, folders: string[]): Promise<Outcome | undefined> {
+  const { call } = question.detail
+  const find: Finder = (files, name) => lookUp(runner, files, folders, { ...call, name })
+  const present = history.at(history.now)
+  const then = history.at(await question.writtenAt())
+  const known = await Promise.all([find(present, call.name), find(then, call.name)])
+  const manifests = folders.flatMap(folder => runner.manifests.map(name => childOf(folder, name)))
+  const sources = unique([...manifests, ...known.flatMap(({ lists }) => lists.flatMap(list => list.sources))])
+  const brokenAt = (name: string): Promise<number | undefined> => history.whenBroken(sources, async files => Boolean((await find(files, name)).found))
+
+  const step = await brokenAt(call.name)
+  const lost = step === undefined ? undefined : (await find(history.at(step - 1), call.name)).found
+  if (step === undefined || !lost) return undefined
+  const [before, after] = await Promise.all([find(history.at(step - 1), ''), find(history.at(step), '')])
+  // The task may have moved into a file that memd cannot read.
+  if (after.lists.some(list => list.incomplete && !before.lists.some(old => old.incomplete === list.incomplete))) return undefined
+
+  let heirs = await heirsOf(find, history, step, call.name)
+  for (let hop = 0; hop < MAX_RENAMES && heirs.length === 1 && !(await find(present, heirs[0] ?? '')).found; hop++) {
+    const [heir = ''] = heirs
+    const next = await brokenAt(heir)
+    heirs = next === undefined ? [] : await heirsOf(find, history, next, heir)
+  }
+  const living = await Promise.all(heirs.map(async heir => ((await find(present, heir)).found ? [await respell(question, present, lost.folder, heir)] : [])))
+  const replacements = living.flat()
+
+  const what = lost.body === '' ? call.name : `the ${runner.noun} ${call.name}`
+  const did = replacements.length === 1 ? `renamed ${what} to ${heirs[0]} in ${lost.file}` : `removed ${what} from ${lost.file}`
+  const outcome = { ...contradicted(await history.cite(step, did, lost.file)), targets: [lost.file] }
+  if (replacements.length > 1) return { ...outcome, candidates: replacements }
+  if (!replacements[0]) return { ...outcome, gone: true }
+  outcome.evidence.push(inferred(`${heirs[0]} runs what ${call.name} ran`))
+  return { ...outcome, correction: { replacement: replacements[0], proven: true } }
+}
+
+/** The tasks that the step added with the body of the one that it removed. */
+async function heirsOf(find: Finder, history: History, step: number, name: string): Promise<string[]> {
+  const [lost, before, after] = await Promise.all([find(history.at(step - 1), name), find(history.at(step - 1), ''), find(history.at(step), '')])
+  const body = lost.found?.body
+  if (!body) return []
+  const added = after.lists.flatMap(list => [...list.tasks].filter(([other]) => !before.lists.some(old => old.file === list.file && old.tasks.has(other))))
+  return unique(added.filter(([other, task]) => task.body === body || task.body === body.replaceAll(name, other)).map(([other]) => other))
+}

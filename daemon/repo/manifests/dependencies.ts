@@ -1,0 +1,53 @@
+import { groupBy, unique } from '../../support/collections.js'
+import { nameOf } from '../../support/repo-path.js'
+import type { Files } from '../types.js'
+import { isSample } from './data.js'
+import { type Declared, READERS } from './ecosystems.js'
+
+export interface Dependency extends Declared {
+  file: string
+}
+
+export const MANIFEST_NAMES = Object.keys(READERS)
+
+/** Parts of a package's name that people leave out: `@playwright/test` is Playwright, `laravel/framework` Laravel. */
+const MAIN_PART = /^(core|cli|test|framework|kit|client|node|react|sdk|api|jupiter|bom)$/
+
+/** The same for `Next.js` and `next`, `Tailwind CSS` and `tailwindcss`, `cdp_use` and `cdp-use`. */
+export function keyOf(name: string): string {
+  return name.toLowerCase().replace(/[\s._-]/g, '').replace(/(?<=\w{3})(js|css)$/, '')
+}
+
+/** The keys under which people may name a package, its full name first. */
+export function keysOf(name: string): string[] {
+  const parts = name.replace(/\/v\d+$/, '').split(/[/:]/)
+  const [owner = '', last = ''] = parts.slice(-2)
+  if (parts.length === 1 || owner === '@types') return [keyOf(name)]
+  const family = owner.replace(/^@|^.*\./, '')
+  const isMain = MAIN_PART.test(last.replace(`${family}-`, ''))
+  // In npm the part after the scope is rarely a name of its own: `@babel/parser` is not "parser".
+  const standsAlone = !name.startsWith('@') || keyOf(family).startsWith(keyOf(last)) || last.split('-').length > 2
+  return unique([name, ...(standsAlone && !MAIN_PART.test(last) ? [last] : []), ...(isMain ? [family] : []), `${family}${last}`].map(keyOf))
+}
+
+export function dependenciesIn(files: Files, file: string): Promise<Dependency[]> {
+  return files.memo(`dependencies:${file}`, async own => ((await READERS[nameOf(file)]?.(own, file)) ?? []).map(declared => ({ ...declared, file })))
+}
+
+export async function declaredIn(files: Files, manifests: string[], key: string): Promise<Dependency[]> {
+  const all = await Promise.all(manifests.map(file => dependenciesIn(files, file)))
+  return all.flat().filter(({ name }) => keysOf(name).includes(key))
+}
+
+/** What all of the project's own manifests declare, by key. */
+export function dependencyIndex(files: Files): Promise<Map<string, Dependency[]>> {
+  return files.memo('dependency-index', async own => {
+    const manifests = MANIFEST_NAMES.flatMap(name => own.named(name)).filter(file => !isSample(file))
+    const all = (await Promise.all(manifests.map(file => dependenciesIn(own, file)))).flat()
+    const index = new Map<string, Dependency[]>()
+    for (const [name, dependencies] of groupBy(all, dependency => dependency.name)) {
+      for (const key of keysOf(name)) index.set(key, [...(index.get(key) ?? []), ...dependencies])
+    }
+    return index
+  })
+}

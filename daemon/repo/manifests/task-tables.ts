@@ -1,0 +1,15 @@
+import { entriesAt } from '../../support/fields.js'
+import type { Files } from '../types.js'
+import { firstPresent, readData } from './data.js'
+import { TaskList } from './tasks.js'
+
+/** The tasks of a manifest that keeps them in one table, such as `scripts` in package.json. */
+export async function readTaskTable(files: Files, folder: string, names: string[], table: string): Promise<TaskList | undefined> {
+  const file = firstPresent(files, folder, names)
+  if (!file) return undefined
+  const list = new TaskList(file)
+  const data = await readData(files, file)
+  if (!data) list.incomplete = `${file} cannot be read`
+  for (const [name, body] of entriesAt(data, table)) list.add(name, body)
+  return list
+}
