@@ -17,7 +17,7 @@ function hashOfSources() {
 
 fs.rmSync('dist', { recursive: true, force: true })
 await build({
-  entryPoints: { memd: 'cli/main.ts' },
+  entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

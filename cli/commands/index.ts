@@ -3,6 +3,8 @@ import { VERIFY_FORMATS } from '../formats/index.js'
 
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [
+  { usage: 'init', summary: 'set memd up in this repository', load: () => import('./init.js') },
+  { usage: 'status', summary: 'show the daemon, repositories, queue and hooks', formats: ['json'], load: () => import('./status.js') },
   {
     usage: 'verify [file...]',
     summary: 'check the claims in memory files, and queue fixes',
@@ -65,4 +67,26 @@ export const COMMANDS: CommandSpec[] = [
     formats: ['json'],
     load: () => import('./promote.js'),
   },
+  { usage: 'watch [dir]', summary: 'add a repository to the watch list', load: () => import('./watch.js') },
+  { usage: 'unwatch [dir]', summary: 'take a repository off the watch list', load: () => import('./unwatch.js') },
+  {
+    usage: 'daemon <action>',
+    summary: 'start, stop, run (in the foreground) or logs',
+    options: [
+      ['--all', 'logs: every line that is kept'],
+      ['--detached', 'run: restart by itself after an upgrade'],
+    ],
+    load: () => import('./daemon.js'),
+  },
+  { usage: 'hooks <action>', summary: 'install or uninstall the git hooks', load: () => import('./hooks.js') },
+  {
+    usage: 'service <action>',
+    summary: 'install or uninstall the login service',
+    options: [
+      ['--print', 'only show the file'],
+      ['--manager <name>', "systemd or launchd; by default this system's"],
+    ],
+    load: () => import('./service.js'),
+  },
+  { usage: 'uninit', summary: 'reverse init', load: () => import('./uninit.js') },
 ]

@@ -3,7 +3,10 @@ import { inventory } from './inventory.js'
 import { ltm } from './ltm.js'
 import { promote } from './promote.js'
 import { dismiss, listQueue, undo } from './queue.js'
+import { status } from './status.js'
+import { tripwire } from './tripwire.js'
 import { verify, why } from './verify.js'
+import { unwatch, watch } from './watch.js'
 
 /** Every API method, as `(host, params) => result`. Params and results are plain JSON, since they may cross the socket. */
 export const methods = {
@@ -16,6 +19,10 @@ export const methods = {
   undo,
   ltm,
   promote,
+  status,
+  watch,
+  unwatch,
+  tripwire,
 }
 
 export type Methods = typeof methods

@@ -6,6 +6,7 @@ import { recover } from '../queue/journal.js'
 import { hasIgnoreComment } from '../queue/lines.js'
 import { fixIdOf, queueOf } from '../queue/queue.js'
 import { outdatedAuditFixes } from '../queue/view.js'
+import type { RecordingSnapshot } from '../repo/snapshot.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 import { sum } from '../support/collections.js'
 import { localDay } from '../support/dates.js'
@@ -27,6 +28,8 @@ export interface Summary {
 export interface RefreshOptions {
   /** Queues a stamp for each confirmed line of the files that pass. */
   stampIn?: (file: string) => boolean
+  /** Is handed the work tree that gets verified, which spares a second `git status`. */
+  onSnapshot?: (snapshot: RecordingSnapshot) => void
 }
 
 const latest = new WeakMap<Workspace, Promise<unknown>>()
@@ -38,10 +41,12 @@ export function refresh(workspace: Workspace, options: RefreshOptions = {}): Pro
   return run
 }
 
-async function verifyAndQueue(workspace: Workspace, { stampIn }: RefreshOptions): Promise<Verification> {
+async function verifyAndQueue(workspace: Workspace, { stampIn, onSnapshot }: RefreshOptions): Promise<Verification> {
   const { root, paths } = workspace
   await recover(paths)
-  const [verification, { config }] = await Promise.all([workspace.verify(), workspace.config()])
+  const snapshot = await workspace.snapshot()
+  onSnapshot?.(snapshot)
+  const [verification, { config }] = await Promise.all([workspace.verify({ snapshot }), workspace.config()])
   const context = { root, paths, stamps: config.stamps, now: workspace.now() }
   const queue = queueOf(workspace)
   const pending = queue.pending()

@@ -24,10 +24,9 @@ export async function headMoveOf(location: Location, hook: GitHook, args: string
       return (await moveFrom(root, 'HEAD@{1}')) ?? moveFrom(root, 'HEAD^')
     case 'post-merge':
       return args[0] === SQUASHED ? undefined : moveFrom(root, 'ORIG_HEAD')
-    case 'post-rewrite': {
-      const start = args[0] === 'rebase' ? rebaseFile(location, 'orig-head') : undefined
-      return start ? moveFrom(root, start) : undefined
-    }
+    case 'post-rewrite':
+      // A reset in mid-rebase overwrites ORIG_HEAD. Git keeps its own copy whenever the rebase can stop for one.
+      return args[0] === 'rebase' ? moveFrom(root, rebaseFile(location, 'orig-head') ?? 'ORIG_HEAD') : undefined
     case 'post-checkout':
       return rebaseWithoutPicks(location, args)
   }
@@ -50,11 +49,11 @@ async function rebaseWithoutPicks(location: Location, [previous = '', current = 
     const isFinished = rebaseFile(location, 'onto') !== undefined && !/^(?!#|noop|drop |d )\S/m.test(`${todo}\n${rebaseFile(location, 'done') ?? ''}`)
     return isFinished ? moveFrom(location.root, rebaseFile(location, 'orig-head') ?? previous) : undefined
   }
-  // The `apply` backend keeps no list, but has nothing to replay when it moves straight ahead.
+  // The `apply` backend keeps no list, so ask what it will: which commits the new base lacks.
   const action = await askGit(location.root, ['log', '--walk-reflogs', '--max-count=1', '--format=%gs', 'HEAD', '--'])
   if (!action || !/^(rebase|pull)\b.*: checkout /.test(action)) return undefined
-  const isAhead = (await askGit(location.root, ['merge-base', '--is-ancestor', previous, current])) !== undefined
-  return isAhead ? { before: previous, after: current } : undefined
+  const toReplay = await askGit(location.root, ['rev-list', '--count', '--cherry-pick', '--right-only', '--no-merges', `${current}...${previous}`])
+  return toReplay === '0' ? { before: previous, after: current } : undefined
 }
 
 function rebaseFile({ gitDir = '' }: Location, name: string): string | undefined {

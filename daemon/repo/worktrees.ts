@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { readIfPresent } from '../support/files.js'
+import { git } from './git.js'
 import type { Location } from './locate.js'
 
 export type GitOperation = 'rebase' | 'merge' | 'bisect' | 'cherry-pick' | 'revert'
@@ -34,4 +35,9 @@ export function linkedRootsOf({ commonDir }: Location): string[] {
     const dotGit = pointer && path.resolve(folder, name, pointer)
     return dotGit && fs.existsSync(dotGit) ? [fs.realpathSync(path.dirname(dotGit))] : []
   })
+}
+
+/** Throws what git has to say if HEAD or the index is damaged. The pathspec matches nothing, so no file is looked at. */
+export async function assertSound({ root, gitDir }: Location): Promise<void> {
+  if (gitDir) await git(root, ['status', '--porcelain', '--branch', '--no-ahead-behind', '--untracked-files=no', '--', '.git'])
 }

@@ -1,0 +1,21 @@
+import { runningDaemon } from '../../daemon/api/daemon-record.js'
+import { isResponsive } from '../../daemon/runtime/control.js'
+import { diagnoseHooks } from '../../hooks/git/diagnose.js'
+import type { Run } from '../command.js'
+import { withProgress } from '../render/progress.js'
+import { type FullStatus, statusLines } from '../render/status.js'
+import { print, printJson } from '../render/terminal.js'
+
+export const run: Run = async ({ cwd, paths, api }, _args, { format }) => {
+  const daemon = runningDaemon(paths)
+  const [stored, responsive] = await withProgress('Asking', Promise.all([api.call('status', { cwd }), daemon && isResponsive(daemon)]))
+  const status: FullStatus = {
+    ...stored,
+    daemon: { ...stored.daemon, responsive },
+    repos: await Promise.all(stored.repos.map(async repo => ({ ...repo, hooks: await diagnoseHooks(repo.root) }))),
+    here: stored.here && { ...stored.here, hooks: await diagnoseHooks(stored.here.root) },
+  }
+  if (format === 'json') printJson(status)
+  else print(...statusLines(status, paths))
+  return 0
+}

@@ -1,0 +1,65 @@
+import { displayPath, type Paths } from '../../config/paths.js'
+import type { DaemonStatus, RepoStatus, Status } from '../../daemon/api/status.js'
+import { plural } from '../../daemon/support/text.js'
+import type { HookHealth } from '../../hooks/git/diagnose.js'
+import { ago } from './ago.js'
+import { marked } from './setup.js'
+import { type Column, table } from './table.js'
+
+type WithHooks<T> = T & { hooks: HookHealth }
+
+/** The API's status, with what only the caller's own process can find out. */
+export interface FullStatus extends Status {
+  daemon: DaemonStatus & { responsive?: boolean }
+  repos: WithHooks<RepoStatus>[]
+  here: WithHooks<NonNullable<Status['here']>> | null
+}
+
+const HOOK_WORDS = { ok: 'ok', absent: 'none', broken: 'broken', 'no-git': 'no git' }
+
+export function statusLines({ daemon, repos, here, personal, problems }: FullStatus, paths: Paths): string[] {
+  const isCurrent = daemon.running && daemon.responsive !== false
+  const columns = { Hooks: (repo: WithHooks<RepoStatus>): string => (repo.problem ? '-' : HOOK_WORDS[repo.hooks.state]) }
+  const age = { Checked: (repo: RepoStatus): string => (repo.checkedAt ? ago(repo.checkedAt) : 'never') }
+  const queued = personal.queued + (repos.find(repo => repo.root === here?.root)?.queued ?? 0)
+  const advice = [
+    ...repos.flatMap(repo => remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`))),
+    ...problems.flatMap(({ file, message }) => marked('bad', `${file}: ${message}`)),
+    ...(here?.watched === false && here.hooks.problem ? marked('bad', here.hooks.problem) : []),
+    ...(repos.length === 0 ? marked('warn', 'Nothing is watched yet; run memd init in a repository.') : []),
+    ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git' ? marked('warn', 'This repository is not watched; run memd init.') : []),
+    ...(personal.queued > 0 ? marked('warn', `${plural(personal.queued, 'finding')} on your own memory.`) : []),
+    ...(queued > 0 ? marked('warn', `Run memd approve to review ${plural(queued, 'queued fix', 'queued fixes')}.`) : []),
+  ]
+  const summary = [
+    ...daemonLine(daemon),
+  ]
+  const listing = repos.length > 0 ? repoTable(repos, paths, isCurrent ? columns : { ...columns, ...age }) : []
+  return [summary, listing, advice].filter(lines => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines))
+}
+
+export function repoTable<Repo extends RepoStatus>(repos: Repo[], paths: Paths, further: Record<string, (repo: Repo) => string> = {}): string[] {
+  const numbers = ['Health', 'Queued'].map((title): Column => ({ title, align: 'right' }))
+  const rowOf = (repo: Repo): (string | number)[] => [
+    displayPath(repo.root, undefined, paths),
+    repo.health ?? 'n/a',
+    repo.queued,
+    ...Object.values(further).map(cell => cell(repo)),
+  ]
+  return table(['Repository', ...numbers, ...Object.keys(further)], repos.map(rowOf))
+}
+
+function daemonLine({ running, pid, responsive, problem }: FullStatus['daemon']): string[] {
+  if (!running) return marked('warn', 'The daemon is not running; memd daemon start starts it.')
+  if (responsive === false) return marked('bad', `The daemon (pid ${pid}) does not answer; memd daemon start replaces it.`)
+  return problem ? marked('warn', `The daemon is running (pid ${pid}), but ${problem}.`) : marked('ok', `The daemon is running (pid ${pid}).`)
+}
+
+function remarksOn({ problem, paused, watch, hooks }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
+  if (problem) return [['bad', problem]]
+  const warnings = [
+    ...(paused ? [`paused until the ${paused} is over`] : []),
+    ...(watch?.mode === 'degraded' ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`] : []),
+  ].map((text): ['warn', string] => ['warn', text])
+  return hooks.problem ? [['bad', hooks.problem], ...warnings] : warnings
+}

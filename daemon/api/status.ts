@@ -1,0 +1,82 @@
+import { loadConfig } from '../../config/load.js'
+import { BUILD } from '../../config/version.js'
+import type { Problem } from '../model/problem.js'
+import { queueOf, userQueue } from '../queue/queue.js'
+import { locate } from '../repo/locate.js'
+import { assertSound, type GitOperation, operationInProgress } from '../repo/worktrees.js'
+import { messageOf } from '../support/errors.js'
+import { type DaemonRecord, runningDaemon, type WatchState } from './daemon-record.js'
+import type { Host } from './host.js'
+import { storedSummary } from './refresh.js'
+import { type WatchedWorktree, watchedWorkspace, watchedWorktrees } from './watch.js'
+
+export interface DaemonStatus {
+  running: boolean
+  pid: number | null
+  startedAt?: string
+  /** Why commands cannot use it, although it runs. */
+  problem?: string
+}
+
+export interface RepoStatus extends WatchedWorktree {
+  health: number | null
+  queued: number
+  /** ISO time of the check behind `health` and `queued`. */
+  checkedAt: string | null
+  /** Null without a daemon. */
+  watch: Omit<WatchState, 'error'> | null
+  paused: GitOperation | null
+  problem: string | null
+}
+
+export interface Status {
+  daemon: DaemonStatus
+  repos: RepoStatus[]
+  /** The worktree that holds the current folder. */
+  here: { root: string; watched: boolean } | null
+  /** Queued findings that belong to no repository. */
+  personal: { queued: number }
+  problems: Problem[]
+}
+
+/** Reports stored state, and verifies nothing. */
+export async function status(host: Host, { cwd }: { cwd: string }): Promise<Status> {
+  const { paths } = host
+  const daemon = runningDaemon(paths)
+  const { problems } = await loadConfig(paths)
+  const root = await locate(cwd).then(location => location.root, () => undefined)
+  const repos = await Promise.all((await watchedWorktrees(paths)).map(worktree => repoStatus(host, worktree, daemon)))
+  return {
+    daemon: daemon ? { running: true, pid: daemon.pid, startedAt: daemon.startedAt, problem: problemOf(daemon) } : { running: false, pid: null },
+    repos,
+    here: root === undefined ? null : { root, watched: repos.some(repo => repo.root === root) },
+    personal: { queued: userQueue(paths).pending().length },
+    problems,
+  }
+}
+
+function problemOf({ build, socketError }: DaemonRecord): string | undefined {
+  if (socketError) return `it has no socket (${socketError}), so commands do their own work`
+  return build === BUILD ? undefined : 'it is another build of memd; memd daemon start or memd service install replaces it'
+}
+
+async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonRecord | undefined): Promise<RepoStatus> {
+  const state = daemon?.worktrees[worktree.root]
+  const watch = state ? { mode: state.mode, reconcileSeconds: state.reconcileSeconds } : null
+  try {
+    const workspace = await watchedWorkspace(host, worktree.root)
+    await assertSound(workspace.location)
+    const summary = storedSummary(host.paths, worktree.root)
+    return {
+      ...worktree,
+      health: summary?.health ?? null,
+      queued: queueOf(workspace).pending().length,
+      checkedAt: summary?.checkedAt ?? null,
+      watch,
+      paused: operationInProgress(workspace.location) ?? null,
+      problem: state?.error ?? null,
+    }
+  } catch (error) {
+    return { ...worktree, health: null, queued: 0, checkedAt: null, watch, paused: null, problem: messageOf(error) }
+  }
+}

@@ -1,0 +1,42 @@
+import { type GitHook, headMoveOf } from '../repo/head-move.js'
+import { operationInProgress } from '../repo/worktrees.js'
+import { digest } from '../support/hash.js'
+import type { Host } from './host.js'
+import { refresh, undismissed } from './refresh.js'
+
+export interface TripwireParams {
+  cwd: string
+  hook: GitHook
+  /** As git gave them to the hook. */
+  args: string[]
+}
+
+export interface BrokenClaim {
+  file: string
+  line: number
+  anchor: string
+  /** Completes "says `anchor`, but …". */
+  because: string
+}
+
+export interface Trip {
+  /** Names the pair of commits, which several hooks may ask about. */
+  key: string
+  broken: BrokenClaim[]
+}
+
+/** The claims that the git operation behind a hook newly broke, or null if there are none. It stores nothing. */
+export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams): Promise<Trip | null> {
+  const workspace = await host.workspace(cwd)
+  const move = await headMoveOf(workspace.location, hook, args)
+  if (!move) return null
+  const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after))
+  const broken = claims.map(({ file, line, anchor, evidence }) => ({ file, line, anchor, because: evidence[0]?.text ?? 'it no longer holds' }))
+  return broken.length > 0 ? { key: digest(workspace.root, move.before, move.after), broken } : null
+}
+
+/** Brings the queue up to date, except in the middle of an operation. Git runs the last hook of one before it clears its marks. */
+export async function refreshAfterHook(host: Host, { cwd, hook, args }: TripwireParams): Promise<void> {
+  const workspace = await host.workspace(cwd)
+  if (!operationInProgress(workspace.location) || (await headMoveOf(workspace.location, hook, args))) await refresh(workspace)
+}

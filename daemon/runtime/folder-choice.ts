@@ -1,0 +1,50 @@
+import path from 'node:path'
+import type { Verification } from '../model/verification.js'
+import type { Location } from '../repo/locate.js'
+import type { Files } from '../repo/types.js'
+import { childOf, foldersUpFrom, parentOf } from '../support/repo-path.js'
+
+export interface FolderChoice {
+  /** Repository paths, most important first. */
+  folders: string[]
+  complete: boolean
+}
+
+/* A watched folder costs about 12 KB and a millisecond, and each entry in it a little more. */
+const MAX_NAMED_FOLDERS = 1500
+const MAX_OTHER_FOLDERS = 200
+const MAX_OTHER_ENTRIES = 3000
+
+/**
+ * The folders that hold memory files or what their claims mean, then the others from the top down while the budget lasts.
+ * Ignored folders are not among `files`, so they are watched only for a memory file's sake.
+ */
+export function chooseFolders(files: Files, { files: memoryFiles, claims }: Verification): FolderChoice {
+  const memory = memoryFiles.flatMap(file => [file.path, ...file.aliases]).filter(isInRepository)
+  const targets = claims.flatMap(claim => claim.targets ?? []).filter(target => files.kind(target))
+  const named = new Set(['', ...[...memory, ...targets].flatMap(file => foldersUpFrom(parentOf(file)))])
+  const chosen = new Set([...named].slice(0, MAX_NAMED_FOLDERS))
+
+  const limit = chosen.size + MAX_OTHER_FOLDERS
+  let entries = 0
+  const pending = ['']
+  for (const folder of pending) {
+    const names = files.list(folder)
+    if (!chosen.has(folder)) entries += names.length
+    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen], complete: false }
+    chosen.add(folder)
+    for (const name of names) if (files.kind(childOf(folder, name)) === 'dir') pending.push(childOf(folder, name))
+  }
+  return { folders: [...chosen], complete: true }
+}
+
+/** Where HEAD, the index, the reflog, local ignore rules and the list of worktrees change. */
+export function gitFoldersOf({ gitDir, commonDir }: Location): string[] {
+  if (!gitDir || !commonDir) return []
+  const linked = gitDir === commonDir ? [path.join(commonDir, 'worktrees')] : []
+  return [gitDir, path.join(gitDir, 'logs'), path.join(commonDir, 'info'), ...linked]
+}
+
+function isInRepository(file: string): boolean {
+  return !file.startsWith('~/') && !path.isAbsolute(file)
+}

@@ -1,0 +1,72 @@
+import { EventEmitter } from 'node:events'
+import fs from 'node:fs'
+import { type FSWatcher, watch } from 'chokidar'
+import { errorCode } from '../support/errors.js'
+
+/** Emits `overflow` when the system's event queue, which all watchers share, may have dropped events without a word. */
+export const eventQueue = new EventEmitter<{ overflow: [] }>()
+
+/** A quarter of inotify's default queue. Node drains the queue in one turn of the event loop, so a full one shows as a burst. */
+const SUSPICIOUS_BURST = 4096
+const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE']
+
+let burst = 0
+function countEvent(): void {
+  if (burst++ > 0) return
+  setImmediate(() => {
+    if (burst >= SUSPICIOUS_BURST) eventQueue.emit('overflow')
+    burst = 0
+  })
+}
+
+/** Watches the entries directly in a changing set of folders. One chokidar watcher each keeps a change of the set cheap. */
+export class FolderWatcher {
+  readonly #watchers = new Map<string, { identity: string; watcher: FSWatcher }>()
+  readonly #onChange: (file: string) => void
+  #starved = false
+
+  constructor(onChange: (file: string) => void) {
+    this.#onChange = onChange
+  }
+
+  /** The system refused a watch at the last attempt. */
+  get starved(): boolean {
+    return this.#starved
+  }
+
+  /** Most important first; folders that do not exist are left out. Returns whether it began to watch any. */
+  async watchOnly(folders: string[]): Promise<boolean> {
+    const wanted = new Map(folders.map(folder => [folder, identityOf(folder)]))
+    for (const [folder, { identity }] of this.#watchers) if (wanted.get(folder) !== identity) await this.#drop(folder)
+    const before = this.#watchers.size
+    this.#starved = false
+    for (const [folder, identity] of wanted) {
+      if (identity && !this.#starved && !this.#watchers.has(folder)) await this.#add(folder, identity)
+    }
+    return this.#watchers.size > before
+  }
+
+  async #add(folder: string, identity: string): Promise<void> {
+    const watcher = watch(folder, { depth: 0, ignoreInitial: true, followSymlinks: false, atomic: false, ignorePermissionErrors: true })
+    this.#watchers.set(folder, { identity, watcher })
+    watcher.on('raw', countEvent).on('all', (_event, file) => this.#onChange(file))
+    watcher.on('error', error => (this.#starved ||= OUT_OF_WATCHES.includes(errorCode(error) ?? '')))
+    await new Promise<void>(resolve => watcher.once('ready', resolve))
+    if (this.#starved) await this.#drop(folder)
+  }
+
+  async #drop(folder: string): Promise<void> {
+    await this.#watchers.get(folder)?.watcher.close()
+    this.#watchers.delete(folder)
+  }
+}
+
+/** A folder that was deleted and made again needs a new watch. */
+function identityOf(folder: string): string | undefined {
+  try {
+    const stat = fs.statSync(folder)
+    return stat.isDirectory() ? `${stat.ino}:${stat.birthtimeMs}` : undefined
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,113 @@
+import fs from 'node:fs'
+import type { WatchState } from '../api/daemon-record.js'
+import type { Host } from '../api/host.js'
+import { watchListFile } from '../api/watch-list.js'
+import { watchedWorktrees } from '../api/watch.js'
+import { eventQueue } from './folder-watcher.js'
+import { Job } from './job.js'
+import type { Log } from './log.js'
+import { PersonalMonitor } from './personal-monitor.js'
+import { WorktreeMonitor } from './worktree-monitor.js'
+
+/** Commits often come in runs, and saved memories can wait for the last of them. */
+const PERSONAL_AFTER_COMMIT_MS = 2000
+
+/** Runs one monitor for each worktree that is watched now, one for the user's own memory, and the rollup's schedule. */
+export class Supervisor {
+  readonly #monitors = new Map<string, WorktreeMonitor>()
+  readonly #personal: PersonalMonitor
+  readonly #roster = new Job(() => this.#updateRoster())
+  /** Checks that nobody waits for take turns, which keeps the peak of memory low. */
+  #backlog: Promise<void> = Promise.resolve()
+  readonly #seen = new Map<string, string>()
+
+  constructor(
+    private readonly host: Host,
+    private readonly log: Log,
+    private readonly publish: (worktrees: Record<string, WatchState>) => void,
+  ) {
+    this.#personal = new PersonalMonitor(host, log)
+    eventQueue.on('overflow', () => this.reconcile('event overflow'))
+  }
+
+  /** Acts on a changed watch list or user config. Cheap enough to call every second. */
+  async followSettings(): Promise<void> {
+    const { paths } = this.host
+    if (this.#hasChanged(watchListFile(paths))) {
+      await this.#roster.run()
+      this.#later(this.#personal.job)
+    }
+    if (this.#hasChanged(paths.userConfig)) this.reconcile('config read')
+  }
+
+  /** Checks everything, for changes that made no event. */
+  reconcile(reason: string): void {
+    this.log.info({ reason }, 'reconciling')
+    for (const { job } of [...this.#monitors.values(), this.#personal]) this.#later(job)
+  }
+
+  /** Resolves once the stored state of that worktree, or of all, reflects every change made before the call. */
+  async settle(root?: string): Promise<void> {
+    await this.#roster.run()
+    const monitors = [...this.#monitors.values()].filter(monitor => root === undefined || monitor.root === root)
+    await Promise.all([...monitors.map(monitor => monitor.job.run()), this.#personal.job.flush()])
+  }
+
+  /** Returns false for a worktree that is not watched. */
+  hint(root: string): boolean {
+    this.#monitors.get(root)?.job.hint()
+    return this.#monitors.has(root)
+  }
+
+  async stop(): Promise<void> {
+    await this.#roster.stop()
+    await Promise.all([this.#personal.close(), ...Array.from(this.#monitors.values(), monitor => monitor.close())])
+  }
+
+  async #updateRoster(): Promise<void> {
+    try {
+      const roots = new Set((await watchedWorktrees(this.host.paths)).map(worktree => worktree.root))
+      for (const monitor of this.#monitors.values()) if (!roots.has(monitor.root)) this.#forget(monitor)
+      for (const root of roots) if (!this.#monitors.has(root)) this.#monitor(root)
+    } catch (error) {
+      this.log.error({ error }, 'cannot read the watch list')
+    }
+    this.#publishStates()
+  }
+
+  #monitor(root: string): void {
+    const onChecked = (headMoved: boolean): void => {
+      if (headMoved) this.#personal.job.plan(PERSONAL_AFTER_COMMIT_MS)
+      this.#publishStates()
+      // The event behind the check may have been a worktree coming or going.
+      void this.#roster.run()
+    }
+    const monitor = new WorktreeMonitor(root, { host: this.host, log: this.log, worktreeCount: () => this.#monitors.size, onChecked })
+    this.#monitors.set(root, monitor)
+    this.log.info({ root }, 'watching')
+    this.#later(monitor.job)
+  }
+
+  #forget(monitor: WorktreeMonitor): void {
+    this.#monitors.delete(monitor.root)
+    this.log.info({ root: monitor.root }, 'no longer watching')
+    void monitor.close()
+  }
+
+  #publishStates(): void {
+    this.publish(Object.fromEntries(Array.from(this.#monitors, ([root, monitor]) => [root, monitor.state])))
+  }
+
+  #later(job: Job): void {
+    this.#backlog = this.#backlog.then(() => job.run())
+  }
+
+  /** True at the first call, too. */
+  #hasChanged(file: string): boolean {
+    const stat = fs.statSync(file, { throwIfNoEntry: false })
+    const identity = stat ? `${stat.ino}:${stat.ctimeMs}:${stat.size}` : ''
+    const changed = this.#seen.get(file) !== identity
+    this.#seen.set(file, identity)
+    return changed
+  }
+}
