@@ -46,6 +46,24 @@ export const COMMANDS: CommandSpec[] = [
   },
   { usage: 'undo [id]', summary: 'take back one fix, or the last approval', formats: ['json'], load: () => import('./undo.js') },
   {
+    usage: 'score',
+    summary: 'grade memory files, and write the score cache',
+    options: [['--full', 'the lines behind each point']],
+    formats: ['json'],
+    load: () => import('./score.js'),
+  },
+  {
+    usage: 'audit [list|number|path...]',
+    summary: 'check that each rule is in the right file',
+    options: [
+      ['--density', 'also look for text that does not earn its tokens'],
+      ['-y, --yes', 'apply the default fix of every finding'],
+      ['--fast', 'the same as --yes'],
+    ],
+    formats: ['json'],
+    load: () => import('./audit.js'),
+  },
+  {
     usage: 'ltm [context...]',
     summary: 'audit your long-term memory, or check it against a statement',
     options: [

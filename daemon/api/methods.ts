@@ -1,10 +1,12 @@
 import { approve } from './approve.js'
+import { audit, auditList } from './audit.js'
 import { inventory } from './inventory.js'
 import { ltm } from './ltm.js'
 import { promote } from './promote.js'
 import { dismiss, listQueue, undo } from './queue.js'
 import { status } from './status.js'
 import { tripwire } from './tripwire.js'
+import { score } from './score.js'
 import { verify, why } from './verify.js'
 import { unwatch, watch } from './watch.js'
 
@@ -17,6 +19,9 @@ export const methods = {
   approve,
   dismiss,
   undo,
+  score,
+  audit,
+  auditList,
   ltm,
   promote,
   status,

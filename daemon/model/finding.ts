@@ -23,6 +23,8 @@ export interface Fix {
   title: string
   /** Applied wholly or not at all. All offsets refer to the files as they were before the first operation. */
   operations: Operation[]
+  /** Text that must still stand elsewhere, such as the original of a copy that the fix deletes. It is looked for, never written. */
+  requires?: Replacement[]
   /** A rewrite proven by evidence, which `approve --all` may apply. Anything else needs its own decision. */
   proven: boolean
   /** Dates the line. It is written only if the findings in `needs`, which share that line, are fixed in the same approval. */

@@ -6,7 +6,7 @@ import { type Draft, Drafts, splice } from './drafts.js'
 import type { Territory } from './guard.js'
 import { type ChangedFile, historyChange, readHistory } from './history.js'
 import { missingFolders, withJournal } from './journal.js'
-import { collide, type PlannedEdit, planOperations } from './plan.js'
+import { collide, type PlannedEdit, planFix, planOperations } from './plan.js'
 import type { Queue, QueueEntry } from './queue.js'
 
 export interface Approved {
@@ -56,7 +56,7 @@ function planFixes(approved: Approved[], drafts: Drafts, territory: Territory): 
   const result: Applied & { edits: OwnedEdit[] } = { applied: [], refused: [], deferred: [], edits: [] }
   for (const one of approved) {
     try {
-      const plan = planOperations(one.fix.operations, one.entry.finding.origin, drafts, territory)
+      const plan = planFix(one.fix, one.entry.finding.origin, drafts, territory)
       if (plan.some(edit => result.edits.some(other => collide(edit, other)))) result.deferred.push(one)
       else {
         result.applied.push(one)

@@ -1,5 +1,5 @@
 import { displayPath } from '../../config/paths.js'
-import type { Operation, Origin } from '../model/finding.js'
+import type { Fix, Operation, Origin } from '../model/finding.js'
 import { MemdError } from '../support/errors.js'
 import { encodeText } from '../support/text.js'
 import type { Draft, Drafts, Edit } from './drafts.js'
@@ -24,6 +24,14 @@ export function planOperations(operations: Operation[], origin: Origin, drafts: 
     encodeText({ text: edit.text, encoding: draft.encoding })
     return { ...edit, draft, operation }
   })
+}
+
+/** Like `planOperations`, but also throws if text that the fix relies on is gone. */
+export function planFix({ operations, requires = [] }: Fix, origin: Origin, drafts: Drafts, territory: Territory): PlannedEdit[] {
+  const plan = planOperations(operations, origin, drafts, territory)
+  const isOwnTarget = planOperations(requires, origin, drafts, territory).some(needed => plan.some(edit => collide(edit, needed)))
+  if (isOwnTarget) throw new MemdError('the text that it would delete is no longer a copy')
+  return plan
 }
 
 function editFor(operation: Operation, text: string | undefined): Edit | undefined {

@@ -4,7 +4,7 @@ import { messageOf } from '../support/errors.js'
 import { planStamp } from './apply.js'
 import { diffOf } from './diff.js'
 import { Drafts } from './drafts.js'
-import { collide, planOperations } from './plan.js'
+import { collide, planFix } from './plan.js'
 import type { Queue, QueueEntry } from './queue.js'
 
 export interface FixOption {
@@ -55,7 +55,7 @@ export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[
   const drafts = new Drafts()
   const isOutdated = ({ finding: { origin, fixes } }: QueueEntry): boolean => {
     try {
-      if (origin !== 'verify' && origin !== 'agent') planOperations(fixes[0]?.operations ?? [], origin, drafts, queue.home)
+      if (origin !== 'verify' && origin !== 'agent' && fixes[0]) planFix(fixes[0], origin, drafts, queue.home)
       return false
     } catch {
       return true
@@ -66,7 +66,7 @@ export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[
 
 function optionOf(entry: QueueEntry, fix: Fix, drafts: Drafts, { home }: Queue): FixOption {
   try {
-    const plan = planOperations(fix.operations, entry.finding.origin, drafts, home)
+    const plan = planFix(fix, entry.finding.origin, drafts, home)
     const stamp = fix.stamp?.needs.length === 0 ? planStamp(entry, fix, drafts, home) : []
     return { title: fix.title, diff: diffOf([...plan, ...stamp.filter(edit => !plan.some(other => collide(edit, other)))], home) }
   } catch (error) {

@@ -23,7 +23,7 @@ export interface Extraction {
   opinions: number
 }
 
-const SAFETY = /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
+export const SAFETY = /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
 const MAX_CANDIDATES = 20_000
 const extractions = new WeakMap<Document, Map<string, Extraction>>()
 

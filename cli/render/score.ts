@@ -1,0 +1,61 @@
+import type { ScoreReport } from '../../daemon/api/score.js'
+import type { Award, FileScore, Grade } from '../../daemon/audits/score/types.js'
+import { groupBy, unique } from '../../daemon/support/collections.js'
+import { plural } from '../../daemon/support/text.js'
+import { renderProblems } from './findings.js'
+import { table } from './table.js'
+import { style, visible } from './terminal.js'
+import { wrap } from './wrap.js'
+
+const ADVICE: [Grade, string][] = [
+  ['D', 'Consider a rewrite'],
+  ['F', 'Consider a rewrite, or archiving'],
+]
+const MOST_NAMED = 3
+
+export function renderScores({ files, summary, problems, cache }: ScoreReport, full: boolean): string[] {
+  const columns = ['File', 'Kind', { title: 'Grade', paint: paintGrade }, { title: 'Score', align: 'right' as const }, 'Top issue']
+  const sections = summary.grade
+    ? [
+        [`Files scanned: ${summary.count}`, `Average: ${summary.avgScore} (${paintGrade(summary.grade)})`],
+        table(columns, files.map(file => [file.path, file.kind, file.grade, file.score, file.topIssue ?? 'none'])),
+        ...(full ? files.map(details) : [files.flatMap(antiPatternSummary)]),
+        nextSteps(files),
+      ]
+    : [['No CLAUDE.md, AGENTS.md or GEMINI.md to score.']]
+  return [...sections, renderProblems(problems), [`Cache written: ${visible(cache)}`]].filter(lines => lines.length > 0).flatMap((lines, at) => (at ? ['', ...lines] : lines))
+}
+
+function paintGrade(grade: string): string {
+  return (grade <= 'B' ? style.green : grade === 'C' ? style.yellow : style.red)(grade)
+}
+
+function details(file: FileScore): string[] {
+  const awardLines = ({ points, reason, lines }: Award): string[] =>
+    wrap(`${reason} ${style.dim(`(${placesOf(lines, file.path)})`)}`, `    ${(points > 0 ? `+${points}` : String(points)).padStart(3)} `)
+  return [
+    style.bold(`${visible(file.path)}: ${file.score} (${file.grade})`),
+    ...Object.entries(file.awards).flatMap(([name, awards]) => [`  ${name} ${file.criteria[name as keyof FileScore['criteria']]}`, ...awards.flatMap(awardLines)]),
+    ...file.antiPatterns.flatMap(each => wrap(`${each.name}, ${placesOf([each], file.path)}: ${visible(each.text)}`, '  ', '    ')),
+  ]
+}
+
+function antiPatternSummary({ path, antiPatterns }: FileScore): string[] {
+  const named = [...groupBy(antiPatterns, each => each.name)].map(([name, places]) => `${name} (${placesOf(places, path)})`)
+  return named.length > 0 ? wrap(`${visible(path)}: ${named.join(', ')}`, '', '  ') : []
+}
+
+function placesOf(places: Award['lines'], home: string): string {
+  const shown = unique(places.map(({ file, line }) => (file === home ? String(line) : `${visible(file)}:${line}`)))
+  return `${shown.length === 1 ? 'line' : 'lines'} ${shown.join(', ')}`
+}
+
+function nextSteps(files: ScoreReport['files']): string[] {
+  const advice = ADVICE.flatMap(([grade, text]) => {
+    const paths = files.filter(file => file.grade === grade).map(file => visible(file.path))
+    if (paths.length === 0) return []
+    return wrap(`${text}: ${paths.length > MOST_NAMED ? `the ${paths.length} files graded ${grade}` : paths.join(', ')}`, '', '  ')
+  })
+  const diffs = files.flatMap(({ path, fix }) => (fix ? [wrap(`${visible(path)}: ${fix.title}`, `  ${style.dim(fix.id)} `)] : []))
+  return [...advice, ...(diffs.length > 0 ? [`${plural(diffs.length, 'diff')} queued; review with \`memd approve\`:`, ...diffs.flat()] : [])]
+}

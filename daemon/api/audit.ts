@@ -1,0 +1,109 @@
+import { VERSION } from '../../config/version.js'
+import { auditFile } from '../audits/placement/index.js'
+import { Site } from '../audits/placement/site.js'
+import type { Bucket, FileAudit, PlacementFinding, Role, Severity } from '../audits/placement/types.js'
+import type { Finding } from '../model/finding.js'
+import type { Problem } from '../model/problem.js'
+import type { MemoryFile } from '../model/source.js'
+import { type Queue, queueOf } from '../queue/queue.js'
+import type { Workspace } from '../verify/workspace.js'
+import { filesFor, folderOf, rememberList } from './audit-targets.js'
+import type { Host } from './host.js'
+import { refresh } from './refresh.js'
+
+export interface ReportedFinding extends Pick<PlacementFinding, 'rule' | 'group' | 'severity' | 'bucket' | 'line' | 'reason' | 'evidence' | 'tokensSaved'> {
+  /** Its id in the queue. Null for an INFO, a dismissed FAIL, and what is to be mended in the code. */
+  id: string | null
+  /** The titles of its fixes, the default first. */
+  fixes: string[]
+  /** False with no fix, and with rival replacements, among which only the user can choose. */
+  hasDefault: boolean
+}
+
+export interface FileReport extends Omit<FileAudit, 'findings' | 'passed'> {
+  findings: ReportedFinding[]
+  counts: Record<Severity | 'PASS', number>
+  buckets: Record<Bucket, number>
+  verdict: 'COMPLIANT' | 'NON-COMPLIANT'
+}
+
+export interface AuditReport {
+  version: string
+  files: FileReport[]
+  problems: Problem[]
+}
+
+export interface AuditList {
+  version: string
+  files: { number: number; path: string; role: Role; lines: number; tokens: number }[]
+  problems: Problem[]
+}
+
+export async function auditList(host: Host, { cwd }: { cwd: string }): Promise<AuditList> {
+  const workspace = await host.workspace(cwd)
+  const site = await siteOf(workspace)
+  const folder = folderOf(workspace, cwd)
+  const files = site.visibleFrom(folder)
+  rememberList(workspace, files)
+  return {
+    version: VERSION,
+    files: files.map((file, at) => ({ number: at + 1, path: file.path, role: site.roleOf(file, folder), lines: file.document.lineCount, tokens: file.tokens })),
+    problems: site.verification.problems,
+  }
+}
+
+/** Audits the files and queues their findings. It applies nothing. */
+export async function audit(host: Host, { cwd, targets = [], density = false }: { cwd: string; targets?: string[]; density?: boolean }): Promise<AuditReport> {
+  const workspace = await host.workspace(cwd)
+  const verification = await refresh(workspace)
+  const site = new Site(await workspace.snapshot(), verification)
+  const audits = await auditFiles(filesFor(targets, cwd, workspace, site), site, workspace, folderOf(workspace, cwd), density)
+  const queue = queueOf(workspace)
+  await queue.replace('placement', audits.flatMap(({ findings }) => findings.filter(isQueued)), audits.map(each => each.path))
+  return { version: VERSION, files: audits.map(each => reportOf(each, queue)), problems: verification.problems }
+}
+
+/** The open questions for a reader, in all of the repository's files. */
+export async function judgmentsOf(workspace: Workspace): Promise<Finding[]> {
+  const site = await siteOf(workspace)
+  const queue = queueOf(workspace)
+  const audits = await auditFiles(site.files, site, workspace, '', false)
+  return audits.flatMap(({ findings }) => findings).filter(finding => finding.judgment && !queue.isDismissed(finding))
+}
+
+async function siteOf(workspace: Workspace): Promise<Site> {
+  const snapshot = await workspace.snapshot()
+  return new Site(snapshot, await workspace.verify({ snapshot }))
+}
+
+async function auditFiles(files: MemoryFile[], site: Site, workspace: Workspace, cwd: string, density: boolean): Promise<FileAudit[]> {
+  const { config } = await workspace.config()
+  const audits: FileAudit[] = []
+  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density }))
+  return audits
+}
+
+function isQueued({ severity, claim }: PlacementFinding): boolean {
+  return severity !== 'INFO' && claim === undefined
+}
+
+function reportOf({ findings: all, passed, ...file }: FileAudit, queue: Queue): FileReport {
+  const entries = new Map(queue.pending().map(entry => [entry.finding.id, entry]))
+  const findings = all
+    .filter(finding => finding.severity === 'FAIL' || !queue.isDismissed(finding))
+    .map(({ id, claim, rule, group, severity, bucket, line, reason, evidence, tokensSaved }): ReportedFinding => {
+      const entry = entries.get(claim ?? id)
+      const fixes = entry?.finding.fixes.map(fix => fix.title) ?? []
+      const hasDefault = claim ? fixes.length === 1 : fixes.length > 0
+      return { id: entry?.id ?? null, rule, group, severity, bucket, line, reason, evidence, tokensSaved, fixes, hasDefault }
+    })
+  const count = (severity: Severity): number => findings.filter(finding => finding.severity === severity).length
+  const inBucket = (bucket: Bucket): number => findings.filter(finding => finding.severity !== 'INFO' && finding.bucket === bucket).length
+  return {
+    ...file,
+    findings,
+    counts: { PASS: passed.length + all.length - findings.length, FAIL: count('FAIL'), INFO: count('INFO'), JUDGMENT: count('JUDGMENT') },
+    buckets: { AUTO: inBucket('AUTO'), DISCUSS: inBucket('DISCUSS'), SPECIAL: inBucket('SPECIAL') },
+    verdict: count('FAIL') > 0 ? 'NON-COMPLIANT' : 'COMPLIANT',
+  }
+}

@@ -1,0 +1,88 @@
+import { importsIn } from '../../claims/imports.js'
+import type { Block, Span } from '../../model/document.js'
+import type { Fix, Operation } from '../../model/finding.js'
+import type { MemoryFile } from '../../model/source.js'
+import { replaceSpan, wholeLines } from '../../support/edits.js'
+import { childOf, parentOf, relativeTo, resolveFrom } from '../../support/repo-path.js'
+import { lineEndOf } from '../../support/text.js'
+import { appending, closeGaps, spansWithout, standing } from '../prose/cuts.js'
+import type { Statement } from '../prose/statements.js'
+import { mainNameOf } from '../score/subjects.js'
+import { within } from './sections.js'
+import type { Audited } from './types.js'
+
+/** A fix that needs its own decision. */
+export function offer(title: string, operations: Operation[]): Fix[] {
+  return operations.length > 0 ? [{ title, operations, proven: false }] : []
+}
+
+/** A fix for the AUTO bucket. */
+export function auto(title: string, operations: Operation[]): Fix[] {
+  return operations.length > 0 ? [{ title, operations, proven: true }] : []
+}
+
+/** A copy may be deleted only while its original stands. */
+export function keeping(originals: Statement[], { site }: Audited, fixes: Fix[]): Fix[] {
+  return fixes.map(fix => ({ ...fix, requires: originals.map(original => standing(site.absolute(original.file.path), original)) }))
+}
+
+export function replacing({ site, file }: Audited, span: Span, text: string): Operation {
+  return replaceSpan(site.absolute(file.path), file.document.text, span, text.replaceAll('\n', lineEndOf(file.document.text)))
+}
+
+export function removingBlocks(audited: Audited, blocks: Block[]): Operation[] {
+  return spansWithout(audited.file.document, blocks).map(span => replacing(audited, span, ''))
+}
+
+/** For whole sections. */
+export function removingSpans(audited: Audited, spans: Span[]): Operation[] {
+  const { text } = audited.file.document
+  const lines = spans.map(({ start, end }) => wholeLines(text, { start, end: start + text.slice(start, end).trimEnd().length }))
+  return closeGaps(text, lines).map(span => replacing(audited, span, ''))
+}
+
+export function appendingTo({ site }: Audited, target: MemoryFile, addition: string): Operation {
+  const { span, text } = appending(target.document.text, addition)
+  return replaceSpan(site.absolute(target.path), target.document.text, span, text)
+}
+
+export function creating({ site, file }: Audited, path: string, text: string): Operation {
+  return { kind: 'create', file: site.absolute(path), text: `${text}\n`.replaceAll('\n', lineEndOf(file.document.text)) }
+}
+
+/** The text of a span as it must read in the file at `target`: with LF line ends, and links and imports that still lead where they did. */
+export function textFor(target: string, file: MemoryFile, span: Span, exists: (path: string) => boolean): string {
+  const { document } = file
+  const links = document.blocks.flatMap(block => block.inlines).filter(inline => inline.kind === 'link')
+  const references = [...links.map(({ value, valueStart }) => ({ start: valueStart, end: valueStart + value.length })), ...importsIn(document)]
+  let text = document.text.slice(span.start, span.end)
+  for (const { start } of within(span, references).sort((a, b) => b.start - a.start)) {
+    const end = references.find(reference => reference.start === start)?.end
+    const written = document.text.slice(start, end).replace(/[#?].*/, '')
+    const meant = /^(?:$|[/~]|\w+:)/.test(written) ? undefined : resolveFrom(parentOf(file.path), written)
+    if (meant === undefined || !exists(meant)) continue
+    const rebased = (relativeTo(parentOf(target), meant) || '.') + (written.endsWith('/') ? '/' : '')
+    text = text.slice(0, start - span.start) + rebased + text.slice(start - span.start + written.length)
+  }
+  return text.replace(/\r\n?/g, '\n').trimEnd()
+}
+
+/** Where text for that folder goes, whether or not the file is there yet. */
+export function homeIn(folder: string, { site, file }: Audited): string {
+  const existing = site.inFolder(folder, file)
+  const isLoadedAlike = existing && site.namesOf(existing).some(name => site.namesOf(file).includes(name))
+  return isLoadedAlike ? existing.path : childOf(folder, mainNameOf(file) ?? 'CLAUDE.md')
+}
+
+/** Moves whole sections to the folder's memory file. Empty where something that memd does not read is in the way. */
+export function movingTo(folder: string, audited: Audited, spans: Span[]): Operation[] {
+  const { site, file } = audited
+  const target = homeIn(folder, audited)
+  const text = spans.map(span => textFor(target, file, span, path => Boolean(site.snapshot.kind(path)))).join('\n\n')
+  const existing = site.at(target)
+  if (existing) return [...removingSpans(audited, spans), appendingTo(audited, existing, text)]
+  if (site.snapshot.kind(target)) return []
+  // Agents that reach this file under another name must reach the new one too.
+  const pointers = site.namesOf(file).map(name => childOf(folder, name)).filter(path => path !== target && !site.snapshot.kind(path))
+  return [...removingSpans(audited, spans), creating(audited, target, text), ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`))]
+}

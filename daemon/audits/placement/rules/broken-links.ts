@@ -1,0 +1,16 @@
+import { holds } from '../../../claims/inlines.js'
+import { isContradicted } from '../../prose/statements.js'
+import type { Rule } from '../types.js'
+
+export const brokenLinks: Rule = {
+  id: 'links',
+  row: 'F',
+  group: 'Hygiene',
+  severity: 'INFO',
+  check({ file, claims }) {
+    const links = file.document.blocks.flatMap(block => block.inlines).filter(inline => inline.kind === 'link')
+    return claims
+      .filter(claim => isContradicted(claim) && (claim.place === 'import' || links.some(link => holds(link, claim.start))))
+      .map(claim => ({ line: claim.line, span: claim, reason: `broken link to ${claim.anchor}` }))
+  },
+}

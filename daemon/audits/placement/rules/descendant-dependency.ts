@@ -1,0 +1,58 @@
+import { importsIn } from '../../../claims/imports.js'
+import type { MemoryFile } from '../../../model/source.js'
+import { isWithin, parentOf, relativeTo, resolveFrom } from '../../../support/repo-path.js'
+import { isSafety, removableBlocks } from '../../prose/cuts.js'
+import type { Statement } from '../../prose/statements.js'
+import { contentOf, excerpt } from '../../prose/words.js'
+import { offer, removingBlocks, replacing, textFor } from '../fixes.js'
+import { pathsNamed, within } from '../sections.js'
+import type { Audited, Hit, Rule } from '../types.js'
+
+const DEFERS = /\b(?:see|follow|read|refer to|consult|apply|(?:defined|described|documented|listed|specified|explained|are|is|lives?) in)\b/i
+const LIMITED = /\b(?:when|before|while|if|for) (?:you(?: are|'re)? )?(?:work|chang|edit|touch|modif|add|writ)\w*|\b(?:its|their) own\b|-specific\b/i
+const LONGEST_REFERENCE = 8
+
+/** A signpost for those who work in the child's folder is no dependency. An import is one, and so is sending every reader there. */
+export const descendantDependency: Rule = {
+  id: 'D',
+  group: 'ADP',
+  severity: 'FAIL',
+  check(audited) {
+    const { file, site, statements } = audited
+    const imports = importsIn(file.document)
+    const descendants = (paths: (string | undefined)[]): MemoryFile[] =>
+      paths.flatMap(path => (path && site.at(path)) || []).filter(other => other.scope !== file.scope && isWithin(file.scope, other.scope))
+    return statements.flatMap(statement => {
+      const [imported] = descendants(within(statement, imports).map(({ target }) => resolveFrom(parentOf(file.path), target)))
+      if (imported) return [hitFor(statement, imported, `imports ${imported.path}, which then loads everywhere`, audited)]
+      const [named] = descendants(pathsNamed(statement.claims))
+      const isDependency = named && DEFERS.test(statement.prose) && !isSignpost(statement, named, file)
+      return isDependency ? [hitFor(statement, named, `sends every reader to ${named.path}: "${excerpt(statement.text)}"`, audited)] : []
+    })
+  },
+}
+
+function isSignpost({ prose, code, block }: Statement, child: MemoryFile, parent: MemoryFile): boolean {
+  const withoutMemoryFiles = (text: string): string => text.replace(/\]\([^)]*\)/g, ' ').split(/[\s`[\]]+/).filter(word => !/(?:CLAUDE|AGENTS|GEMINI)\.md/.test(word)).join(' ')
+  const context = withoutMemoryFiles([prose, ...code.map(span => span.value), block.text, block.parent?.text, block.leadIn?.text, block.section.title].join(' '))
+  const folderWords = contentOf(relativeTo(parent.scope, child.scope))
+  return block.kind === 'row' || LIMITED.test(context) || contentOf(context).some(word => folderWords.includes(word))
+}
+
+function hitFor(statement: Statement, child: MemoryFile, reason: string, audited: Audited): Hit {
+  const { file, site, statements } = audited
+  const saysLittleElse = statement.claims.length <= 1 && statement.content.length <= LONGEST_REFERENCE && !isSafety(statement)
+  const blocks = saysLittleElse ? removableBlocks(statements, other => other === statement) : []
+  const body = { start: child.document.frontmatter?.end ?? 0, end: child.document.text.length }
+  const inlined = textFor(file.path, child, body, path => Boolean(site.snapshot.kind(path))).trim()
+  const canInline = blocks[0]?.kind === 'paragraph' && !blocks[0].parent
+  return {
+    line: statement.line,
+    span: statement,
+    reason,
+    fixes: [
+      ...offer('drop the reference', removingBlocks(audited, blocks)),
+      ...offer(`inline ${child.path}`, canInline ? [replacing(audited, statement, inlined)] : []),
+    ],
+  }
+}

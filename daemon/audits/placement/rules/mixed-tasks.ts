@@ -1,0 +1,60 @@
+import { direct } from '../../../checks/outcomes.js'
+import type { Section } from '../../../model/document.js'
+import { unique } from '../../../support/collections.js'
+import { isStep } from '../../prose/statements.js'
+import { type Destination, extracting } from '../extraction.js'
+import { offer } from '../fixes.js'
+import { lineCountOf, outermost, titleOf, topicsOf, within } from '../sections.js'
+import type { Audited, Rule } from '../types.js'
+import { sizeThresholdOf } from './size.js'
+
+/** Work that most sessions never do, by the heading that announces it. */
+const OCCASIONAL_TASKS: Record<string, RegExp> = {
+  releasing: /\b(?:releas(?:e|es|ing)|publishing|changesets?|changelogs?|versioning)\b/i,
+  deploying: /\b(?:deploy\w*|docker|kubernetes|infrastructure)\b/i,
+  migrating: /\b(?:migrat\w+|upgrading)\b/i,
+  debugging: /\b(?:troubleshoot\w*|debugging|common (?:issues|errors|problems))\b/i,
+  measuring: /\b(?:benchmark\w*|profiling)\b/i,
+  'setting up': /\b(?:set-?up|installation|onboarding)\b/i,
+  'adding a part': /\b(?:adding|creating|how to)\b/i,
+  reviewing: /\b(?:pull requests?|PRs?|reviews?|triage)\b/i,
+  translating: /\b(?:i18n|translations?|locali[sz]ation)\b/i,
+}
+const LEAST_LINES = 20
+
+export const mixedTasks: Rule = {
+  id: 'C',
+  group: 'CRP',
+  severity: 'JUDGMENT',
+  async check(audited) {
+    const { document } = audited.file
+    if (document.lineCount <= sizeThresholdOf(audited)) return []
+    const candidates = topicsOf(document).flatMap(section => {
+      const task = Object.keys(OCCASIONAL_TASKS).find(name => OCCASIONAL_TASKS[name]?.test(section.title))
+      const lines = lineCountOf(document, section)
+      return task && lines >= LEAST_LINES && lines < document.lineCount * 0.8 ? [{ section, task, lines }] : []
+    })
+    const found = outermost(candidates)
+    const [first] = found
+    if (!first) return []
+    const split = async (choose: (section: Section) => Destination): ReturnType<typeof extracting> =>
+      (await Promise.all(found.map(({ section }) => extracting(audited, section, choose(section))))).flat()
+    const hasSkill = found.some(({ section }) => destinationOf(section, audited) === 'skill')
+    return [
+      {
+        line: first.section.line,
+        span: first.section,
+        reason: `${document.lineCount} lines load for every task, though some serve only ${unique(found.map(({ task }) => task)).join(', ')}`,
+        evidence: found.map(({ section, lines }) => direct(`${titleOf(section)} takes ${lines} lines`)),
+        fixes: [
+          ...(hasSkill ? offer('split procedures into skills, the rest into references', await split(section => destinationOf(section, audited))) : []),
+          ...offer('split into references', await split(() => 'reference')),
+        ],
+      },
+    ]
+  },
+}
+
+function destinationOf(section: Section, { statements, site, file }: Audited): Destination {
+  return site.namesOf(file).includes('CLAUDE.md') && within(section, statements).filter(isStep).length >= 3 ? 'skill' : 'reference'
+}

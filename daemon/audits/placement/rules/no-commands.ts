@@ -1,0 +1,35 @@
+import { direct } from '../../../checks/outcomes.js'
+import { unique } from '../../../support/collections.js'
+import { realInvocations } from '../../score/invocations.js'
+import { commandsSection, missingCommands } from '../../score/missing-commands.js'
+import { appendingTo, offer } from '../fixes.js'
+import { isTopFile, loadedStatements } from '../top.js'
+import type { Rule } from '../types.js'
+
+export const noCommands: Rule = {
+  id: 'H-2',
+  row: 'F',
+  group: 'Hygiene',
+  severity: 'FAIL',
+  appliesTo: isTopFile,
+  async check(audited) {
+    const { file, site } = audited
+    const parts = unique([file, ...loadedStatements(audited).map(statement => statement.file)])
+    for (const part of parts) {
+      const claims = site.claimsOf(part)
+      // A command that memd cannot check may well be runnable.
+      if (claims.some(claim => claim.type === 'SCRIPT' && claim.verdict !== 'CONTRADICTED')) return []
+      if ((await realInvocations(part, claims, site.snapshot)).length > 0) return []
+    }
+    const missing = await missingCommands(file.scope, parts, site.snapshot)
+    if (missing.length === 0) return []
+    return [
+      {
+        line: 1,
+        reason: 'the project has commands to build, test or lint, and the file gives none',
+        evidence: missing.map(({ command, file: manifest }) => direct(`${manifest} defines ${command}`)),
+        fixes: offer('add the commands', [appendingTo(audited, file, commandsSection(missing))]),
+      },
+    ]
+  },
+}

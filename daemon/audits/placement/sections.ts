@@ -1,0 +1,52 @@
+import { holds } from '../../claims/inlines.js'
+import type { CheckedClaim } from '../../model/claim.js'
+import type { Document, Section, Span } from '../../model/document.js'
+import { groupBy, unique } from '../../support/collections.js'
+import { estimateTokens } from '../../support/text.js'
+import { isProven, type Statement } from '../prose/statements.js'
+
+/** The sections that could stand elsewhere: not the preamble, nor a title that holds the whole file. */
+export function topicsOf({ sections }: Document): Section[] {
+  const outermost = sections.filter(section => section.depth > 0 && !section.parent)
+  return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === outermost[0]))
+}
+
+/** Drops each section that lies inside another of them. */
+export function outermost<T extends { section: Section }>(found: T[]): T[] {
+  return found.filter(({ section }) => !found.some(other => other.section !== section && holds(other.section, section.start)))
+}
+
+/** Each section's own statements, without those of its subsections. */
+export function bySection(statements: Statement[]): [Section, Statement[]][] {
+  return [...groupBy(statements, statement => statement.block.section)]
+}
+
+export function within<T extends Span>(span: Span, items: T[]): T[] {
+  return items.filter(item => holds(span, item.start))
+}
+
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end
+}
+
+/** From the first of them to the last. */
+export function spanOver(items: Span[]): Span {
+  return { start: items[0]?.start ?? 0, end: items.at(-1)?.end ?? 0 }
+}
+
+export function lineCountOf(document: Document, { start, end }: Span): number {
+  return document.lineOf(start + document.text.slice(start, end).trimEnd().length) - document.lineOf(start) + 1
+}
+
+export function tokensOf(document: Document, { start, end }: Span): number {
+  return estimateTokens(document.text.slice(start, end))
+}
+
+/** The repository paths that confirmed PATH claims mean. */
+export function pathsNamed(claims: CheckedClaim[]): string[] {
+  return unique(claims.filter(claim => claim.type === 'PATH' && isProven(claim)).flatMap(claim => claim.targets?.slice(0, 1) ?? []))
+}
+
+export function titleOf(section: Section): string {
+  return section.depth === 0 ? 'the opening text' : `"${section.title}"`
+}

@@ -1,0 +1,73 @@
+import type { CheckedClaim, Evidence } from '../../model/claim.js'
+import type { Span } from '../../model/document.js'
+import type { Finding, Fix } from '../../model/finding.js'
+import type { MemoryFile } from '../../model/source.js'
+import type { Statement } from '../prose/statements.js'
+import type { Site } from './site.js'
+
+export type Role = 'root' | 'ancestor' | 'child' | 'local'
+export type Group = 'CCP' | 'CRP' | 'ADP' | 'Schema' | 'Hygiene' | 'CodeDir' | 'Density' | 'Other'
+export type Severity = 'FAIL' | 'JUDGMENT' | 'INFO'
+export type Bucket = 'AUTO' | 'DISCUSS' | 'SPECIAL'
+
+/** The file under audit. */
+export interface Audited {
+  file: MemoryFile
+  role: Role
+  /** The files that load ahead of it, nearest first. For a local file, the shared one. */
+  parents: MemoryFile[]
+  statements: Statement[]
+  claims: CheckedClaim[]
+  /** It sits among code or warns about code, rather than describing a project. */
+  isCodeDirectory: boolean
+  site: Site
+}
+
+export interface Hit {
+  line: number
+  /** Names the signal that fired. */
+  reason: string
+  /** The text that it is about. It gives the finding an id that outlasts edits to other lines. */
+  span?: Span
+  evidence?: Evidence[]
+  /** The default first. A proven one puts the finding in the AUTO bucket. */
+  fixes?: Fix[]
+  /** Where it differs from the rule's. */
+  severity?: Severity
+  /** The claim behind it, whose fix verification has queued already. */
+  claim?: string
+  tokensSaved?: number
+}
+
+export interface Rule {
+  /** Its key in the config's `rules`. */
+  id: string
+  /** The row of the audit's table, where several rules share one. That key switches them all. */
+  row?: string
+  group: Group
+  severity: Severity
+  /** By default every file but a local one. */
+  appliesTo?(audited: Audited): boolean
+  /** It says nothing of text that one of these earlier rules has found. */
+  yieldsTo?: string[]
+  check(audited: Audited): Hit[] | Promise<Hit[]>
+}
+
+export interface PlacementFinding extends Finding, Pick<Hit, 'claim' | 'tokensSaved'> {
+  group: Group
+  severity: Severity
+  bucket: Bucket
+}
+
+export interface FileAudit {
+  path: string
+  role: Role
+  dimension: 'classic' | 'code-directory'
+  /** Null also for a child whose parent cannot be found. */
+  parent: string | null
+  lines: number
+  tokens: number
+  findings: PlacementFinding[]
+  /** The ids of the rules that ran and found nothing. */
+  passed: string[]
+}

@@ -1,0 +1,53 @@
+import { unique } from '../../support/collections.js'
+
+const FUNCTION_WORDS = new Set(
+  `a an the this that these those it its they them their there here we our us you your i my of in on at to for from by with into over under
+   through via per as and or but nor not no is are was were be been being has have had do does did will would can could may might
+   all any each every some other than then also only just more most such which what who how up out about both one s t`.split(/\s+/),
+)
+
+/** Words that the rubric reacts to. They never count as content, so piling them up says nothing. */
+const SIGNAL_WORDS = new Set(
+  `never always must should don avoid prefer because since otherwise so when whenever if unless before after while until instead
+   important critical warning note gotcha constraint reason why rule pattern architecture module layer boundary boundaries flow
+   command purpose expected diagram convention`.split(/\s+/),
+)
+
+/** In lower case. `camelCase` is split, and so are scripts that use no spaces, into pairs of characters. */
+export function wordsOf(text: string): string[] {
+  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}/gu, ' $& ')
+  return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+}
+
+/** The distinct stems that carry the meaning. */
+export function contentOf(text: string): string[] {
+  return unique(wordsOf(text).filter(word => /\p{L}./u.test(word) && !FUNCTION_WORDS.has(word) && !isSignal(word)).map(stemOf))
+}
+
+/** Tells a sentence from a heap of keywords: few signal words, no word on a loop, and some grammar once it is long. */
+export function readsAsProse(text: string): boolean {
+  const words = wordsOf(text)
+  const signals = words.filter(isSignal).length
+  const glue = words.filter(word => FUNCTION_WORDS.has(word)).length
+  const hasSignalRun = words.some((_, at) => at >= 2 && words.slice(at - 2, at + 1).every(isSignal))
+  return !hasSignalRun && signals <= Math.max(2, words.length / 4) && unique(words).length > words.length / 2 && (words.length < 10 || glue > 0)
+}
+
+/** The share of `part` that is also in `whole`. */
+export function coverage(part: string[], whole: string[]): number {
+  return part.length === 0 ? 0 : part.filter(word => whole.includes(word)).length / part.length
+}
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length = 60): string {
+  const line = text.replace(/\s+/g, ' ').trim()
+  return line.length > length ? `${line.slice(0, length - 3).trimEnd()}...` : line
+}
+
+function isSignal(word: string): boolean {
+  return SIGNAL_WORDS.has(word) || SIGNAL_WORDS.has(word.replace(/s$/, ''))
+}
+
+function stemOf(word: string): string {
+  return word.length > 4 ? word.replace(/(?:ies|ing|ed|es|s|e|y)$/, '') : word.replace(/(?<=...)[se]$/, '')
+}

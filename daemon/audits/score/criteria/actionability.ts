@@ -1,0 +1,24 @@
+import { isDirective, isVague, saysWhen } from '../../prose/signals.js'
+import { costFor, stepFor } from '../awards.js'
+import type { Criterion } from '../types.js'
+
+export const actionability: Criterion = {
+  name: 'actionability',
+  max: 15,
+  assess({ statements }) {
+    const rules = statements.filter(statement => statement.footing !== 'none' && statement.content.length >= 2 && isDirective(statement))
+    const conditional = rules.filter(saysWhen)
+    const concrete = rules.filter(rule => rule.footing === 'anchored' || saysWhen(rule))
+    const anchored = conditional.filter(rule => rule.footing === 'anchored')
+    const vague = statements.filter(isVague)
+    return {
+      awards: [
+        ...stepFor(concrete, 1, 'a rule that can be followed as written'),
+        ...stepFor(anchored.length >= 1 ? concrete : [], 2, 'two such rules, one on real code that says when it applies'),
+        ...stepFor(anchored.length >= 2 ? conditional : [], 3, 'three rules that say when they apply, two of them on real code'),
+        ...costFor(vague, 1, 'vague advice'),
+      ],
+      advice: vague.length > 0 ? 'vague advice' : 'few rules that say when they apply',
+    }
+  },
+}

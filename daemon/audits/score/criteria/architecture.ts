@@ -1,0 +1,44 @@
+import { groupBy } from '../../../support/collections.js'
+import { isContradicted, isProse, isProven } from '../../prose/statements.js'
+import { addedWords } from '../anti-patterns.js'
+import { stepFor } from '../awards.js'
+import type { Criterion, Weighed } from '../types.js'
+
+const RELATION =
+  /\b(?:calls?|imports?|depends? on|talks? to|go(?:es)? through|flows?|feeds?|sends?|reads? from|writes? to|delegates?|wraps?|owns?|consume[sd]|(?:used|called|shared|generated) (?:by|from)|entry ?point|built on|passes|routes? to|belongs? in)\b|→|->/i
+
+export const architecture: Criterion = {
+  name: 'architecture',
+  max: 20,
+  assess({ statements, claims }) {
+    const described = statements.filter(statement => statement.footing === 'anchored' && addedWords(statement).length > 0)
+    // Each false path cancels a true one, so guessing does not pay.
+    const wrong = claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length
+    const parts = onePerPart(described).slice(wrong)
+    const relations = described.filter(statement => isProse(statement) && statement.content.length >= 3 && RELATION.test(statement.prose) && partOf(statement))
+    const maps = groupBy(described, ({ file, block }) => (block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`))
+    const map = [...maps].flatMap(([key, entries]) => (key === undefined ? [] : [onePerPart(entries)])).find(entries => entries.length >= 3)
+    return {
+      awards: [
+        ...stepFor(parts, 2, 'two parts that exist, each with its role'),
+        ...stepFor(parts, 5, 'five such parts'),
+        ...stepFor(relations, 1, 'a boundary or a flow between parts'),
+        ...stepFor(map ?? [], 3, 'a table, tree or list that maps the parts'),
+      ],
+      advice: parts.length < 5 ? 'few real modules described' : map ? 'no boundaries or data flow' : 'no map of the modules',
+    }
+  },
+}
+
+/** A statement describes one part, however many it names: a heap of real paths is no architecture. */
+function onePerPart(statements: Weighed[]): Weighed[] {
+  return [...groupBy(statements, partOf)].flatMap(([part, about]) => (part === undefined ? [] : about.slice(0, 1)))
+}
+
+function partOf({ claims }: Weighed): string | undefined {
+  if (claims.some(claim => claim.type === 'SCRIPT')) return undefined
+  const first = claims.find(claim => claim.type === 'PATH') ?? claims.find(claim => claim.type === 'SYMBOL')
+  if (!first || !isProven(first)) return undefined
+  const part = first.type === 'PATH' ? (first.targets?.[0] ?? first.anchor) : first.anchor
+  return /\.mdx?$/.test(part) ? undefined : part
+}

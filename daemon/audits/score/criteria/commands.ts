@@ -1,0 +1,52 @@
+import { holds } from '../../../claims/inlines.js'
+import { isContradicted } from '../../prose/statements.js'
+import { readsAsProse } from '../../prose/words.js'
+import { stepFor } from '../awards.js'
+import { realInvocations } from '../invocations.js'
+import type { Criterion, Subject, Weighed } from '../types.js'
+
+export const commands: Criterion = {
+  name: 'commands',
+  max: 20,
+  async assess(subject) {
+    const { real, explained } = await commandsOf(subject)
+    // Each false command cancels a true one, so guessing does not pay.
+    const wrong = subject.claims.filter(claim => claim.type === 'SCRIPT' && isContradicted(claim)).length
+    const [standing, standingExplained] = [real.slice(wrong), explained.slice(wrong)]
+    return {
+      awards: [
+        ...stepFor(standing, 1, 'a command that this repository can run'),
+        ...stepFor(standingExplained, 1, 'a command with its purpose'),
+        ...stepFor(standing, 3, 'three different commands'),
+        ...stepFor(standingExplained, 4, 'four commands with their purpose'),
+      ],
+      advice: real.length === 0 ? 'no command that verifies' : explained.length < real.length ? 'commands lack their purpose' : 'few commands',
+    }
+  },
+}
+
+/** One statement for each different command. */
+async function commandsOf({ parts, claims, statements, snapshot }: Subject): Promise<{ real: Weighed[]; explained: Weighed[] }> {
+  const real = new Map<string, Weighed>()
+  const explained = new Map<string, Weighed>()
+  for (const part of parts) {
+    for (const { command, name } of snapshot ? await realInvocations(part, claims, snapshot) : []) {
+      const at = statements.findIndex(statement => statement.file === part && holds(statement, command.start))
+      const statement = statements[at]
+      if (!statement || statement.claims.some(isContradicted)) continue
+      if (!real.has(name)) real.set(name, statement)
+      if (!explained.has(name) && (isPurpose(statement) || introduces(statements[at - 1], statement))) explained.set(name, statement)
+    }
+  }
+  return { real: [...real.values()], explained: [...new Set(explained.values())] }
+}
+
+function isPurpose({ content, prose, repeated }: Weighed): boolean {
+  return !repeated && content.some(word => word !== 'run' && word !== 'use') && readsAsProse(prose)
+}
+
+/** A comment on the line above, or the sentence that leads into the fence. */
+function introduces(previous: Weighed | undefined, { block }: Weighed): boolean {
+  if (!previous || block.kind !== 'fence' || !isPurpose(previous)) return false
+  return previous.block === block ? previous.text.startsWith('#') : previous.block === block.leadIn
+}

@@ -1,0 +1,66 @@
+import { holds } from '../../claims/inlines.js'
+import type { Inline } from '../../model/document.js'
+import type { Snapshot } from '../../repo/types.js'
+import { unique } from '../../support/collections.js'
+import { isBoilerplate, isEmptyAdvice, tellsOfIncident } from '../prose/signals.js'
+import { isContradicted, isProse, isProven, type Statement } from '../prose/statements.js'
+import { contentOf, readsAsProse } from '../prose/words.js'
+import type { Weighed } from './types.js'
+
+const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
+const LOOKS_LIKE_PATH = /\w\/\w+[./]\w|\w\.[a-z]{1,4}\b(?!\.)/
+const LEAST_CONTENT = 4
+/** Shorter prose, such as "run the tests", is rightly said again in another folder's file. */
+const LEAST_INHERITED_CONTENT = 4
+
+/**
+ * Decides which statements may earn points. `earlier` are those of the files that load ahead of this one.
+ * Repetition is judged without code spans, so that swapping one name for another does not make a sentence new.
+ */
+export async function weigh(statements: Statement[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
+  const vocabulary = await snapshot?.memo('score vocabulary', async files => vocabularyOf(files.filesUnder('')))
+  const said = new Set(earlier.filter(statement => statement.content.length >= LEAST_INHERITED_CONTENT).map(gistOf))
+
+  async function footingOf(statement: Statement): Promise<Weighed['footing']> {
+    const { claims, code, content, prose } = statement
+    if (claims.some(isContradicted) || !readsAsProse(prose) || isIdle(statement)) return 'none'
+    if (claims.some(isProven)) return 'anchored'
+    if (!isProse(statement)) return 'none'
+    if (!snapshot || !vocabulary) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
+    if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
+    for (const span of code) if (await isKnownName(span, statement, snapshot)) return 'anchored'
+    const isPlain = code.length === 0 && claims.length === 0 && !LOOKS_LIKE_PATH.test(prose)
+    return isPlain && content.length >= LEAST_CONTENT && content.some(word => vocabulary.has(word)) ? 'topical' : 'none'
+  }
+
+  const weighed: Weighed[] = []
+  for (const statement of statements) {
+    const gist = gistOf(statement)
+    const repeated = gist !== '' && said.has(gist)
+    said.add(gist)
+    weighed.push({ ...statement, repeated, footing: repeated ? 'none' : await footingOf(statement) })
+  }
+  return weighed
+}
+
+function gistOf(statement: Statement): string {
+  return statement.content.toSorted().join(' ')
+}
+
+function isIdle(statement: Statement): boolean {
+  return isEmptyAdvice(statement) || tellsOfIncident(statement) || isBoilerplate(statement)
+}
+
+/** The words in the names of files and folders. Markdown is left out, or a memory file could vouch for itself. */
+function vocabularyOf(paths: string[]): Set<string> {
+  const names = unique(paths.filter(path => !path.endsWith('.md')).flatMap(path => path.replace(/\.\w+$/, '').split('/')))
+  return new Set(names.flatMap(contentOf))
+}
+
+/** Verification passes over a name that the reader is told to avoid, but the code can still show that it is real. */
+async function isKnownName(span: Inline, { claims }: Statement, snapshot: Snapshot): Promise<boolean> {
+  const name = IDENTIFIER.exec(span.value)?.[1]
+  if (!name || claims.some(claim => claim.type === 'PATH' && holds(span, claim.start))) return false
+  for (const part of name.split('.')) if ((await snapshot.mentions(part)).length === 0) return false
+  return true
+}

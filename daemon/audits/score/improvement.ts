@@ -1,0 +1,78 @@
+import type { Span } from '../../model/document.js'
+import type { Finding } from '../../model/finding.js'
+import { sum } from '../../support/collections.js'
+import { replaceSpan } from '../../support/edits.js'
+import { digest, shortId } from '../../support/hash.js'
+import { plural } from '../../support/text.js'
+import { appending, isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts.js'
+import { isEmptyAdvice } from '../prose/signals.js'
+import { isStep, type Statement, wordingOf } from '../prose/statements.js'
+import { commandsSection, missingCommands } from './missing-commands.js'
+import type { FileScore, Subject } from './types.js'
+
+const MOST_CHANGED_LINES = 40
+/** A heading, the blank lines around it, and a last line that gains its line end. */
+const SECTION_OVERHEAD = 5
+
+/** For a file graded C or lower, one small diff of facts: real commands that it lacks, and lines that say nothing. */
+export async function improvementOf(subject: Subject, score: FileScore, absolutePath: string): Promise<Finding | undefined> {
+  if (score.grade === 'A' || score.grade === 'B') return undefined
+  const { path, document } = subject.file
+  const wantsCommands = score.criteria.commands < 20 && subject.kind !== 'local'
+  const lacking = wantsCommands && subject.snapshot ? await missingCommands(subject.file.scope, subject.parts, subject.snapshot) : []
+  // Added lines must not cost the points for length.
+  const added = score.lines + SECTION_OVERHEAD + 2 * lacking.length <= score.lineCap ? lacking : []
+
+  const statements = subject.statements.filter(statement => statement.file === subject.file)
+  const originals = originalsIn(statements)
+  const cut = removableBlocks(statements, statement => !isSafety(statement) && (isEmptyAdvice(statement) || originals.has(statement)))
+  const budget = MOST_CHANGED_LINES - (added.length > 0 ? added.length + SECTION_OVERHEAD : 0)
+  const linesIn = (spans: Span[]): number => sum(spans.map(({ start, end }) => document.lineOf(end - 1) - document.lineOf(start) + 1))
+  cut.splice(budget)
+  while (linesIn(spansWithout(document, cut)) > budget) cut.pop()
+  if (added.length + cut.length === 0) return undefined
+
+  const edits = spansWithout(document, cut).map(span => ({ span, text: '' }))
+  if (added.length > 0) {
+    const tail = edits.at(-1)?.span.end === document.text.length ? edits.pop()?.span.start : undefined
+    const { span, text } = appending(document.text.slice(0, tail), commandsSection(added))
+    edits.push({ span: { start: span.start, end: document.text.length }, text })
+  }
+  const requires = statements.filter(each => cut.includes(each.block) && !isEmptyAdvice(each)).flatMap(each => originals.get(each) ?? [])
+  const title = [
+    ...(added.length > 0 ? [`add ${plural(added.length, 'command')} that it lacks`] : []),
+    ...(cut.length > 0 ? [`cut ${plural(cut.length, 'generic or repeated line')}`] : []),
+  ].join(' and ')
+  return {
+    id: shortId('s', path),
+    origin: 'score',
+    rule: 'score',
+    file: path,
+    line: cut[0]?.line ?? 1,
+    reason: `graded ${score.grade} (${score.score}): ${title}`,
+    evidence: added.map(({ command, file }) => ({ text: `${file} defines ${command}`, direct: true })),
+    fingerprint: digest(...added.map(({ command }) => command), ...cut.map(block => block.text)),
+    fixes: [
+      {
+        title,
+        proven: false,
+        operations: edits.map(({ span, text }) => replaceSpan(absolutePath, document.text, span, text)),
+        requires: requires.map(original => standing(absolutePath, original)),
+      },
+    ],
+  }
+}
+
+/** For each statement that comes a second time word for word, its first occurrence. */
+function originalsIn(statements: Statement[]): Map<Statement, Statement> {
+  const firstWith = new Map(statements.toReversed().map(statement => [wordingOf(statement), statement]))
+  const originals = new Map<Statement, Statement>()
+  for (const statement of statements) {
+    const first = firstWith.get(wordingOf(statement))
+    // A step of a procedure is needed where it stands, and under another heading a few words may be about something else.
+    if (!first || first === statement || isStep(statement)) continue
+    const isSameTopic = first.block.section.title === statement.block.section.title && first.block.leadIn?.text === statement.block.leadIn?.text
+    if (statement.content.length >= (isSameTopic ? 2 : 4)) originals.set(statement, first)
+  }
+  return originals
+}

@@ -1,0 +1,57 @@
+import { sum } from '../../support/collections.js'
+import { isContradicted } from '../prose/statements.js'
+import { excerpt } from '../prose/words.js'
+import { ANTI_PATTERNS } from './anti-patterns.js'
+import { costFor, placeOf } from './awards.js'
+import { actionability } from './criteria/actionability.js'
+import { architecture } from './criteria/architecture.js'
+import { commands } from './criteria/commands.js'
+import { conciseness } from './criteria/conciseness.js'
+import { currency } from './criteria/currency.js'
+import { patterns } from './criteria/patterns.js'
+import { gradeOf } from './grades.js'
+import { lineCapOf, standardLines } from './length.js'
+import type { Award, CriterionName, FileScore, Subject } from './types.js'
+
+const CRITERIA = [commands, architecture, patterns, conciseness, currency, actionability]
+
+export async function applyRubric(subject: Subject): Promise<FileScore> {
+  const shown = ANTI_PATTERNS.map(pattern => ({ pattern, statements: subject.statements.filter(statement => pattern.shows(statement)) }))
+  const results = await Promise.all(
+    CRITERIA.map(async criterion => {
+      const { name, max } = criterion
+      const assessed = await criterion.assess(subject)
+      const costs = shown.flatMap(({ pattern, statements }) => (pattern.costs === name ? costFor(statements, pattern.limit, pattern.label) : []))
+      const awards = neverBelowZero([...assessed.awards, ...costs])
+      const points = sum(awards.map(award => award.points))
+      return { name, awards, points, missing: max - points, advice: costs[0]?.reason ?? assessed.advice }
+    }),
+  )
+  const byName = <T>(pick: (result: (typeof results)[number]) => T): Record<CriterionName, T> =>
+    Object.fromEntries(results.map(result => [result.name, pick(result)])) as Record<CriterionName, T>
+
+  const score = sum(results.map(result => result.points))
+  // A false line misleads, which is worse than any gap.
+  const worst = subject.claims.some(isContradicted) ? results.find(result => result.name === 'currency') : results.toSorted((a, b) => b.missing - a.missing)[0]
+  return {
+    path: subject.file.path,
+    kind: subject.kind,
+    score,
+    grade: gradeOf(score),
+    criteria: byName(result => result.points),
+    awards: byName(result => result.awards),
+    antiPatterns: shown.flatMap(({ pattern, statements }) => statements.map(each => ({ name: pattern.name, ...placeOf(each), text: excerpt(each.text) }))),
+    topIssue: worst?.missing ? worst.advice : null,
+    lines: standardLines(subject.parts),
+    lineCap: lineCapOf(subject),
+  }
+}
+
+function neverBelowZero(awards: Award[]): Award[] {
+  let total = 0
+  return awards.map(award => {
+    const points = Math.max(0, total + award.points) - total
+    total += points
+    return { ...award, points }
+  })
+}

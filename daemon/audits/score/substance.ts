@@ -1,0 +1,12 @@
+import { isProven } from '../prose/statements.js'
+import type { Subject, Weighed } from './types.js'
+
+/** It tells the reader something about this repository. A lead-in does not: it is only as true as what follows it. */
+export function hasSubstance({ footing, prose }: Weighed): boolean {
+  return footing === 'anchored' || (footing === 'topical' && !prose.endsWith(':'))
+}
+
+/** An empty file is short and never out of date, and deserves no points for either. */
+export function saysSomething({ statements, claims }: Subject): boolean {
+  return statements.some(hasSubstance) || claims.some(isProven)
+}

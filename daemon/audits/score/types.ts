@@ -1,0 +1,79 @@
+import type { CheckedClaim } from '../../model/claim.js'
+import type { MemoryFile } from '../../model/source.js'
+import type { Snapshot } from '../../repo/types.js'
+import type { Statement } from '../prose/statements.js'
+
+export type CriterionName = 'commands' | 'architecture' | 'patterns' | 'conciseness' | 'currency' | 'actionability'
+export type AntiPatternName = 'restates-code' | 'generic-advice' | 'one-off-incident' | 'wordy-prose'
+export type Grade = 'A' | 'B' | 'C' | 'D' | 'F'
+export type FileKind = 'project' | 'local' | 'global' | 'package' | 'subfolder' | 'plugin'
+
+/** A statement, with how far it is tied to the repository. */
+export interface Weighed extends Statement {
+  /**
+   * `anchored`: it names something that the repository holds. `topical`: plain prose in the repository's own terms.
+   * `none`: anything else, and whatever is false, generic, repeated or a heap of keywords. Such a statement earns nothing.
+   */
+  footing: 'anchored' | 'topical' | 'none'
+  /** Its prose has been said before, in this file or in one that loads ahead of it. */
+  repeated: boolean
+}
+
+/** One memory file with all that it imports. */
+export interface Subject {
+  file: MemoryFile
+  kind: FileKind
+  /** The file itself comes first. */
+  parts: MemoryFile[]
+  statements: Weighed[]
+  claims: CheckedClaim[]
+  /** Undefined for the user's global file, whose score must not depend on the repository at hand. */
+  snapshot?: Snapshot
+  now: Date
+}
+
+export interface Place {
+  file: string
+  line: number
+}
+
+/** Points won or lost, and the lines behind them. */
+export interface Award {
+  points: number
+  reason: string
+  lines: Place[]
+}
+
+export interface Assessment {
+  awards: Award[]
+  /** What would earn the next points. */
+  advice: string
+}
+
+export interface Criterion {
+  name: CriterionName
+  max: number
+  assess(subject: Subject): Assessment | Promise<Assessment>
+}
+
+export interface FileScore {
+  path: string
+  kind: FileKind
+  score: number
+  grade: Grade
+  criteria: Record<CriterionName, number>
+  /** The awards of a criterion add up to its points. */
+  awards: Record<CriterionName, Award[]>
+  antiPatterns: (Place & { name: AntiPatternName; text: string })[]
+  topIssue: string | null
+  /** The length in a standard layout, imports included, and the most that earns full points. */
+  lines: number
+  lineCap: number
+}
+
+export interface ScoreSummary {
+  avgScore: number | null
+  minScore: number | null
+  maxScore: number | null
+  count: number
+}
