@@ -11,7 +11,7 @@ export interface Dependency extends Declared {
 export const MANIFEST_NAMES = Object.keys(READERS)
 
 /** Parts of a package's name that people leave out: `@playwright/test` is Playwright, `laravel/framework` Laravel. */
-const MAIN_PART = /^(core|cli|test|framework|kit|client|node|react|sdk|api|jupiter|bom)$/
+const MAIN_PART = /^(core|cli|test|framework|kit|client|node|react|sdk|api)$/
 
 /** The same for `Next.js` and `next`, `Tailwind CSS` and `tailwindcss`, `cdp_use` and `cdp-use`. */
 export function keyOf(name: string): string {
@@ -24,10 +24,11 @@ export function keysOf(name: string): string[] {
   const [owner = '', last = ''] = parts.slice(-2)
   if (parts.length === 1 || owner === '@types') return [keyOf(name)]
   const family = owner.replace(/^@|^.*\./, '')
-  const isMain = MAIN_PART.test(last.replace(`${family}-`, ''))
   // In npm the part after the scope is rarely a name of its own: `@babel/parser` is not "parser".
   const standsAlone = !name.startsWith('@') || keyOf(family).startsWith(keyOf(last)) || last.split('-').length > 2
-  return unique([name, ...(standsAlone && !MAIN_PART.test(last) ? [last] : []), ...(isMain ? [family] : []), `${family}${last}`].map(keyOf))
+  const shortened = MAIN_PART.test(last) ? [family] : standsAlone ? [last] : []
+  const artifactFamily = name.includes(':') ? [last.replace(/-(starter|jupiter|core|api|bom)\b.*/, '')] : []
+  return unique([name, ...shortened, ...artifactFamily, `${family.replace('framework', '')}${last}`].map(keyOf))
 }
 
 export function dependenciesIn(files: Files, file: string): Promise<Dependency[]> {
