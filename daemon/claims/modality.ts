@@ -73,7 +73,7 @@ const SIGNS: Sign[] = [
 ]
 
 const FRAMES: [Modality, RegExp][] = [
-  ['past', /\b(?:removed|deleted|retired|no longer|changelog|history|historical|old (?:name|path|location|layout|structure)s?|previously|formerly|before)\b\W*(?:\w+\W*){0,2}$|^\W*(?:old|was|from|previous)\W*$/],
+  ['past', /\b(?:removed|deleted|retired|no longer|changelog|history|historical|old (?:name|path|location|layout|structure)s?|previously|formerly)\b\W*(?:\w+\W*){0,2}$|^\W*(?:old|was|from|previous|before)\W*$/],
   ['avoided', /❌|^\W*(?:bad|wrong|incorrect|avoid|don'?t|do not use|never|anti-?patterns?|forbidden|banned|instead of|not this)\b/],
   ['template', /\b(?:planned|proposed|future|roadmap|to create|to be created|todo|new files?)\b/],
   ['generated', /\b(?:generated|outputs?|artifacts|git-?ignored)\b\W*(?:\w+\W*)?$/],

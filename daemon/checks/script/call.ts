@@ -70,12 +70,18 @@ async function whyMissing(question: Asked, runner: Runner, snapshot: Snapshot, f
   const mayBeProse = (call.may === 'program' || call.lacksRun) && !SCRIPT_LIKE.test(call.name)
   if (lists.length === 0) return mayBeProse || /^(just|task)$/.test(runner.id) ? undefined : unverifiable(`no ${runner.manifests.at(-1)} applies here`)
   if (incomplete) return unverifiable(`no such ${runner.noun} is written down, but ${incomplete}`)
-  if (call.name.includes('/') || (mayBeProse && (siblings.length === 0 || call.lacksRun))) return undefined
-  if (mayBeProse) return (await removal()) ?? stale(lacks, inferred('a dependency may install a program of that name'))
+  const isAmongScripts = question.anchor.includes(' run ') || siblings.length >= 2
+  if (call.name.includes('/') || (mayBeProse && (call.lacksRun || (siblings.length === 0 && !isAmongScripts)))) return undefined
+  if (mayBeProse && (!isAmongScripts || (await mayBeInstalled(call.name, snapshot)))) return (await removal()) ?? stale(lacks, inferred('a dependency may install a program of that name'))
   // Skills are often copied from other projects, or tell of the projects that they are used on.
   const mayBeForeign = question.file.kind === 'skill' && siblings.length * 2 <= question.detail.siblings.length && !call.packages
   if (mayBeForeign) return stale(lacks)
   return (call.packages?.includes('*') ? undefined : await removal()) ?? withElsewhere(contradicted(lacks), elsewhere)
+}
+
+/** A program's name is often a part of its package's, or an abbreviation. */
+async function mayBeInstalled(name: string, snapshot: Snapshot): Promise<boolean> {
+  return name.length <= 4 || [...(await dependencyIndex(snapshot)).keys()].some(key => key.includes(keyOf(name)) || (key.length > 3 && keyOf(name).startsWith(key)))
 }
 
 async function resolvingSiblings({ detail }: Asked, runner: Runner, snapshot: Snapshot, folders: string[]): Promise<string[]> {
