@@ -1,34 +1,24 @@
-import { batched } from '../support/batch.js'
 import { cached } from '../support/collections.js'
 import { decodeText } from '../support/text.js'
-import { tryGit } from './git.js'
+import { ObjectReader } from './object-reader.js'
 import type { Token } from './token.js'
 
 export const MAX_FILE_BYTES = 2 << 20
 
-/** One git process for them all. An object that a shallow or partial clone lacks is undefined. */
-export async function readBlobs(root: string, tokens: Token[]): Promise<(Buffer | undefined)[]> {
-  if (tokens.length === 0) return []
-  const { stdout } = await tryGit(root, ['cat-file', '--batch', '--buffer'], tokens.map(token => `${token.slice(1)}\n`).join(''))
-  let at = 0
-  return tokens.map(() => {
-    const headerEnd = stdout.indexOf('\n', at)
-    if (headerEnd < 0) return undefined
-    const size = Number(stdout.toString('latin1', at, headerEnd).split(' ')[2])
-    at = headerEnd + 1
-    if (Number.isNaN(size)) return undefined
-    at += size + 1
-    return stdout.subarray(headerEnd + 1, at - 1)
-  })
-}
-
-/** Reads stored files in batches, and keeps their text until `clear`. */
+/** The files that git has stored. Their text is kept until `clear`. */
 export class Blobs {
   readonly #texts = new Map<Token, Promise<string | undefined>>()
-  readonly bytes: (token: Token) => Promise<Buffer | undefined>
+  readonly #reader: ObjectReader
+  /** Bulk reads have their own process, so that single ones do not wait behind them. */
+  readonly #bulkReader: ObjectReader
 
   constructor(root: string) {
-    this.bytes = batched(tokens => readBlobs(root, tokens))
+    this.#reader = new ObjectReader(root)
+    this.#bulkReader = new ObjectReader(root)
+  }
+
+  bytes(token: Token): Promise<Buffer | undefined> {
+    return this.#reader.read(token)
   }
 
   text(token: Token): Promise<string | undefined> {
@@ -38,6 +28,20 @@ export class Blobs {
         return bytes && textOf(bytes)
       } catch {
         return undefined
+      }
+    })
+  }
+
+  /** Streams them past `visit`, keeping none. */
+  each<T>(items: T[], tokenOf: (item: T) => Token, visit: (item: T, bytes: Buffer) => void): Promise<void> {
+    let left = items.length
+    return new Promise(resolve => {
+      if (left === 0) resolve()
+      for (const item of items) {
+        this.#bulkReader.request(tokenOf(item), bytes => {
+          if (bytes) visit(item, bytes)
+          if (--left === 0) resolve()
+        })
       }
     })
   }

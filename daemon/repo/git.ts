@@ -1,3 +1,4 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { simpleGit } from 'simple-git'
 import { errorCode, MemdError, messageOf } from '../support/errors.js'
 
@@ -17,7 +18,6 @@ const SILENCE_LIMIT_MS = 120_000
 export async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
   let result: GitResult | undefined
   let failure: unknown
-  const inherited = INHERITED_ENV.flatMap(name => (process.env[name] === undefined ? [] : [[name, process.env[name]]]))
   await simpleGit({
     baseDir: cwd,
     config: SAFE_CONFIG,
@@ -34,13 +34,22 @@ export async function tryGit(cwd: string, args: string[], input?: string): Promi
       return undefined
     },
   })
-    .env({ ...Object.fromEntries(inherited), ...SAFE_ENV })
+    .env(gitEnvironment())
     // simple-git waits 50 ms more for a command that printed nothing; an empty chunk counts as output.
     .outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
     .raw(args)
   if (failure || !result) throw new MemdError(`git failed in ${cwd}: ${messageOf(failure)}`)
   if (result.exitCode < 0 && /ENOENT/.test(result.stderr)) throw Object.assign(new MemdError('git is not on the PATH; install it'), { code: 'NO_GIT' })
   return result
+}
+
+/** For a conversation with git, which simple-git cannot hold: it closes the input and buffers all output. */
+export function startGit(cwd: string, args: string[]): ChildProcessWithoutNullStreams {
+  return spawn('git', [...SAFE_CONFIG.flatMap(setting => ['-c', setting]), ...args], { cwd, env: gitEnvironment(), windowsHide: true })
+}
+
+function gitEnvironment(): NodeJS.ProcessEnv {
+  return { ...Object.fromEntries(INHERITED_ENV.filter(name => name in process.env).map(name => [name, process.env[name]])), ...SAFE_ENV }
 }
 
 export async function git(cwd: string, args: string[], input?: string): Promise<string> {

@@ -6,7 +6,7 @@ import { isCode, QUOTED, Scanner } from './scanner.js'
 import type { Change, Files, History, Step } from './types.js'
 import { writtenAt } from './written-at.js'
 
-// Versions are read in rounds of growing size, since each round costs a git process.
+// Versions are read in rounds of growing size, since most breaks are recent.
 const FIRST_ROUND = 4
 
 /** The past, followed for a work tree by its uncommitted changes. Only questions about those need to be recorded. */

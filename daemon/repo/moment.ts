@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { isWithin } from '../support/repo-path.js'
-import { readBlobs, textOf } from './blobs.js'
+import { textOf } from './blobs.js'
 import { bytesOnDisk } from './disk.js'
 import type { CodeSource } from './identifiers.js'
 import { MAX_SCANNED_BYTES } from './scanner.js'
@@ -11,7 +11,6 @@ import { isStored } from './token.js'
 import type { Tree } from './tree.js'
 import type { Change } from './types.js'
 
-const BLOBS_PER_CALL = 1500
 // File times come from a coarser clock than Date.now().
 const CLOCK_SLACK_MS = 50
 
@@ -71,7 +70,7 @@ export class Moment implements CodeSource {
       if (bytes) visit(file, bytes)
       else if (stored) inGit.push(file)
     }
-    await eachBlob(this.store.root, inGit, file => this.tree.tokens.get(file) ?? '', visit)
+    await this.store.blobs.each(inGit, file => this.tree.tokens.get(file) ?? '', visit)
   }
 
   /** Undefined for a file changed after `unchangedSince`: it is no longer the version that its token names. */
@@ -87,15 +86,4 @@ export class Moment implements CodeSource {
       if (descriptor !== undefined) fs.closeSync(descriptor)
     }
   }
-}
-
-/** Git reads the next portion while this one is visited. */
-export async function eachBlob<T>(root: string, items: T[], tokenOf: (item: T) => string, visit: (item: T, bytes: Buffer) => void): Promise<void> {
-  const portion = (from: number): Promise<(Buffer | undefined)[]> => readBlobs(root, items.slice(from, from + BLOBS_PER_CALL).map(tokenOf))
-  const lane = async (first: number): Promise<void> => {
-    for (let from = first; from < items.length; from += 2 * BLOBS_PER_CALL) {
-      for (const [offset, bytes] of (await portion(from)).entries()) if (bytes) visit(items[from + offset] as T, bytes)
-    }
-  }
-  await Promise.all([lane(0), lane(BLOBS_PER_CALL)])
 }

@@ -1,7 +1,7 @@
 import { batched } from '../support/batch.js'
 import { cached, groupBy, unique } from '../support/collections.js'
 import { childOf, isWithin } from '../support/repo-path.js'
-import { eachBlob, type Moment } from './moment.js'
+import type { Moment } from './moment.js'
 import type { PathIndex } from './path-index.js'
 import { isCode, QUOTED, Scanner } from './scanner.js'
 import type { Timeline } from './timeline.js'
@@ -51,7 +51,7 @@ export class Past {
     const scanner = new Scanner(unique(requests.map(request => request.name)))
     const uses = new Map<Token, Map<string, number>>()
     const tokens = unique(unique(versions.values()).flatMap(files => files.map(([, token]) => token)))
-    await eachBlob(this.moment.store.root, tokens, token => token, (token, bytes) => uses.set(token, scanner.scan(bytes)))
+    await this.moment.store.blobs.each(tokens, token => token, (token, bytes) => uses.set(token, scanner.scan(bytes)))
     return requests.map(request =>
       (versions.get(request) ?? [])
         .map(([path, token]) => ({ path, standing: uses.get(token)?.get(request.name) ?? QUOTED }))

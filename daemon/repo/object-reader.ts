@@ -1,0 +1,113 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process'
+import { startGit } from './git.js'
+import type { Token } from './token.js'
+
+const IDLE_MS = 300
+const MAX_OBJECT_BYTES = 4 << 20
+
+type Receive = (bytes: Buffer | undefined) => void
+
+/**
+ * One `git cat-file` that answers request after request, since a search through history asks many times in a row and
+ * starting a process costs more than most answers. It ends by itself when idle.
+ */
+export class ObjectReader {
+  #session?: Session
+
+  constructor(private readonly root: string) {}
+
+  /** Undefined for an object that a shallow or partial clone lacks, and for a huge one. */
+  read(token: Token): Promise<Buffer | undefined> {
+    return new Promise(resolve => this.request(token, resolve))
+  }
+
+  request(token: Token, receive: Receive): void {
+    if (!this.#session?.isOpen) this.#session = new Session(this.root, (lost, receiver) => this.request(lost, receiver))
+    this.#session.request(token, receive)
+  }
+}
+
+class Session {
+  isOpen = true
+  readonly #git: ChildProcessWithoutNullStreams
+  #waiting: { token: Token; receive: Receive }[] = []
+  #next = 0
+  #unsent = ''
+  #header = ''
+  /** The object that is arriving, and how many of its bytes and its final newline are still due. */
+  #body?: { chunks?: Buffer[]; due: number }
+  #idle?: NodeJS.Timeout
+
+  constructor(root: string, retry: (token: Token, receive: Receive) => void) {
+    this.#git = startGit(root, ['cat-file', '--batch'])
+    this.#git.stdout.on('data', (chunk: Buffer) => this.#take(chunk))
+    this.#git.stderr.resume()
+    this.#git.stdin.on('error', () => {})
+    this.#git.on('error', () => {})
+    // Git dies on a damaged object or one that it may not fetch. The requests behind that one get a new process.
+    this.#git.on('close', () => {
+      this.isOpen = false
+      const [failed, ...rest] = this.#waiting.splice(this.#next)
+      failed?.receive(undefined)
+      for (const { token, receive } of rest) {
+        if (this.#git.pid === undefined) receive(undefined)
+        else retry(token, receive)
+      }
+    })
+  }
+
+  request(token: Token, receive: Receive): void {
+    if (this.#waiting.push({ token, receive }) === 1) this.#keepAlive(true)
+    if (!this.#unsent) process.nextTick(() => this.#send())
+    this.#unsent += `${token.slice(1)}\n`
+  }
+
+  #send(): void {
+    this.#git.stdin.write(this.#unsent)
+    this.#unsent = ''
+  }
+
+  #take(chunk: Buffer): void {
+    for (let at = 0; at < chunk.length; ) {
+      if (this.#body) {
+        const { chunks } = this.#body
+        const part = chunk.subarray(at, at + this.#body.due)
+        chunks?.push(part)
+        at += part.length
+        if ((this.#body.due -= part.length) === 0) this.#answer(chunks && (chunks.length === 1 ? part : Buffer.concat(chunks)).subarray(0, -1))
+        continue
+      }
+      const end = chunk.indexOf(0x0a, at)
+      this.#header += chunk.toString('latin1', at, end < 0 ? undefined : end)
+      if (end < 0) return
+      at = end + 1
+      const size = Number(this.#header.split(' ')[2])
+      this.#header = ''
+      if (Number.isNaN(size)) this.#answer(undefined)
+      else this.#body = { chunks: size > MAX_OBJECT_BYTES ? undefined : [], due: size + 1 }
+    }
+  }
+
+  #answer(bytes: Buffer | undefined): void {
+    this.#body = undefined
+    const request = this.#waiting[this.#next++]
+    if (this.#next === this.#waiting.length) {
+      this.#waiting = []
+      this.#next = 0
+      this.#keepAlive(false)
+    }
+    request?.receive(bytes)
+  }
+
+  /** An idle git holds up neither the end of a command nor memory in the daemon. */
+  #keepAlive(busy: boolean): void {
+    const { stdin, stdout, stderr } = this.#git
+    for (const handle of [this.#git, stdin, stdout, stderr] as Partial<NodeJS.RefCounted>[]) handle[busy ? 'ref' : 'unref']?.()
+    clearTimeout(this.#idle)
+    if (busy) return
+    this.#idle = setTimeout(() => {
+      this.isOpen = false
+      stdin.end()
+    }, IDLE_MS).unref()
+  }
+}
