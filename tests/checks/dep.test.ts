@@ -79,6 +79,13 @@ claimTable(t, ['DEP'], {
     ],
     claims: ['a/AGENTS.md:2 CONTRADICTED globber @1', 'a/AGENTS.md:3 CONTRADICTED tabler @1'],
   },
+  'library: an invented name among real ones, and a language without its package': {
+    commits: [
+      { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1', typescript: '5' }) },
+      { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1' }), 'a.ts': '' },
+    ],
+    claims: ['AGENTS.md:1 CONFIRMED zod', 'AGENTS.md:2 CONFIRMED ky', 'AGENTS.md:3 CONTRADICTED zod-glue'],
+  },
   'library: a program run from the environment': {
     commits: [
       { 'AGENTS.md': list('`uv run mypy src`', '`uv run pytest -q`', '`uvx black .`'), 'pyproject.toml': '[dependency-groups]\ndev = ["mypy", "pytest>=8", "black"]\n' },
@@ -100,6 +107,10 @@ claimTable(t, ['DEP'], {
   'version: a range that allows it disproves nothing': {
     commits: [{ 'AGENTS.md': list('Pydantic 2', 'Django 4.2'), 'requirements.txt': 'pydantic>=1.10\nDjango~=4.2.1  # LTS\n' }],
     claims: ['AGENTS.md:1 UNVERIFIABLE Pydantic 2', 'AGENTS.md:2 CONFIRMED Django 4.2'],
+  },
+  "version: a stack that was wrong from the start, a server's version, and a count": {
+    commits: [{ 'AGENTS.md': '**Stack**: React 18 + Redis 4 + Vue 9\n\nPyright 0 errors.\n', 'package.json': needs({ react: '^19.0.0', redis: '^5.0.0', vue: '^3.0.0', pyright: '1.1.0' }) }],
+    claims: ['AGENTS.md:1 CONTRADICTED React 18 -> React 19', 'AGENTS.md:1 STALE Vue 9'],
   },
   'version: Cargo, Go, Ruby, Maven, Gradle and Composer': {
     commits: [

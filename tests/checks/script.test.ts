@@ -104,6 +104,13 @@ claimTable(t, ['SCRIPT'], {
       'AGENTS.md:8 CONTRADICTED pnpm preview',
     ],
   },
+  'a guide that enters a package once may go on there': {
+    commits: [
+      { 'package.json': scripts({ start: 'a' }), 'api/package.json': scripts({ start: 'a' }) },
+      { 'package.json': scripts({}), 'AGENTS.md': `# Setup\n${fence('cd api')}# Debugging\n${fence('npm start')}`, 'GEMINI.md': fence('npm start') },
+    ],
+    claims: ['AGENTS.md:7 UNVERIFIABLE npm start', 'GEMINI.md:2 CONTRADICTED npm start @1'],
+  },
   'what is past, avoided or in a borrowed skill is not contradicted': {
     commits: [{
       'AGENTS.md': 'We removed `npm run old:build`.\n\nNever run `npm run nuke:all`.\n',

@@ -15,7 +15,9 @@ import { formerWords } from './former.js'
 /** Where a project gets tools that no manifest lists. */
 const TOOL_FILES = ['.pre-commit-config.yaml', 'mise.toml', '.mise.toml', '.tool-versions', 'flake.nix', 'Brewfile', 'docker-compose.yml', 'compose.yaml', 'compose.yml']
 
-type Asked = Question<Pick<LibraryDetail, 'name' | 'literal' | 'listed' | 'cued'>>
+const EXTENSIONS: Record<string, string> = { typescript: 'ts', markdown: 'md', sass: 'scss', yaml: '{yml,yaml}', protobuf: 'proto' }
+
+type Asked = Question<Omit<LibraryDetail, 'form'>>
 
 /** A name is a dependency because a manifest has it or had it. Any other word is no claim. */
 export async function checkLibrary(question: Asked, snapshot: Snapshot): Promise<Outcome | undefined> {
@@ -30,7 +32,7 @@ export async function checkLibrary(question: Asked, snapshot: Snapshot): Promise
   if (!detail.cued && !detail.listed) return holds
 
   const manifests = ((await formerWords(snapshot, file.scope)).get(key) ?? []).filter(path => !holder || own.includes(path))
-  if (manifests.length === 0) return holds
+  if (manifests.length === 0) return holds ?? oddOneOut(question, snapshot, own)
   const history = await snapshot.history()
   const step = await history.whenBroken(manifests, async files => (await declaredIn(files, manifests, key)).length > 0)
   const [lost] = step === undefined ? [] : await declaredIn(history.at(step - 1), manifests, key)
@@ -41,7 +43,7 @@ export async function checkLibrary(question: Asked, snapshot: Snapshot): Promise
     // Other packages have it, so it may only have moved, unless this package's own list names it or its scripts gave it up.
     const isDropped = successor !== undefined || (detail.listed && file.scope !== '' && !holders.some(one => isWithin(parentOf(one.file), file.scope)))
     if (!isDropped) return holds
-  } else if (await livesOn(snapshot, lost, key)) return undefined
+  } else if (!successor && (await livesOn(snapshot, lost, key))) return undefined
 
   const removal = await history.cite(step, `removed ${lost.name} from ${lost.file}`, lost.file)
   const isDistinctive = detail.literal && (detail.listed || /[-/]/.test(detail.name))
@@ -50,6 +52,16 @@ export async function checkLibrary(question: Asked, snapshot: Snapshot): Promise
   if (!successor) return { ...outcome, gone: true }
   outcome.evidence.push(inferred(`the scripts that ran it now run ${successor}`))
   return { ...outcome, correction: question.anchor === detail.name ? { replacement: successor, proven: false } : undefined }
+}
+
+/** A name that no manifest ever had is wrong only if it stands among real dependencies and nothing in the code knows it. */
+async function oddOneOut({ detail }: Asked, snapshot: Snapshot, own: string[]): Promise<Outcome | undefined> {
+  const { name, parallels = [] } = detail
+  const index = await dependencyIndex(snapshot)
+  if (parallels.length < 2 || !name.includes('-') || !parallels.every(other => index.has(keyOf(other))) || snapshot.named(name).length > 0) return undefined
+  const sightings = await Promise.all([name, name.replaceAll('-', '_')].map(form => snapshot.sightings(form)))
+  if (sightings.flat().length > 0 || [...index.keys()].some(key => key.includes(keyOf(name)))) return undefined
+  return { ...contradicted(direct(`no manifest declares ${name} and no code names it`), inferred('the other names in its list are dependencies')), targets: own }
 }
 
 export async function holdersOf(files: Files, detail: Asked['detail']): Promise<Dependency[]> {
@@ -71,6 +83,8 @@ export function nearestManifests(files: Files, scope: string): string[] {
 
 /** It left the manifest but not the project: it became a package or folder here, comes with a relative, or is installed another way. */
 async function livesOn(snapshot: Snapshot, lost: Dependency, key: string): Promise<boolean> {
+  // A language or format, such as TypeScript or YAML, outlives the package of its name.
+  if (snapshot.glob(`**/*.${EXTENSIONS[key] ?? key}`).length > 0) return true
   if (/^(workspace|file|link):/.test(lost.range ?? '') || (await packageNames(snapshot)).some(([, name]) => name === lost.name)) return true
   if (snapshot.named(lost.name).some(path => snapshot.kind(path) === 'dir' && nearestManifests(snapshot, path).some(manifest => parentOf(manifest) === path))) return true
   const relatives = [...(await dependencyIndex(snapshot)).values()].flat().filter(({ name }) => !/^@types\/|(plugin|config|loader|types)\b/.test(name))

@@ -25,6 +25,9 @@ interface Subject {
   isOpen(stated: Stated[]): boolean
 }
 
+/** The package of this name is only a client, with version numbers of its own. */
+const SERVER = /^(redis|valkey|mongo|elastic|opensearch|mysql|mariadb|postgres|sqlite|kafka|neo4j|clickhouse|docker|kubernetes|graphql|openai|claude|gemini|yaml|toml)/i
+
 export async function checkVersion(question: Question<VersionDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
   const { anchor, detail, file } = question
   const runtime = runtimeOf(keyOf(detail.name))
@@ -47,8 +50,10 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   const matched = async (files: Files): Promise<boolean> => (await subject.statedIn(files)).some(one => compareToLowest(detail.version, one.range) === 0)
   // A number that was not the project's own when it was written dates a feature or speaks of other software, unless it stands in a list of requirements.
   const wasOwn = await matched(history.at(await question.writtenAt()))
+  if (!wasOwn && !detail.literal && SERVER.test(detail.name)) return undefined
   const step = wasOwn || detail.listed || detail.cued ? await history.whenBroken(subject.sources, matched) : undefined
-  const isProven = wasOwn || (file.kind !== 'skill' && (detail.listed || step !== undefined))
+  const isBehind = compareToLowest(detail.version, decisive.range) < 0
+  const isProven = wasOwn || (file.kind !== 'skill' && ((detail.listed && (runtime !== undefined || isBehind)) || step !== undefined))
   if (!isProven) return isName ? stale(direct(says(decisive))) : undefined
   const change = step === undefined ? [] : [await history.cite(step, `moved ${detail.name} on from ${detail.version} in ${decisive.file}`, decisive.file)]
   const outcome = { ...contradicted(...change, direct(says(decisive))), stance: stance(detail.version), targets: [decisive.file] }

@@ -55,11 +55,12 @@ async function whyMissing(question: Asked, runner: Runner, snapshot: Snapshot, f
   const isPinned = call.folder !== undefined || (cwd !== '' && !cdIsDistant)
   const siblings = await resolvingSiblings(question, runner, snapshot, folders)
   if (elsewhere.length > 0 && !isPinned) {
-    const meant = await packageMeant(question, snapshot, elsewhere)
+    const isOnlyPackage = lists.length === 0 && elsewhere.length === 1
+    const meant = isOnlyPackage ? elsewhere[0] : await packageMeant(question, snapshot, elsewhere)
     const there = meant === undefined ? undefined : (await lookUp(runner, snapshot, [meant], call)).found
     if (there) return confirmed(there.says, [there.file])
     const open = unverifiable(`it is defined in ${listed(elsewhere)}, and the line does not say where it runs`)
-    if (incomplete || lists.length === 0 || question.file.kind === 'skill' || question.detail.surroundings.some(word => SOME_FOLDER.test(word))) return open
+    if (incomplete || lists.length === 0 || mayRunIn(question, elsewhere)) return open
     // Commands that are listed together run in one place.
     const homes = await Promise.all(siblings.map(name => foldersDefining(runner, snapshot, elsewhere, name)))
     const couldAllRunThere = elsewhere.some(folder => homes.every(others => others.includes(folder)))
@@ -77,6 +78,11 @@ async function whyMissing(question: Asked, runner: Runner, snapshot: Snapshot, f
   const mayBeForeign = question.file.kind === 'skill' && siblings.length * 2 <= question.detail.siblings.length && !call.packages
   if (mayBeForeign) return stale(lacks)
   return (call.packages?.includes('*') ? undefined : await removal()) ?? withElsewhere(contradicted(lacks), elsewhere)
+}
+
+function mayRunIn({ file, detail: { surroundings, visited } }: Asked, folders: string[]): boolean {
+  if (file.kind === 'skill' || file.kind === 'import' || surroundings.some(word => SOME_FOLDER.test(word))) return true
+  return folders.some(folder => visited.some(written => `/${folder}`.endsWith(`/${written}`) || written.endsWith(`/${folder}`)))
 }
 
 /** A program's name is often a part of its package's, or an abbreviation. */

@@ -1,4 +1,5 @@
 import type { Block, Span } from '../../model/document.js'
+import { groupBy } from '../../support/collections.js'
 import type { Draft, Reading, Sentence, ShellCommand } from '../types.js'
 import { layersOf } from '../wrappers.js'
 import { modalityFor } from './surroundings.js'
@@ -24,6 +25,8 @@ export interface LibraryDetail {
   listed: boolean
   /** The sentence says that it is used, or opens with it. */
   cued: boolean
+  /** The names in the other items of its list that open with the same words. */
+  parallels?: string[]
 }
 
 export interface VersionDetail extends Omit<LibraryDetail, 'form'> {
@@ -40,6 +43,7 @@ const MANAGER_VERB = /^(install|i|ci|add|remove|uninstall|sync|lock)$/
 const NAME = /(?<![\w@/.$-])(?:[A-Z][\w-]*(?:\.js)?(?: [A-Z][A-Za-z]+){0,2}|[a-z][a-z\d-]+(?:\.js)?)(?![\w/]|\.\w)/g
 const PACKAGE = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:\.js)?(?=$|@[\^~]?\d)|^[a-z]+\.[a-z]+\/[\w./-]+$/
 const VERSION_AFTER = /^([`*_]{0,3}(?: [Vv]ersion)?[*_]{0,2}:?[*_]{0,2}(?:@| \(?| ?(?=[>≥]))[`*]{0,2})((?:>=|≥) ?|[v^~]|version )?(\d{1,3}(?:\.\d+){0,2})(\.x)?(\+?)(?![\w%-]|[.,:]\d|\/|,? (?:and|or|to|vs\.?) v?\d)(`?\)? (?:or|and) (?:later|newer|higher|above|up))?/
+const COUNT_AFTER = /^\W*(?:0(?!\.)|\(\d+ |\d+ (?:errors?|warnings?|tests?|files?|times|seconds|minutes|ms)\b)/
 const INTRODUCES = /(?:\b(?:us(?:es?|ing)|with|via|by|on|requires?|needs?|is|are)|\+)(?: the)? [*_`[]*$/i
 const CONTINUES = /^[`*_\]]*(?: \([^)]*\))?(?:,? (?:and|&|\+) |, | \/ )[`*_[]*$/
 const LIST_TITLE = /\b(stack|dependenc|librar|technolog|tooling|tools\b|framework|prerequisite|requirement|built with)/i
@@ -48,7 +52,20 @@ const INSTRUCTS = /(?:^|\b(?:run|use|then|first|install(?: \w+)? with) |:\W* )[*
 const DATES_A_FEATURE = /\b(?:since|in|before|until|below|under|from|to|than|of|on|for)(?: the)? [*_`]*$|< ?$/i
 
 export function extractDependencies(reading: Reading): Draft<DepDetail>[] {
-  return [...reading.commands.flatMap(command => inCommand(reading, command)), ...reading.sentences.flatMap(sentence => inSentence(reading, sentence))]
+  const inProse = reading.sentences.flatMap(sentence => inSentence(reading, sentence))
+  noteParallels(inProse)
+  return [...reading.commands.flatMap(command => inCommand(reading, command)), ...inProse]
+}
+
+function noteParallels(drafts: Draft<DepDetail>[]): void {
+  const openers = drafts.flatMap(({ detail, block, start }) => {
+    const opening = block?.kind === 'item' ? block.text.slice(0, start - block.start) : ''
+    const opens = detail.form === 'library' && detail.literal && (/^Uses? `$/.test(opening) || (detail.listed && /^\**`$/.test(opening)))
+    return opens ? [{ detail, list: `${block?.group} ${opening}` }] : []
+  })
+  for (const items of groupBy(openers, ({ list }) => list).values()) {
+    for (const { detail } of items) detail.parallels = items.slice(0, 12).map(item => item.detail.name).filter(name => name !== detail.name)
+  }
 }
 
 function inCommand(reading: Reading, { words, block, sentence, cwd }: ShellCommand): Draft<DepDetail>[] {
@@ -77,14 +94,14 @@ interface Mention extends Span {
 
 function inSentence(reading: Reading, sentence: Sentence): Draft<DepDetail>[] {
   const { block, text } = sentence
-  const listed = isListed(block)
+  const listed = isListed(block) || LIST_TITLE.test(/^[^:]{1,30}:/.exec(text)?.[0] ?? '')
   const drafts: Draft<DepDetail>[] = []
   let lastCued: number | undefined
   for (const { name, literal, start, end } of mentionsIn(sentence)) {
     const [before, after] = [text.slice(Math.max(0, start - 200), start), text.slice(end, end + 80)]
     const leads = /^[*_`[]*$|^[^:]{1,40}:[*_]* [*_`[]*$/.test(before)
     const isCued = INTRODUCES.test(before.slice(-20)) || (lastCued !== undefined && CONTINUES.test(text.slice(lastCued, start))) || (listed && leads)
-    const version = VERSION_AFTER.exec(after)
+    const version = COUNT_AFTER.test(after) ? null : VERSION_AFTER.exec(after)
     if (isCued) lastCued = end + (version?.[0].length ?? 0)
     if (!(isCued || version || (literal && /[-/]/.test(name)) || MANAGER.test(name)) || REJECTS.test(before)) continue
 

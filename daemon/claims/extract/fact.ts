@@ -10,7 +10,7 @@ export type FactDetail =
   | { form: 'count'; folder: string }
 
 const SETTING = '[A-Za-z_][\\w.]{2,}'
-const VALUE = String.raw`(?:\x60["']?(?<code>[\w./:@-]+)["']?\x60|"(?<quoted>[\w./:@-]+)"|\**(?<plain>\d+(?:[_,]\d{3})*(?:\.\d+)?|true|false)(?![\d-]|[.,]\d))`
+const VALUE = String.raw`(?:\x60["']?(?<code>[\w./:@-]+)["']?\x60|"(?<quoted>[\w./:@-]+)"|\**(?<plain>\d+(?:[_,]\d{3})*(?:\.\d+)?|true|false)(?![\d-]|[.,x]\d))`
 const DEFAULTS = new RegExp(String.raw`\x60(?<name>${SETTING})\x60[*_]*(?: (?:which )?defaults to | (?:[-—–] [^\x60(]{0,60})?\(defaults?(?: to| is)?:? )${VALUE}`, 'dg')
 const EQUALS = new RegExp(String.raw`\x60(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)\x60(?: is (?:set to |currently )?| = | \((?:currently )?(?=\d))${VALUE}`, 'dg')
 const ASSIGNED = /`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+) = ["']?(?<plain>[\w.-]+)["']?`/dg

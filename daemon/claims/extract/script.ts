@@ -33,6 +33,8 @@ export interface CallDetail {
   /** The last `cd` is on an earlier line, so it may belong to another example. */
   cdIsDistant: boolean
   near: string[]
+  /** Where other commands of the file `cd` to. A guide often says it once and then goes on. */
+  visited: string[]
   /** Words of the headings and text around it, among which a package may be named. */
   surroundings: string[]
   /** What the other commands of its fence, list or table ask of the same runner. */
@@ -61,6 +63,7 @@ export function extractScripts(reading: Reading, readCalls: CallReader): Draft<S
   const located = reading.commands.flatMap(command => callsIn(command, readCalls))
   const neighbours = groupBy(located, neighbourhoodOf)
   const programs = programsByRunner(located)
+  const visited = unique(reading.commands.flatMap(({ words: [name, target] }) => (name?.value === 'cd' && target ? [target.value.replace(/^\.\/|\/$/g, '')] : [])))
   const calls = located.map((one): Draft<ScriptDetail> => {
     const { start, end, call, command } = one
     const { block, sentence, cwd } = command
@@ -71,6 +74,7 @@ export function extractScripts(reading: Reading, readCalls: CallReader): Draft<S
       call,
       cwd: cwd ?? null,
       cdIsDistant: cwd !== '' && !/\b(cd|pushd) /.test(lineSoFar),
+      visited,
       near: reading.foldersNear(one, block),
       surroundings: surroundingsOf(reading.file.document, one, block),
       siblings: unique(siblings.map(other => other.name)).slice(0, 12),
