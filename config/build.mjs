@@ -17,7 +17,7 @@ function hashOfSources() {
 
 fs.rmSync('dist', { recursive: true, force: true })
 await build({
-  entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts' },
+  entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

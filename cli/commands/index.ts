@@ -96,7 +96,13 @@ export const COMMANDS: CommandSpec[] = [
     ],
     load: () => import('./daemon.js'),
   },
-  { usage: 'hooks <action>', summary: 'install or uninstall the git hooks', load: () => import('./hooks.js') },
+  {
+    usage: 'hooks <action>',
+    summary: 'install or uninstall the git hooks',
+    options: [['--claude', "Claude Code's hooks instead, for all repositories"]],
+    load: () => import('./hooks.js'),
+  },
+  { usage: 'mcp', summary: 'serve findings to an agent, over MCP on stdio', load: () => import('./mcp.js') },
   {
     usage: 'service <action>',
     summary: 'install or uninstall the login service',

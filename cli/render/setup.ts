@@ -1,3 +1,4 @@
+import type { AgentHookInstall, SettingsChange } from '../../hooks/agent/install.js'
 import type { HookChanges, HookInstall } from '../../hooks/git/install.js'
 import { marks } from './marks.js'
 import { print, style, visible } from './terminal.js'
@@ -26,4 +27,14 @@ export function sayHooksInstalled({ changed, inWorktree, managers, refusals }: H
 export function sayHooksRemoved({ changed, inWorktree }: HookChanges): void {
   say('ok', changed.length > 0 ? 'Removed the git hooks.' : 'No git hook of this install was left to remove.')
   if (inWorktree.length > 0) say('warn', `Restored ${inWorktree.join(', ')}.`)
+}
+
+export function sayAgentHooksInstalled({ file, changed, switchedOff }: AgentHookInstall): void {
+  const what = changed ? `Added SessionStart and PostToolUse hooks to ${file}.` : `The hooks are in place in ${file}.`
+  say('ok', `${what} In every repository, they tell Claude Code which lines of its memory files are false.`)
+  if (switchedOff) say('warn', 'That file sets disableAllHooks, so they will not run.')
+}
+
+export function sayAgentHooksRemoved({ file, changed }: SettingsChange): void {
+  say('ok', changed ? `Removed memd's hooks from ${file}.` : `${file} has no hook of memd's.`)
 }

@@ -11,6 +11,7 @@ import { countClaims, healthOf } from '../verify/health.js'
 import { meterOf } from '../verify/meter.js'
 import type { Host } from './host.js'
 import { outdatedPersonal, recheckPersonal } from './personal-audits.js'
+import { lapseOf } from './proposals.js'
 import { findPending, handled, type Handled, notQueued, type Pending, pendingIn } from './queue.js'
 import { refresh } from './refresh.js'
 
@@ -75,12 +76,23 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
     for (const { entry } of proven) tried.add(entry.id)
 
     const count = result.applied.length
-    wanted = await applyRound(wanted, pending, { approval, stamps, verification: after }, result)
+    wanted = await applyRound(await withoutLapsed(host, wanted, result), pending, { approval, stamps, verification: after }, result)
     if (result.applied.length === count) break
     after = await check()
   }
   if (result.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))
   return { ...result, remaining: pendingIn(workspace).length, gain: before && after && after !== before ? gainOf(before, after) : undefined }
+}
+
+/** Refuses the agents' proposals whose proof no longer holds. They stay queued, since it may hold again on another branch. */
+async function withoutLapsed(host: Host, wanted: Wanted[], result: Approval): Promise<Wanted[]> {
+  const kept: Wanted[] = []
+  for (const choice of wanted) {
+    const why = choice.wording ? undefined : await lapseOf(host, choice.entry.finding).catch(messageOf)
+    if (why === undefined) kept.push(choice)
+    else result.refused.push({ ...handled(choice.entry), why })
+  }
+  return kept
 }
 
 /** Returns the choices that must wait for the next round. */

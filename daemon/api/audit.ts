@@ -64,10 +64,10 @@ export async function audit(host: Host, { cwd, targets = [], density = false }: 
 }
 
 /** The open questions for a reader, in all of the repository's files. */
-export async function judgmentsOf(workspace: Workspace): Promise<Finding[]> {
+export async function judgmentsOf(workspace: Workspace, density = false): Promise<Finding[]> {
   const site = await siteOf(workspace)
   const queue = queueOf(workspace)
-  const audits = await auditFiles(site.files, site, workspace, '', false)
+  const audits = await auditFiles(site.files, site, workspace, '', density)
   return audits.flatMap(({ findings }) => findings).filter(finding => finding.judgment && !queue.isDismissed(finding))
 }
 

@@ -1,8 +1,11 @@
 import { approve } from './approve.js'
 import { audit, auditList } from './audit.js'
+import { falseLines } from './false-lines.js'
 import { inventory } from './inventory.js'
 import { ltm } from './ltm.js'
 import { promote } from './promote.js'
+import { proposeFix } from './proposals.js'
+import { closeQuestion, openQuestions } from './questions.js'
 import { dismiss, listQueue, undo } from './queue.js'
 import { status } from './status.js'
 import { tripwire } from './tripwire.js'
@@ -28,6 +31,10 @@ export const methods = {
   watch,
   unwatch,
   tripwire,
+  falseLines,
+  openQuestions,
+  closeQuestion,
+  proposeFix,
 }
 
 export type Methods = typeof methods

@@ -23,7 +23,7 @@ export interface Reply {
  * Only these go to the daemon. Each is harmless to run twice, so a client can always start over on its own.
  * Everything else, such as `approve`, runs in the caller's process and therefore exactly once.
  */
-export const REPEATABLE_METHODS: ReadonlySet<string> = new Set(['verify', 'why', 'inventory', 'queue', 'status', 'tripwire'])
+export const REPEATABLE_METHODS: ReadonlySet<string> = new Set(['verify', 'why', 'inventory', 'queue', 'status', 'tripwire', 'falseLines'])
 
 export const HEARTBEAT_MS = 250
 /** A daemon that has begun to answer may be deep in one synchronous step, so it gets longer than one that never did. */

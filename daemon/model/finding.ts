@@ -46,6 +46,13 @@ export interface Basis {
   wordings?: Record<string, string>
 }
 
+/** Text that starts on a line of a file, which is named as in reports. */
+export interface Quote {
+  file: string
+  line: number
+  text: string
+}
+
 /** What verification and every audit hand to the queue. */
 export interface Finding {
   /** Stays the same when other lines are edited. */
@@ -64,6 +71,8 @@ export interface Finding {
   judgment?: boolean
   /** For personal memory: how its audit was run, so that it can be run again before a fix is applied. */
   basis?: Basis
+  /** For an agent's proposal: what it quoted and in which worktree, which must still be there when it is approved. */
+  proof?: { root: string; quotes: Quote[] }
   /** The default first. Empty where the fix lies in the code or waits for the user's wording. */
   fixes: Fix[]
 }

@@ -9,6 +9,7 @@ const DIST = path.dirname(fileURLToPath(import.meta.url))
 
 export const CLI_ENTRY: string = path.join(DIST, 'memd.js')
 export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')
+export const AGENT_HOOK_ENTRY: string = path.join(DIST, 'agent-hook.js')
 export const PACKAGE_ROOT: string = path.dirname(DIST)
 
 /** When this copy of memd was put on the disk; undefined while it is gone. Not the mtime, which npm archives fix. */

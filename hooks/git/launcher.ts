@@ -1,9 +1,9 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { locationVariables } from '../../config/paths.js'
 import { writeAtomically } from '../../daemon/support/files.js'
 import { GIT_HOOK_ENTRY } from '../../daemon/support/installation.js'
 import { readStore, type StoreFormat, writeStore } from '../../daemon/support/store.js'
+import { launchLines } from '../launch.js'
 import { isExecutable } from './hook-files.js'
 
 /** What an install left behind. It lies beside the launcher, in `<git directory>/memd`, and so moves with the repository. */
@@ -22,11 +22,8 @@ const FORMAT: StoreFormat<Partial<Installation>> = {
 
 const launcherOf = (commonDir: string): string => path.join(commonDir, 'memd', 'hook')
 const recordOf = (commonDir: string): string => path.join(commonDir, 'memd', 'installed.json')
-const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`
 
-/** It holds all that is special to this machine, and uses only shell built-ins, since a GUI client's PATH is bare. */
 function launcherScript(): string {
-  const defaults = Object.entries(locationVariables()).map(([name, value]) => `[ -n "$${name}" ] || export ${name}=${quote(value)}\n`)
   return `#!/bin/sh
 # Written by \`memd hooks install\`. Git's hooks call it, and do nothing when it is gone.
 case "$1 $2" in
@@ -35,15 +32,7 @@ case "$1 $2" in
   # A rebase is judged once, at its end.
   post-commit*) [ -d "\${GIT_DIR:-.git}/rebase-merge" ] && exit 0 ;;
 esac
-node=${quote(process.execPath)}
-entry=${quote(GIT_HOOK_ENTRY)}
-[ -x "$node" ] || node=$(command -v node) || exit 0
-[ -f "$entry" ] || exit 0
-${defaults.join('')}# A project's own Node settings are not meant for memd, and slow its start.
-unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-"$node" "$entry" "$@"
-exit 0
-`
+${launchLines(GIT_HOOK_ENTRY)}`
 }
 
 export function readInstallation(commonDir: string): Installation | undefined {

@@ -5,6 +5,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Inline, Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import { groupBy } from '../../support/collections.js'
+import { oneLine } from '../../support/text.js'
 import { contentOf, wordsOf } from './words.js'
 
 /** What the audits judge: a sentence, a table row or a line of a fence. */
@@ -65,10 +66,6 @@ function fenceLines(block: Block): Part[] {
 function linesOf(document: Document, span: Span): number[] {
   const first = document.lineOf(span.start)
   return Array.from({ length: document.lineOf(span.end) - first + 1 }, (_, at) => first + at)
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, ' ').trim()
 }
 
 export function isProse(statement: Statement): boolean {

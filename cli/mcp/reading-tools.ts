@@ -1,0 +1,102 @@
+import type { McpServer } from '@modelcontextprotocol/server'
+import * as z from 'zod'
+import type { Report } from '../../daemon/api/report.js'
+import { MemdError } from '../../daemon/support/errors.js'
+import type { Context } from '../command.js'
+import { answer, page } from './answers.js'
+
+const QUESTIONS_PER_PAGE = 10
+const PROBLEMS_SHOWN = 10
+
+// Verifying updates memd's own queue and caches, and nothing of the user's.
+const annotations = { readOnlyHint: true, openWorldHint: false }
+const offset = z.number().int().min(0).default(0).describe('The next_offset of the previous answer.')
+
+export function addReadingTools(server: McpServer, { api, cwd }: Context): void {
+  server.registerTool(
+    'status',
+    { description: "Whether memd's daemon runs and watches this repository, with the stored health and queue length. Checks nothing.", annotations },
+    async () => {
+      const { daemon, here, repos } = await api.call('status', { cwd })
+      return answer({ daemon, ...here, ...repos.find(repo => repo.root === here?.root) })
+    },
+  )
+
+  server.registerTool(
+    'verify',
+    {
+      description: 'Checks the memory files against the code and git history now. Lists each contradicted claim with its evidence and, where there is one, what is true instead.',
+      inputSchema: z.strictObject({
+        file: z.string().optional().describe("List only the findings in this memory file, named from the repository's root."),
+        since: z.string().optional().describe('Only what broke since the branch left this ref; HEAD for uncommitted changes.'),
+        stale: z.boolean().default(false).describe('Also list claims that are in doubt but not disproved.'),
+        offset,
+      }),
+      annotations,
+    },
+    async ({ since, ...view }) => answer(findingsOf(await api.call('verify', { cwd, since }), view)),
+  )
+
+  server.registerTool(
+    'why',
+    {
+      description: 'The whole chain of evidence behind a claim, conflict or queued fix.',
+      inputSchema: z.strictObject({ id: z.string().describe('From verify or queue.') }),
+      annotations,
+    },
+    async ({ id }) => answer(await api.call('why', { cwd, id })),
+  )
+
+  server.registerTool(
+    'queue',
+    {
+      description: 'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give.',
+      inputSchema: z.strictObject({ offset }),
+      annotations,
+    },
+    async ({ offset: from }) => {
+      const { fixes } = await api.call('queue', { cwd, check: true })
+      const items = fixes.slice(from).map(({ id, origin, file, line, lineText, reason, diff }) => ({ id, origin, file, line, lineText, reason, diff }))
+      return answer(page(items, from, fixes.length))
+    },
+  )
+
+  server.registerTool(
+    'open_questions',
+    {
+      description:
+        "What memd cannot settle mechanically: the audits' JUDGMENT findings (is this section misplaced? is this workaround still needed?) and prose whose code has changed since it was written. " +
+        'Each has its text and evidence. Read the code, then call propose_fix if the text should change, or close_question if it is right. Answered questions leave the list, so start again at offset 0 after answering.',
+      inputSchema: z.strictObject({
+        file: z.string().optional().describe('Only questions about this memory file.'),
+        density: z.boolean().default(false).describe('Also ask about wordy or repeated text.'),
+        offset,
+      }),
+      annotations,
+    },
+    async params => {
+      const { questions, total } = await api.call('openQuestions', { cwd, ...params, limit: QUESTIONS_PER_PAGE })
+      return answer(page(questions, params.offset, total))
+    },
+  )
+}
+
+/** Confirmed claims are only counted, since they would fill the agent's context and tell it nothing. */
+function findingsOf({ health, counts, history, files, claims, conflicts, problems }: Report, view: { file?: string; stale: boolean; offset: number }): object {
+  if (view.file !== undefined && !files.some(file => file.path === view.file)) throw new MemdError(`${view.file} is not a memory file of this repository`)
+  const own = claims.filter(claim => (view.file ?? claim.file) === claim.file)
+  const open = conflicts.filter(conflict => !conflict.dismissed && own.some(claim => conflict.claims.includes(claim.id)))
+  const findings = [
+    ...['CONTRADICTED', ...(view.stale ? ['STALE'] : [])].flatMap(wanted =>
+      own
+        .filter(claim => claim.verdict === wanted && !claim.dismissed)
+        .map(({ id, file, line, verdict, reason, evidence, replacement, candidates, fix }) => ({ id, file, line, verdict, reason, evidence, replacement, candidates, fix: fix?.id })),
+    ),
+    ...open.map(({ id, claims: ids, supported }) => ({
+      id,
+      verdict: 'CONFLICT',
+      sides: claims.filter(claim => ids.includes(claim.id)).map(({ id: side, file, line, anchor }) => ({ file, line, anchor, supported: side === supported })),
+    })),
+  ]
+  return { health, counts, history, problems: problems.slice(0, PROBLEMS_SHOWN), ...page(findings.slice(view.offset), view.offset, findings.length) }
+}

@@ -1,0 +1,76 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { relativeInside } from '../../config/paths.js'
+import type { CheckedClaim } from '../model/claim.js'
+import type { MemoryFile } from '../model/source.js'
+import { digest } from '../support/hash.js'
+import { isWithin, nameOf } from '../support/repo-path.js'
+import type { Host } from './host.js'
+import { undismissed } from './refresh.js'
+
+export interface FalseLinesParams {
+  /** The agent's working directory, or the folder of the file that it edited. */
+  cwd: string
+  /** Absolute: the one file that the agent has just edited, where that is known. */
+  edited?: string
+  /** Also work out which lines were false at HEAD. */
+  compareWithHead?: boolean
+}
+
+export interface FalseLine {
+  /** Stays the same while the line is reworded or moved. */
+  key: string
+  file: string
+  line: number
+  anchor: string
+  /** Completes "says `anchor`, but …". */
+  because: string
+  /** One where the evidence is clear, several where it points more than one way. */
+  replacements: string[]
+  /** The line forbids something that is there, so it is the repository that is wrong. */
+  isViolatedRule: boolean
+  /** Claude Code loads it when it starts in `cwd`. */
+  isLoaded: boolean
+  /** False where the edited file has nothing to do with it. */
+  mayFollowFromEdit: boolean
+  /** Set only with `compareWithHead`. */
+  wasFalseAtHead?: boolean
+}
+
+/** The contradicted claims that are not dismissed, as an agent needs to hear of them. It queues nothing. */
+export async function falseLines(host: Host, { cwd, edited, compareWithHead }: FalseLinesParams): Promise<FalseLine[]> {
+  const workspace = await host.workspace(cwd)
+  const snapshot = await workspace.snapshot()
+  const verification = await workspace.verify({ snapshot })
+  const claims = undismissed(workspace, verification)
+  const fresh = compareWithHead && snapshot.head && claims.length > 0 ? (await workspace.brokenSince(snapshot.head)).claims : undefined
+
+  const inRepository = (file: string): string => relativeInside(workspace.root, fs.existsSync(file) ? fs.realpathSync(file) : file) ?? ''
+  const loaded = loadedIn(inRepository(cwd), verification.files)
+  const editedFile = edited === undefined ? undefined : inRepository(path.resolve(cwd, edited))
+  return claims.map(claim => ({
+    key: digest(workspace.root, claim.file, claim.type, claim.anchor),
+    file: claim.file,
+    line: claim.line,
+    anchor: claim.anchor,
+    because: claim.evidence[0]?.text ?? 'it no longer holds',
+    replacements: claim.correction?.proven ? [claim.correction.replacement] : (claim.candidates ?? []),
+    isViolatedRule: claim.modality === 'requires-absent',
+    isLoaded: loaded.has(claim.file),
+    mayFollowFromEdit: editedFile === undefined || concerns(claim, editedFile),
+    wasFalseAtHead: fresh && !fresh.some(other => other.id === claim.id),
+  }))
+}
+
+/** What is always loaded, the instructions of the folders down to this one, and their imports. */
+function loadedIn(folder: string, files: MemoryFile[]): Set<string> {
+  const reachable = files.filter(file => file.agents.includes('claude'))
+  const isOnTheWay = (file: MemoryFile): boolean => file.kind === 'instructions' && isWithin(file.scope, folder)
+  const loaded = new Set(reachable.filter(file => file.loadedBy.claude === 'always' || isOnTheWay(file)).map(file => file.path))
+  for (const importer of loaded) for (const file of reachable) if (file.importedBy.includes(importer)) loaded.add(file.path)
+  return loaded
+}
+
+function concerns({ file, targets = [], evidence }: CheckedClaim, edited: string): boolean {
+  return file === edited || targets.some(target => isWithin(target, edited)) || evidence.some(({ text }) => text.includes(nameOf(edited)))
+}

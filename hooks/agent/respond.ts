@@ -1,0 +1,45 @@
+import type { Paths } from '../../config/paths.js'
+import type { FalseLine, FalseLinesParams } from '../../daemon/api/false-lines.js'
+import { watchedRoots } from '../../daemon/api/watch-list.js'
+import { locate } from '../../daemon/repo/locate.js'
+import { groupBy } from '../../daemon/support/collections.js'
+import { Conversation } from './conversation.js'
+import type { AgentEvent } from './event.js'
+import { editNotice, startNotice } from './notices.js'
+
+export type Ask = (params: FalseLinesParams) => Promise<FalseLine[]>
+
+/** As for the tripwire: three lines, then one that counts the rest. */
+const PLACES = ['first line', 'second line', 'third line']
+
+/** What the hook prints: one JSON object, or nothing. */
+export async function respond(event: AgentEvent, paths: Paths, ask: Ask): Promise<string> {
+  const { root, gitDir } = await locate(event.folder)
+  // An agent may be started in a home or download folder, which is no project and would take long to list.
+  if (!gitDir && !watchedRoots(paths).includes(root)) return ''
+  const conversation = new Conversation(paths, event.conversation)
+  const begun = `begun in ${root}`
+  const compareWithHead = event.name === 'PostToolUse' && !conversation.has(begun)
+  const lines = await ask({ cwd: event.folder, edited: event.edited, compareWithHead })
+  const additionalContext = event.name === 'SessionStart' ? atStart(lines, conversation) : afterTool(lines, conversation)
+  conversation.set(begun)
+  if (event.name === 'SessionStart') conversation.forgetOldOnes()
+  return additionalContext && `${JSON.stringify({ hookSpecificOutput: { hookEventName: event.name, additionalContext } })}\n`
+}
+
+/** Said again after a resume or compaction, since the agent then reads the memory files again too. */
+function atStart(lines: FalseLine[], conversation: Conversation): string {
+  for (const { key } of lines) conversation.set(key)
+  const misleading = lines.filter(line => line.isLoaded && !line.isViolatedRule)
+  return misleading.length > 0 ? startNotice(misleading) : ''
+}
+
+/** A conversation whose start memd missed has no record of what was false before, so HEAD stands in for it. */
+function afterTool(lines: FalseLine[], conversation: Conversation): string {
+  const fresh = [...groupBy(lines, line => line.key).values()].flatMap(([line]) =>
+    line && (line.wasFalseAtHead || line.mayFollowFromEdit) && conversation.set(line.key) && !line.wasFalseAtHead ? [line] : [],
+  )
+  const told = fresh.filter(() => PLACES.some(place => conversation.set(place)))
+  const suppressed = fresh.length > told.length && conversation.set('count of the rest') ? fresh.length - told.length : 0
+  return editNotice(told, suppressed)
+}
