@@ -10,7 +10,7 @@ import { entriesAt, textAt } from '../../support/fields.js'
 import { childOf, foldersUpFrom, isWithin, nameOf, parentOf } from '../../support/repo-path.js'
 import { confirmed, contradicted, direct, inferred, stale } from '../outcomes.js'
 import type { Question } from '../types.js'
-import { formerWords } from './former.js'
+import { formerDependencies } from './former.js'
 
 /** Where a project gets tools that no manifest lists. */
 const TOOL_FILES = ['.pre-commit-config.yaml', 'mise.toml', '.mise.toml', '.tool-versions', 'flake.nix', 'Brewfile', 'docker-compose.yml', 'compose.yaml', 'compose.yml']
@@ -31,7 +31,7 @@ export async function checkLibrary(question: Asked, snapshot: Snapshot): Promise
   if (holder && own.includes(holder.file)) return holds
   if (!detail.cued && !detail.listed) return holds
 
-  const manifests = ((await formerWords(snapshot, file.scope)).get(key) ?? []).filter(path => !holder || own.includes(path))
+  const manifests = ((await formerDependencies(snapshot, file.scope)).get(key) ?? []).filter(path => !holder || own.includes(path))
   if (manifests.length === 0) return holds ?? oddOneOut(question, snapshot, own)
   const history = await snapshot.history()
   const step = await history.whenBroken(manifests, async files => (await declaredIn(files, manifests, key)).length > 0)

@@ -1,9 +1,9 @@
 import type { VersionDetail } from '../../claims/extract/dep.js'
 import type { Outcome } from '../../model/claim.js'
-import { declaredIn, keyOf } from '../../repo/manifests/dependencies.js'
+import { declaredIn, type Dependency, keyOf, withVersion } from '../../repo/manifests/dependencies.js'
 import { runtimeOf, runtimeSources, runtimeVersions } from '../../repo/manifests/runtimes.js'
 import type { Files, Snapshot } from '../../repo/types.js'
-import { unique } from '../../support/collections.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { Question } from '../types.js'
@@ -79,16 +79,21 @@ async function librarySubject({ detail, file }: Question<VersionDetail>, snapsho
   const { version, orLater } = detail
   const holders = await holdersOf(snapshot, detail)
   if (holders.length === 0) return undefined
-  const around = holders.filter(one => isWithin(file.scope, one.file) || isWithin(parentOf(one.file), file.scope))
-  const chosen = around.some(({ range }) => lowestAt(range ?? '', 1)) ? around : holders
-  const manifests = unique(chosen.map(one => one.file)).sort((a, b) => Number(isWithin(file.scope, b)) - Number(isWithin(file.scope, a)) || a.split('/').length - b.split('/').length)
-  const names = new Set(chosen.map(({ name }) => name))
+  const isOwn = ({ file: manifest }: Dependency): boolean => isWithin(parentOf(manifest), file.scope)
+  const around = holders.filter(one => isOwn(one) || isWithin(file.scope, one.file))
+  const depthOf = (one: Dependency): number => (isOwn(one) ? -1 : 1) * one.file.split('/').length
+  const nearestFirst = (around.length > 0 ? around : holders).toSorted((a, b) => depthOf(a) - depthOf(b))
+  // Hundreds of packages with one range say no more than the first of them.
+  const chosen = [...groupBy(nearestFirst, ({ name, range }) => `${name} ${range}`).values()].flatMap(same => same.slice(0, 1))
+  const manifests = unique(chosen.map(one => one.file))
+  const statedIn = async (files: Files): Promise<Stated[]> => {
+    const declared = (await declaredIn(files, manifests, keyOf(detail.name))).filter(({ name }) => chosen.some(one => one.name === name))
+    const versioned = await Promise.all(declared.map(one => withVersion(files, one)))
+    return versioned.flatMap(({ file, range }) => (range && lowestAt(range, 1) ? [{ file, range }] : []))
+  }
   return {
-    sources: unique(chosen.flatMap(one => [one.file, one.rangeFile ?? one.file])),
-    async statedIn(files) {
-      const declared = (await declaredIn(files, manifests, keyOf(detail.name))).filter(({ name }) => names.has(name))
-      return declared.flatMap(({ file, rangeFile, range }) => (range && lowestAt(range, 1) ? [{ file: rangeFile ?? file, range }] : []))
-    },
+    sources: unique([...manifests, ...(await statedIn(snapshot)).map(one => one.file)]),
+    statedIn,
     isTrue: stated => stated.some(({ range }) => compareToLowest(version, range) === 0 || (orLater && compareToLowest(version, range) < 0)),
     isOpen: stated => stated.some(({ range }) => allows(range, version)),
   }

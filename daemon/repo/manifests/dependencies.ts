@@ -1,7 +1,8 @@
-import { groupBy, unique } from '../../support/collections.js'
-import { nameOf } from '../../support/repo-path.js'
+import { cached, groupBy, unique } from '../../support/collections.js'
+import { textAt } from '../../support/fields.js'
+import { childOf, foldersUpFrom, nameOf, parentOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
-import { isSample } from './data.js'
+import { isSample, readData, readLines } from './data.js'
 import { type Declared, READERS } from './ecosystems.js'
 
 export interface Dependency extends Declared {
@@ -13,6 +14,8 @@ export const MANIFEST_NAMES = Object.keys(READERS)
 /** Parts of a package's name that people leave out: `@playwright/test` is Playwright, `laravel/framework` Laravel. */
 const MAIN_PART = /^(core|cli|test|framework|kit|client|node|react|sdk|api)$/
 
+const knownKeys = new Map<string, string[]>()
+
 /** The same for `Next.js` and `next`, `Tailwind CSS` and `tailwindcss`, `cdp_use` and `cdp-use`. */
 export function keyOf(name: string): string {
   return name.toLowerCase().replace(/[\s._-]/g, '').replace(/(?<=\w{3})(js|css)$/, '')
@@ -20,6 +23,10 @@ export function keyOf(name: string): string {
 
 /** The keys under which people may name a package, its full name first. */
 export function keysOf(name: string): string[] {
+  return cached(knownKeys, name, () => spellingsOf(name))
+}
+
+function spellingsOf(name: string): string[] {
   const parts = name.replace(/\/v\d+$/, '').split(/[/:]/)
   const [owner = '', last = ''] = parts.slice(-2)
   if (parts.length === 1 || owner === '@types') return [keyOf(name)]
@@ -38,6 +45,24 @@ export function dependenciesIn(files: Files, file: string): Promise<Dependency[]
 export async function declaredIn(files: Files, manifests: string[], key: string): Promise<Dependency[]> {
   const all = await Promise.all(manifests.map(file => dependenciesIn(files, file)))
   return all.flat().filter(({ name }) => keysOf(name).includes(key))
+}
+
+/** The dependency with the version and file that decide: a workspace's catalog, or Gemfile.lock, since a Gemfile rarely has versions. */
+export async function withVersion(files: Files, dependency: Dependency): Promise<Dependency> {
+  const { name, range, file } = dependency
+  if (nameOf(file) === 'Gemfile') {
+    const locked = (await readLines(files, `${file}.lock`))?.find(line => line.startsWith(`    ${name} (`))
+    return locked ? { name, range: /\(([\d.]*)/.exec(locked)?.[1], file: `${file}.lock` } : dependency
+  }
+  if (!range?.startsWith('catalog:')) return dependency
+  const catalog = range.slice('catalog:'.length)
+  const keys = catalog && catalog !== 'default' ? ['catalogs', catalog, name] : ['catalog', name]
+  for (const home of foldersUpFrom(parentOf(file)).flatMap(folder => [childOf(folder, 'pnpm-workspace.yaml'), childOf(folder, 'package.json')])) {
+    const data = await readData(files, home)
+    const listed = textAt(data, ...keys) ?? textAt(data, 'workspaces', ...keys)
+    if (listed) return { name, range: listed, file: home }
+  }
+  return dependency
 }
 
 /** What all of the project's own manifests declare, by key. */

@@ -1,5 +1,4 @@
 import { entriesAt, fieldAt, stringsOf, textAt } from '../../support/fields.js'
-import { childOf, foldersUpFrom, parentOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
 import { readData, readText } from './data.js'
 import { NPM_DEPENDENCY_TABLES } from './package-json.js'
@@ -8,8 +7,6 @@ export interface Declared {
   name: string
   /** The version or range as its manifest writes it. A bare version that allows later ones, as in Cargo, gets its `^`. */
   range?: string
-  /** Where the range stands, if in another file. */
-  rangeFile?: string
 }
 
 type Reader = (files: Files, path: string) => Promise<Declared[]>
@@ -23,22 +20,6 @@ function matches(text: string, pattern: RegExp): Declared[] {
 
 function table(data: unknown, ...keys: string[]): Declared[] {
   return entriesAt(data, ...keys).map(([name, value]) => ({ name, range: textAt(value) ?? textAt(value, 'version') }))
-}
-
-const packageJson: Reader = async (files, path) => {
-  const data = await readData(files, path)
-  const declared = NPM_DEPENDENCY_TABLES.flatMap(key => table(data, key))
-  return Promise.all(declared.map(async one => (one.range?.startsWith('catalog:') ? fromCatalog(files, path, one.name, one.range.slice(8)) : one)))
-}
-
-async function fromCatalog(files: Files, path: string, name: string, catalog: string): Promise<Declared> {
-  const keys = catalog && catalog !== 'default' ? ['catalogs', catalog, name] : ['catalog', name]
-  for (const rangeFile of foldersUpFrom(parentOf(path)).flatMap(folder => [childOf(folder, 'pnpm-workspace.yaml'), childOf(folder, 'package.json')])) {
-    const data = await readData(files, rangeFile)
-    const range = textAt(data, ...keys) ?? textAt(data, 'workspaces', ...keys)
-    if (range) return { name, range, rangeFile }
-  }
-  return { name }
 }
 
 function requirements(lines: string[]): Declared[] {
@@ -60,14 +41,6 @@ function cargo(data: unknown): Declared[] {
   const owners = [data, fieldAt(data, 'workspace'), ...entriesAt(data, 'target').map(([, target]) => target)]
   const declared = owners.flatMap(owner => ['dependencies', 'dev-dependencies', 'build-dependencies'].flatMap(key => table(owner, key)))
   return declared.map(({ name, range }) => ({ name, range: range?.replace(/^\d/, '^$&') }))
-}
-
-/** A Gemfile rarely states versions, and its lockfile is small. */
-const gemfile: Reader = async (files, path) => {
-  const rangeFile = `${path}.lock`
-  const locked = new Map(matches((await readText(files, rangeFile)) ?? '', /^ {4}([\w.-]+) \((\d[\d.]*)/gm).map(({ name, range }) => [name, range]))
-  const declared = matches((await readText(files, path)) ?? '', /^[ \t]*gem[ (]+['"]([\w.-]+)['"](?:, *['"]([^'"]+)['"])?/gm)
-  return declared.map(one => (locked.has(one.name) ? { name: one.name, range: locked.get(one.name), rangeFile } : one))
 }
 
 function pom(source: string): Declared[] {
@@ -99,7 +72,7 @@ const requirementsFile = fromText(text => requirements(text.split(/\r?\n/)))
 
 /** By the manifest's file name. */
 export const READERS: Record<string, Reader> = {
-  'package.json': packageJson,
+  'package.json': fromData(data => NPM_DEPENDENCY_TABLES.flatMap(key => table(data, key))),
   'pyproject.toml': fromData(pyproject),
   'requirements.txt': requirementsFile,
   'requirements-dev.txt': requirementsFile,
@@ -108,7 +81,7 @@ export const READERS: Record<string, Reader> = {
   Pipfile: fromData(data => [...table(data, 'packages'), ...table(data, 'dev-packages')]),
   'Cargo.toml': fromData(cargo),
   'go.mod': fromText(text => matches(text, /^(?:require)?[ \t]+([\w.-]+\.\w+\/\S+) v(\d\S*)(?!.*\/\/ indirect)/gm)),
-  Gemfile: gemfile,
+  Gemfile: fromText(text => matches(text, /^[ \t]*gem[ (]+['"]([\w.-]+)['"](?:, *['"]([^'"]+)['"])?/gm)),
   'pom.xml': fromText(pom),
   'build.gradle': fromText(gradle),
   'build.gradle.kts': fromText(gradle),
