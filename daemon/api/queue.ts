@@ -1,6 +1,7 @@
+import { type Handled, handled, type Pending } from '../queue/approver.js'
 import type { Dismissable } from '../queue/dismissals.js'
 import { recover } from '../queue/journal.js'
-import { type Queue, type QueueEntry, queueOf, userQueue } from '../queue/queue.js'
+import { type Queue, queueOf, userQueue } from '../queue/queue.js'
 import { undoFixes } from '../queue/undo.js'
 import { type QueuedFix, viewsOf } from '../queue/view.js'
 import { groupBy } from '../support/collections.js'
@@ -13,18 +14,6 @@ import type { Host } from './host.js'
 import { lineReader, refresh, storedSummary, undismissed } from './refresh.js'
 
 export type { QueuedFix }
-
-export interface Pending {
-  queue: Queue
-  entry: QueueEntry
-}
-
-/** What happened to one finding. */
-export interface Handled {
-  id: string
-  file: string
-  line: number
-}
 
 export interface QueueParams {
   cwd: string
@@ -56,10 +45,6 @@ export function findPending(pending: Pending[], id: string): Pending | undefined
 
 export function notQueued(id: string): never {
   throw new MemdError(`no queued fix has the id ${id}; run memd queue to list them`)
-}
-
-export function handled({ id, finding }: QueueEntry): Handled {
-  return { id, file: finding.file, line: finding.line }
 }
 
 export async function listQueue(host: Host, { cwd, ids, check, stamps }: QueueParams): Promise<QueueListing> {
@@ -94,10 +79,10 @@ export async function dismiss(host: Host, { cwd, ids = [], all, shared }: Dismis
   const known = new Set(queued.map(one => one.finding.id))
   const open = [...queued, ...unqueued.filter(one => !known.has(one.finding.id))]
   const named = ids.map(id => findByPrefix(open, id, one => one.ids) ?? notQueued(id))
-  const chosen = [...new Set([...named, ...open.filter(({ queue }) => all && (!shared || queue.home.root))])]
+  const chosen = [...new Set([...named, ...open.filter(({ queue }) => all && !(shared && queue.isPersonal))])]
+  if (shared && chosen.some(({ queue }) => queue.isPersonal)) throw new MemdError('a finding in personal memory belongs to no repository; dismiss it without --shared')
 
-  // The user's queue cannot be shared, and says so before anything is recorded.
-  for (const [queue, own] of [...groupBy(chosen, one => one.queue)].sort(([a], [b]) => Number(Boolean(a.home.root)) - Number(Boolean(b.home.root)))) {
+  for (const [queue, own] of groupBy(chosen, one => one.queue)) {
     const findings = own.map(one => one.finding)
     await (shared ? queue.dismissals.share(findings) : queue.dismissals.add(findings))
     await queue.remove(own.map(one => one.ids[0]))

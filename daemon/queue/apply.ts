@@ -54,13 +54,19 @@ export async function applyFixes(queue: Queue, approved: Approved[], options: Ap
 
 function planFixes(approved: Approved[], drafts: Drafts, territory: Territory): Applied & { edits: OwnedEdit[] } {
   const result: Applied & { edits: OwnedEdit[] } = { applied: [], refused: [], deferred: [], edits: [] }
+  const relied: PlannedEdit[] = []
+  const meets = (these: PlannedEdit[], those: PlannedEdit[]): boolean => these.some(edit => those.some(other => collide(edit, other)))
   for (const one of approved) {
     try {
-      const plan = planFix(one.fix, one.entry.finding.origin, drafts, territory)
-      if (plan.some(edit => result.edits.some(other => collide(edit, other)))) result.deferred.push(one)
+      const { fix, entry } = one
+      const plan = planFix(fix, entry.finding.origin, drafts, territory)
+      // Two fixes must not each delete the copy that the other keeps.
+      const needed = planOperations(fix.requires ?? [], entry.finding.origin, drafts, territory)
+      if (meets([...plan, ...needed], result.edits) || meets(plan, relied)) result.deferred.push(one)
       else {
+        relied.push(...needed)
         result.applied.push(one)
-        result.edits.push(...plan.map(edit => ({ ...edit, owners: [one.entry.id] })))
+        result.edits.push(...plan.map(edit => ({ ...edit, owners: [entry.id] })))
       }
     } catch (error) {
       result.refused.push({ ...one, why: messageOf(error) })

@@ -44,7 +44,7 @@ export class Dismissals {
   /** Edits `.memd.json` in place, so its comments, layout and encoding stay. */
   async share(findings: Dismissable[]): Promise<void> {
     const file = this.#teamFile
-    if (!file) throw new MemdError('a finding in personal memory belongs to no repository; dismiss it without --shared')
+    if (!file) throw new Error('only a repository has a team')
     const { withLock } = await import('../support/lock.js')
     await withLock(this.#ownFile, lock => {
       const { text, encoding, mode, dismissed } = readTeamFile(file)

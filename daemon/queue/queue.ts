@@ -43,6 +43,10 @@ export class Queue {
     this.dismissals = new Dismissals(home)
   }
 
+  get isPersonal(): boolean {
+    return this.home.root === undefined
+  }
+
   /** By file and line. Never waits for a lock. */
   pending(): QueueEntry[] {
     return readStore(this.#file, FORMAT).entries.filter(entry => !this.dismissals.has(entry.finding))

@@ -1,9 +1,12 @@
 import type { CheckedClaim } from '../model/claim.js'
 import type { Replacement } from '../model/finding.js'
+import { extensionOf } from '../support/repo-path.js'
 import type { Page } from './page.js'
 
 const STAMP = /<!-- stale-brain: (?:verified|corrected) .{0,1000}?-->/
 const IMPORT = /(^|\s)@(?:[~./]|[\w./-]+\.\w+(?=\s|$))/
+// Any file can be imported, and a comment would break one that is code or data.
+const MARKDOWN_EXTENSIONS = ['md', 'mdc', 'markdown', 'txt', '']
 
 export interface StampPlace {
   line: number
@@ -35,6 +38,7 @@ export function withoutStamp(line: string): string {
 export function stampPlaceOf(claim: CheckedClaim, page: Page): StampPlace | undefined {
   const { document } = page
   const block = page.blockOf(claim)
+  if (!MARKDOWN_EXTENSIONS.includes(extensionOf(claim.file))) return undefined
   if (claim.place !== 'prose' || !block || !['paragraph', 'item', 'row'].includes(block.kind)) return undefined
   const line = document.lineOf(Math.max(claim.end, claim.sentence.end) - 1)
   const { start } = document.lineSpan(line)
