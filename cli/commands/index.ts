@@ -85,6 +85,7 @@ export const COMMANDS: CommandSpec[] = [
     formats: ['json'],
     load: () => import('./promote.js'),
   },
+  { usage: 'rollup', summary: 'run the nightly job now', formats: ['json'], load: () => import('./rollup.js') },
   { usage: 'watch [dir]', summary: 'add a repository to the watch list', load: () => import('./watch.js') },
   { usage: 'unwatch [dir]', summary: 'take a repository off the watch list', load: () => import('./unwatch.js') },
   {

@@ -1,5 +1,7 @@
 import { displayPath, type Paths } from '../../config/paths.js'
+import type { RolledUpRepo } from '../../daemon/api/rollup.js'
 import type { DaemonStatus, RepoStatus, Status } from '../../daemon/api/status.js'
+import { localDay } from '../../daemon/support/dates.js'
 import { plural } from '../../daemon/support/text.js'
 import type { HookHealth } from '../../hooks/git/diagnose.js'
 import { ago } from './ago.js'
@@ -17,7 +19,7 @@ export interface FullStatus extends Status {
 
 const HOOK_WORDS = { ok: 'ok', absent: 'none', broken: 'broken', 'no-git': 'no git' }
 
-export function statusLines({ daemon, repos, here, personal, problems }: FullStatus, paths: Paths): string[] {
+export function statusLines({ daemon, repos, here, personal, rollup, problems }: FullStatus, paths: Paths): string[] {
   const isCurrent = daemon.running && daemon.responsive !== false
   const columns = { Hooks: (repo: WithHooks<RepoStatus>): string => (repo.problem ? '-' : HOOK_WORDS[repo.hooks.state]) }
   const age = { Checked: (repo: RepoStatus): string => (repo.checkedAt ? ago(repo.checkedAt) : 'never') }
@@ -25,6 +27,7 @@ export function statusLines({ daemon, repos, here, personal, problems }: FullSta
   const advice = [
     ...repos.flatMap(repo => remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`))),
     ...problems.flatMap(({ file, message }) => marked('bad', `${file}: ${message}`)),
+    ...rollup.failures.flatMap(({ subject, message }) => marked('warn', `The last rollup left out ${subject}: ${message}`)),
     ...(here?.watched === false && here.hooks.problem ? marked('bad', here.hooks.problem) : []),
     ...(repos.length === 0 ? marked('warn', 'Nothing is watched yet; run memd init in a repository.') : []),
     ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git' ? marked('warn', 'This repository is not watched; run memd init.') : []),
@@ -33,16 +36,18 @@ export function statusLines({ daemon, repos, here, personal, problems }: FullSta
   ]
   const summary = [
     ...daemonLine(daemon),
+    `  Rollup: last ${rollup.lastAt ? localTime(rollup.lastAt) : 'never'}, next ${rollup.nextAt ? localTime(rollup.nextAt) : 'when the daemon runs'}`,
   ]
   const listing = repos.length > 0 ? repoTable(repos, paths, isCurrent ? columns : { ...columns, ...age }) : []
   return [summary, listing, advice].filter(lines => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines))
 }
 
-export function repoTable<Repo extends RepoStatus>(repos: Repo[], paths: Paths, further: Record<string, (repo: Repo) => string> = {}): string[] {
-  const numbers = ['Health', 'Queued'].map((title): Column => ({ title, align: 'right' }))
+export function repoTable<Repo extends RolledUpRepo>(repos: Repo[], paths: Paths, further: Record<string, (repo: Repo) => string> = {}): string[] {
+  const numbers = ['Health', 'Score', 'Queued'].map((title): Column => ({ title, align: 'right' }))
   const rowOf = (repo: Repo): (string | number)[] => [
     displayPath(repo.root, undefined, paths),
     repo.health ?? 'n/a',
+    repo.score === null ? 'n/a' : Math.round(repo.score),
     repo.queued,
     ...Object.values(further).map(cell => cell(repo)),
   ]
@@ -55,11 +60,17 @@ function daemonLine({ running, pid, responsive, problem }: FullStatus['daemon'])
   return problem ? marked('warn', `The daemon is running (pid ${pid}), but ${problem}.`) : marked('ok', `The daemon is running (pid ${pid}).`)
 }
 
-function remarksOn({ problem, paused, watch, hooks }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
+function remarksOn({ problem, paused, watch, hooks, notes }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
   if (problem) return [['bad', problem]]
   const warnings = [
     ...(paused ? [`paused until the ${paused} is over`] : []),
     ...(watch?.mode === 'degraded' ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`] : []),
+    ...notes,
   ].map((text): ['warn', string] => ['warn', text])
   return hooks.problem ? [['bad', hooks.problem], ...warnings] : warnings
+}
+
+function localTime(iso: string): string {
+  const time = new Date(iso)
+  return `${localDay(time)} ${time.toTimeString().slice(0, 5)}`
 }

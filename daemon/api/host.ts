@@ -22,7 +22,8 @@ export class Host {
     return cached(this.#workspaces, key, () => new Workspace(location, this.paths, this.now))
   }
 
-  forget(root: string): void {
-    for (const [key, workspace] of this.#workspaces) if (workspace.root === root) this.#workspaces.delete(key)
+  /** Drops the caches that these worktrees have in memory. */
+  forget(isUnwanted: (root: string) => boolean): void {
+    for (const [key, workspace] of this.#workspaces) if (isUnwanted(workspace.root)) this.#workspaces.delete(key)
   }
 }

@@ -7,6 +7,7 @@ import { promote } from './promote.js'
 import { proposeFix } from './proposals.js'
 import { closeQuestion, openQuestions } from './questions.js'
 import { dismiss, listQueue, undo } from './queue.js'
+import { rollup } from './rollup.js'
 import { status } from './status.js'
 import { tripwire } from './tripwire.js'
 import { score } from './score.js'
@@ -35,6 +36,7 @@ export const methods = {
   openQuestions,
   closeQuestion,
   proposeFix,
+  rollup,
 }
 
 export type Methods = typeof methods

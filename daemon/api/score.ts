@@ -8,6 +8,7 @@ import { withImports } from '../audits/score/subjects.js'
 import type { FileScore, Grade, ScoreSummary } from '../audits/score/types.js'
 import type { Problem } from '../model/problem.js'
 import { queueOf, userQueue } from '../queue/queue.js'
+import { mainRootOf } from '../repo/worktrees.js'
 import { findUserSources } from '../sources/user.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
@@ -43,7 +44,7 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
   ]
   const fixes = new Map(queued.map(({ id, finding }) => [finding.file, { id, title: finding.fixes[0]?.title ?? '' }]))
   return {
-    repo: location.commonDir && path.basename(location.commonDir) === '.git' ? path.dirname(location.commonDir) : root,
+    repo: mainRootOf(location),
     files: [...own.files, ...personal.files].map(file => ({ ...file, fix: fixes.get(file.path) })),
     problems: [...problems, ...user.problems],
   }

@@ -8,6 +8,8 @@ import { messageOf } from '../support/errors.js'
 import { type DaemonRecord, runningDaemon, type WatchState } from './daemon-record.js'
 import type { Host } from './host.js'
 import { storedSummary } from './refresh.js'
+import { nextRollupAfter, readRollupLog, type RollupFailure } from './rollup-log.js'
+import { storedUpkeep, type Upkeep } from './upkeep.js'
 import { type WatchedWorktree, watchedWorkspace, watchedWorktrees } from './watch.js'
 
 export interface DaemonStatus {
@@ -18,7 +20,7 @@ export interface DaemonStatus {
   problem?: string
 }
 
-export interface RepoStatus extends WatchedWorktree {
+export interface RepoStatus extends WatchedWorktree, Upkeep {
   health: number | null
   queued: number
   /** ISO time of the check behind `health` and `queued`. */
@@ -36,6 +38,8 @@ export interface Status {
   here: { root: string; watched: boolean } | null
   /** Queued findings that belong to no repository. */
   personal: { queued: number }
+  /** `nextAt` is null without a daemon. */
+  rollup: { lastAt: string | null; nextAt: string | null; failures: RollupFailure[] }
   problems: Problem[]
 }
 
@@ -43,7 +47,8 @@ export interface Status {
 export async function status(host: Host, { cwd }: { cwd: string }): Promise<Status> {
   const { paths } = host
   const daemon = runningDaemon(paths)
-  const { problems } = await loadConfig(paths)
+  const { config, problems } = await loadConfig(paths)
+  const { lastAt = null, failures } = readRollupLog(paths)
   const root = await locate(cwd).then(location => location.root, () => undefined)
   const repos = await Promise.all((await watchedWorktrees(paths)).map(worktree => repoStatus(host, worktree, daemon)))
   return {
@@ -51,6 +56,7 @@ export async function status(host: Host, { cwd }: { cwd: string }): Promise<Stat
     repos,
     here: root === undefined ? null : { root, watched: repos.some(repo => repo.root === root) },
     personal: { queued: userQueue(paths).pending().length },
+    rollup: { lastAt, nextAt: daemon ? nextRollupAfter(host.now(), config.rollupTime).toISOString() : null, failures },
     problems,
   }
 }
@@ -72,11 +78,12 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
       health: summary?.health ?? null,
       queued: queueOf(workspace).pending().length,
       checkedAt: summary?.checkedAt ?? null,
+      ...storedUpkeep(workspace),
       watch,
       paused: operationInProgress(workspace.location) ?? null,
       problem: state?.error ?? null,
     }
   } catch (error) {
-    return { ...worktree, health: null, queued: 0, checkedAt: null, watch, paused: null, problem: messageOf(error) }
+    return { ...worktree, health: null, queued: 0, checkedAt: null, score: null, notes: [], watch, paused: null, problem: messageOf(error) }
   }
 }

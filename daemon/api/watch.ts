@@ -1,9 +1,10 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import type { Paths } from '../../config/paths.js'
 import { locate } from '../repo/locate.js'
 import { linkedRootsOf, mainRootOf } from '../repo/worktrees.js'
 import { MemdError } from '../support/errors.js'
-import type { Workspace } from '../verify/workspace.js'
+import { type Workspace, worktreeStateDir } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { changeWatchedRoots, watchedRoots } from './watch-list.js'
 
@@ -52,6 +53,15 @@ export async function watchedWorkspace(host: Host, root: string): Promise<Worksp
   const workspace = await host.workspace(root)
   if (workspace.root !== root) throw new MemdError(`it now belongs to ${workspace.root}; run memd unwatch on it`)
   return workspace
+}
+
+/** Deletes the state of a worktree that was removed, but for its undo history, which may reach files elsewhere. */
+export function discardIfRemoved(paths: Paths, root: string): void {
+  const folder = worktreeStateDir(paths, root)
+  // With the folder above it gone too, the disk may only be unmounted.
+  if (fs.existsSync(root) || !fs.existsSync(path.dirname(root)) || !fs.existsSync(folder)) return
+  for (const name of fs.readdirSync(folder)) if (!name.startsWith('undo')) fs.rmSync(path.join(folder, name), { recursive: true, force: true })
+  if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
 }
 
 async function listedRootOf(paths: Paths, cwd: string): Promise<string | undefined> {

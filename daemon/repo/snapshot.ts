@@ -6,6 +6,7 @@ import { Past } from './past.js'
 import { fingerprint, QUESTIONS } from './questions.js'
 import { Reads } from './reads.js'
 import { QUOTED } from './scanner.js'
+import type { Status } from './status.js'
 import type { EntryKind, History, Sighting, Snapshot } from './types.js'
 
 type Question = keyof typeof QUESTIONS
@@ -35,6 +36,11 @@ export class RecordingSnapshot implements Snapshot {
 
   get isWorktree(): boolean {
     return this.shared.moment.worktree !== undefined
+  }
+
+  /** What git said of the work tree; undefined for a commit. */
+  get status(): Status | undefined {
+    return this.shared.moment.worktree
   }
 
   /** The commit itself, or the work tree's HEAD. */

@@ -17,8 +17,8 @@ import { UpgradeWatch } from './upgrade.js'
 export type Ending = 'stopped' | 'upgraded' | 'removed' | 'lock lost'
 
 const TICK_MS = 1000
-/** A tick this late means that the machine slept or the process was stopped. */
-const PAUSE_MS = 10_000
+/** The wall clock runs on while the machine sleeps and the monotonic one does not, so a gap this wide is a sleep. */
+const SLEEP_MS = 10_000
 /** Every write is atomic, so work that takes longer than this to end can be abandoned. */
 const WIND_DOWN_MS = 1500
 
@@ -59,10 +59,11 @@ export async function runDaemon(paths: Paths, detached: boolean): Promise<Ending
   log.info({ version: VERSION, build: BUILD }, 'started')
   process.on('uncaughtException', error => log.error({ error }, 'unexpected error'))
 
-  let lastTick = Date.now()
+  let clockGap = Date.now() - performance.now()
   function tick(): void {
-    if (Date.now() - lastTick > PAUSE_MS) supervisor.reconcile('resumed')
-    lastTick = Date.now()
+    const gap = Date.now() - performance.now()
+    if (gap - clockGap > SLEEP_MS) supervisor.reconcile('resumed')
+    clockGap = gap
     const change = upgrade.check()
     if (change) end(change)
     else void supervisor.followSettings()

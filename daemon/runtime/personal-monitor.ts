@@ -6,6 +6,7 @@ import { watchedWorkspace } from '../api/watch.js'
 import { FolderWatcher } from './folder-watcher.js'
 import { Job } from './job.js'
 import type { Log } from './log.js'
+import type { MemoryBudget } from './memory-budget.js'
 
 const RECONCILE_MS = 10 * 60_000
 const DEGRADED_RECONCILE_MS = 30_000
@@ -14,12 +15,13 @@ const RELEVANT_EXTENSIONS = ['.md', '']
 
 /** Keeps the findings on the user's own memory current. */
 export class PersonalMonitor {
-  readonly job = new Job(() => this.#check())
+  readonly job = new Job(() => this.budget.during(() => this.#check()))
   readonly #watcher = new FolderWatcher(file => RELEVANT_EXTENSIONS.includes(path.extname(file)) && this.job.hint())
 
   constructor(
     private readonly host: Host,
     private readonly log: Log,
+    private readonly budget: MemoryBudget,
   ) {}
 
   async close(): Promise<void> {

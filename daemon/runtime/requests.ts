@@ -20,15 +20,16 @@ export async function answer(request: Request, host: Host, supervisor: Superviso
   if (build !== BUILD || environment !== environmentOf(host.paths) || !REPEATABLE_METHODS.has(method)) return { answered: false }
   try {
     const { cwd = '' } = params as { cwd?: string }
+    const root = method === 'status' ? undefined : (await locate(cwd)).root
     await supervisor.followSettings()
     // These two report stored state, which must include every change made before the call.
     if (method === 'status') await Promise.race([supervisor.settle(), sleep(STATUS_WAIT_MS, undefined, { ref: false })])
-    if (method === 'queue') await supervisor.settle((await locate(cwd)).root)
+    if (method === 'queue') await supervisor.settle(root)
 
-    const result = await (methods[method as keyof typeof methods] as Method)(host, params)
+    const result = await supervisor.budget.during(() => (methods[method as keyof typeof methods] as Method)(host, params), root)
 
-    if (method === 'tripwire' && !supervisor.hint((await locate(cwd)).root)) {
-      refreshAfterHook(host, params as TripwireParams).catch((error: unknown) => log.warn({ root: cwd, error }, 'check failed'))
+    if (method === 'tripwire' && root && !supervisor.hint(root)) {
+      supervisor.budget.during(() => refreshAfterHook(host, params as TripwireParams)).catch((error: unknown) => log.warn({ root, error }, 'check failed'))
     }
     log.info({ method }, 'answered')
     return { answered: true, result }

@@ -2,11 +2,13 @@ import fs from 'node:fs'
 import type { WatchState } from '../api/daemon-record.js'
 import type { Host } from '../api/host.js'
 import { watchListFile } from '../api/watch-list.js'
-import { watchedWorktrees } from '../api/watch.js'
+import { discardIfRemoved, watchedWorktrees } from '../api/watch.js'
 import { eventQueue } from './folder-watcher.js'
 import { Job } from './job.js'
 import type { Log } from './log.js'
+import { MemoryBudget } from './memory-budget.js'
 import { PersonalMonitor } from './personal-monitor.js'
+import { RollupSchedule } from './schedule.js'
 import { WorktreeMonitor } from './worktree-monitor.js'
 
 /** Commits often come in runs, and saved memories can wait for the last of them. */
@@ -14,8 +16,10 @@ const PERSONAL_AFTER_COMMIT_MS = 2000
 
 /** Runs one monitor for each worktree that is watched now, one for the user's own memory, and the rollup's schedule. */
 export class Supervisor {
+  readonly budget = new MemoryBudget(roots => this.#keepCachesOf(roots))
   readonly #monitors = new Map<string, WorktreeMonitor>()
   readonly #personal: PersonalMonitor
+  readonly #schedule: RollupSchedule
   readonly #roster = new Job(() => this.#updateRoster())
   /** Checks that nobody waits for take turns, which keeps the peak of memory low. */
   #backlog: Promise<void> = Promise.resolve()
@@ -26,7 +30,8 @@ export class Supervisor {
     private readonly log: Log,
     private readonly publish: (worktrees: Record<string, WatchState>) => void,
   ) {
-    this.#personal = new PersonalMonitor(host, log)
+    this.#personal = new PersonalMonitor(host, log, this.budget)
+    this.#schedule = new RollupSchedule(host, log, this.budget)
     eventQueue.on('overflow', () => this.reconcile('event overflow'))
   }
 
@@ -37,31 +42,36 @@ export class Supervisor {
       await this.#roster.run()
       this.#later(this.#personal.job)
     }
-    if (this.#hasChanged(paths.userConfig)) this.reconcile('config read')
+    if (this.#hasChanged(paths.userConfig)) {
+      for (const monitor of this.#monitors.values()) monitor.markChanged()
+      this.reconcile('config read')
+    }
   }
 
-  /** Checks everything, for changes that made no event. */
+  /** Looks everywhere for changes that made no event. */
   reconcile(reason: string): void {
     this.log.info({ reason }, 'reconciling')
-    for (const { job } of [...this.#monitors.values(), this.#personal]) this.#later(job)
+    for (const { job } of [...this.#monitors.values(), this.#personal, this.#schedule]) this.#later(job)
   }
 
   /** Resolves once the stored state of that worktree, or of all, reflects every change made before the call. */
   async settle(root?: string): Promise<void> {
     await this.#roster.run()
     const monitors = [...this.#monitors.values()].filter(monitor => root === undefined || monitor.root === root)
-    await Promise.all([...monitors.map(monitor => monitor.job.run()), this.#personal.job.flush()])
+    // A look has to do for all at once. It misses what `git status` does not show, such as a branch that was merged.
+    const jobs = monitors.map(monitor => (root === undefined ? monitor.job : monitor.markChanged()))
+    await Promise.all([...jobs.map(job => job.run()), this.#personal.job.flush()])
   }
 
   /** Returns false for a worktree that is not watched. */
   hint(root: string): boolean {
-    this.#monitors.get(root)?.job.hint()
+    this.#monitors.get(root)?.markChanged().hint()
     return this.#monitors.has(root)
   }
 
   async stop(): Promise<void> {
-    await this.#roster.stop()
-    await Promise.all([this.#personal.close(), ...Array.from(this.#monitors.values(), monitor => monitor.close())])
+    await Promise.all([this.#roster.stop(), this.budget.job.stop()])
+    await Promise.all([this.#schedule.stop(), this.#personal.close(), ...Array.from(this.#monitors.values(), monitor => monitor.close())])
   }
 
   async #updateRoster(): Promise<void> {
@@ -76,22 +86,28 @@ export class Supervisor {
   }
 
   #monitor(root: string): void {
-    const onChecked = (headMoved: boolean): void => {
+    const onLooked = (headMoved: boolean): void => {
       if (headMoved) this.#personal.job.plan(PERSONAL_AFTER_COMMIT_MS)
       this.#publishStates()
-      // The event behind the check may have been a worktree coming or going.
+      // The event behind the look may have been a worktree coming or going.
       void this.#roster.run()
     }
-    const monitor = new WorktreeMonitor(root, { host: this.host, log: this.log, worktreeCount: () => this.#monitors.size, onChecked })
+    const { host, log, budget } = this
+    const monitor = new WorktreeMonitor(root, { host, log, budget, worktreeCount: () => this.#monitors.size, onLooked })
     this.#monitors.set(root, monitor)
-    this.log.info({ root }, 'watching')
+    log.info({ root }, 'watching')
     this.#later(monitor.job)
   }
 
   #forget(monitor: WorktreeMonitor): void {
     this.#monitors.delete(monitor.root)
     this.log.info({ root: monitor.root }, 'no longer watching')
-    void monitor.close()
+    monitor.close().then(() => discardIfRemoved(this.host.paths, monitor.root)).catch((error: unknown) => this.log.warn({ error }, 'cannot forget'))
+  }
+
+  #keepCachesOf(roots: string[]): void {
+    this.host.forget(root => !roots.includes(root))
+    for (const { root, last } of this.#monitors.values()) if (!roots.includes(root)) last?.shrink()
   }
 
   #publishStates(): void {
@@ -99,7 +115,7 @@ export class Supervisor {
   }
 
   #later(job: Job): void {
-    this.#backlog = this.#backlog.then(() => job.run())
+    this.#backlog = this.#backlog.then(() => job.run()).then(() => this.budget.job.run())
   }
 
   /** True at the first call, too. */

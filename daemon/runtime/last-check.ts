@@ -1,0 +1,52 @@
+import path from 'node:path'
+import { REPO_CONFIG } from '../../config/defaults.js'
+import type { Verification } from '../model/verification.js'
+import { tokenOnDisk } from '../repo/disk.js'
+import type { RecordingSnapshot } from '../repo/snapshot.js'
+import type { Status } from '../repo/status.js'
+import { digest } from '../support/hash.js'
+
+/** An ignored file matters if an agent may load it: markdown, or an agent's dot-file or dot-folder. */
+const MAYBE_MEMORY = /\.mdc?$|^\.(memd\.json|claude|cursor|agents?|\w*rules)$/i
+
+/** Enough of a worktree's last verification to tell whether another is needed, without its caches. */
+export class LastCheck {
+  readonly head: string | undefined
+  readonly #root: string
+  readonly #memoryFiles: Set<string>
+  readonly #ignored: Set<string>
+  readonly #print: string
+  #snapshot: RecordingSnapshot | undefined
+
+  constructor(snapshot: RecordingSnapshot, { files }: Verification) {
+    const { status } = snapshot
+    this.head = snapshot.head
+    this.#root = snapshot.root
+    this.#snapshot = snapshot
+    this.#memoryFiles = new Set(files.map(file => file.path))
+    this.#ignored = new Set(status?.ignored.map(entry => entry.replace(/\/$/, '')))
+    this.#print = status ? this.#printOf(status) : ''
+  }
+
+  /** Lets go of the snapshot. Only files that were ignored at the time of the check are then known to be. */
+  shrink(): void {
+    this.#snapshot = undefined
+  }
+
+  isCurrent(status: Status): boolean {
+    return this.#printOf(status) === this.#print
+  }
+
+  /** Whether a change to this repository path can change a verdict. */
+  async isAffectedBy(file: string): Promise<boolean> {
+    if (this.#memoryFiles.has(file) || MAYBE_MEMORY.test(path.basename(file))) return true
+    const known = this.#snapshot?.fork()
+    return known ? known.kind(file) !== undefined || !(await known.ignored(file)) : !this.#ignored.has(file)
+  }
+
+  /** Git does not say when an ignored file changes, so those that matter are looked at here. */
+  #printOf({ head, changes, ignored }: Status): string {
+    const unseen = [REPO_CONFIG, ...this.#memoryFiles, ...ignored.filter(entry => MAYBE_MEMORY.test(path.basename(entry)))]
+    return digest(JSON.stringify([head, [...changes], unseen.map(file => [file, tokenOnDisk(this.#root, file)])]))
+  }
+}
