@@ -64,6 +64,7 @@ async function lookAlikeOutcome(question: Question<PathDetail>, reference: Refer
   if (!meant || meant.paths.some(path => snapshot.kind(path))) return undefined
 
   const isBare = !reference.path.includes('/') && reference.form !== 'tree'
+  if (isBare && reference.form === 'argument' && !isSourceFile(name)) return undefined
   // A name that several files had is a kind of file, not one file.
   if (isBare && (then.named(name).length > 1 || meant.by === 'tail' || question.modality === 'example') && !(meant.by === 'home' && reference.file.scope && isSourceFile(name))) return undefined
   const outcome = await goneOutcome(reference, meant, snapshot, history)
@@ -104,7 +105,8 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   const written = await question.writtenAt(reference.path)
   const meant = resolve(history.at(written), reference)
   if (meant) return meant
-  if (question.modality !== 'requires-present' || reference.isGlob) return undefined
+  // A skill may be written for any project, and then meets an old path of this one only by chance.
+  if (question.modality !== 'requires-present' || reference.isGlob || (reference.file.kind === 'skill' && !reference.path.includes('/'))) return undefined
 
   const isSpecific = reference.path.includes('/') || written === history.now || /^[A-Z]+[_-][\w-]+\.md$/.test(name)
   const tails = isSpecific && reference.form !== 'link' && reference.form !== 'import' ? tailsOf(reference) : []

@@ -19,7 +19,8 @@ async function check(question: SymbolQuestion, snapshot: Snapshot): Promise<Outc
   if (modality === 'past') return undefined
   const name = anchor.replace(/[!?]?(?:\(\))?$/, '')
   const parts = partsOf(name)
-  const [whole = [], ...places] = await Promise.all([name, ...parts].map(word => (word === name || isDistinctive(word) || /^[A-Z]/.test(word) ? snapshot.mentions(word) : undefined)))
+  const isTelling = (word: string): boolean => word === name || isDistinctive(word) || /^[A-Z]/.test(word)
+  const [whole = [], ...places] = await Promise.all([name, ...parts].map(async word => (isTelling(word) ? snapshot.mentions(word) : undefined)))
   const missing = parts.find((_, index) => places[index]?.length === 0)
   const claimsPresence = modality === 'requires-present' || modality === 'example'
 

@@ -52,7 +52,7 @@ const SIGNS: Sign[] = [
   },
   {
     modality: 'avoided',
-    lead: pattern(String.raw`(?:\b(?:avoid|avoiding|instead of|rather than|not|never|no|nor|without|over|unlike|forbids?|bans?|vs\.?)|${NEGATION}(?: \w+)? (?:use|call|import|run|create|add|write|put|place|introduce|rely|reach|reference|pass|name)(?: (?!in\b|and\b|but\b|use\b|see\b)\w+){0,4}|❌|✗)(?: (?:use|\w+ing|the|a|an|any|raw|bare|plain|direct|in|under))* ?:? ?$`),
+    lead: pattern(String.raw`(?:\b(?:avoid|avoiding|instead of|rather than|not|never|no|nor|without|over|unlike|forbids?|bans?|vs\.?)|${NEGATION}(?: \w+)? (?:use|call|import|run|(?:re-?)?create|(?:re-?)?add|re-?introduce|restore|commit|bring back|write|put|place|introduce|rely|reach|reference|pass|name)(?: (?!in\b|and\b|but\b|use\b|see\b)\w+){0,4}|❌|✗)(?: (?:use|\w+ing|the|a|an|any|raw|bare|plain|direct|in|under))* ?:? ?$`),
     tail: /^[ )]*(?:is|are) (?:banned|forbidden|prohibited|discouraged|deprecated|not (?:used|allowed|supported|needed))/,
   },
   {

@@ -17,12 +17,12 @@ const SAME_LANGUAGE = [['md', 'mdx'], ['ts', 'tsx'], ['yml', 'yaml']]
 export function neverThereOutcome(question: Question<PathDetail>, reference: Reference, snapshot: Snapshot, history: History): Outcome | undefined {
   const { form, isGlob, isFolder, path } = reference
   const rooted = rootedAt(reference, snapshot)
-  const isLink = form === 'link' || (form === 'import' && /\.mdc?$/.test(path))
+  const isLink = (form === 'link' && !/\.(?:xml|ya?ml|json|toml)$/.test(reference.file.path)) || (form === 'import' && /\.mdc?$/.test(path))
   const isFileName = hasFileExtension(path) && /^[\w[]/.test(nameOf(path))
   const looksLikePath = isLink ? isFileName || path.startsWith('.') || isFolder : form === 'bare' ? rooted && (isFileName || isFolder) : rooted || isFileName || isFolder
   if (form === 'rule') return globBase(path) ? stale(inferred('matches no file')) : unverifiable('matches no file yet')
   if (!looksLikePath || (path.includes(' ') && !isLink)) return undefined
-  if (question.modality !== 'requires-present' || form === 'argument' || /\[[\w-]+\]/.test(path)) return unverifiable('an example that was never in the repository')
+  if (question.modality !== 'requires-present' || form === 'argument' || /\[[\w-]+\]|\(\w\)/.test(path)) return unverifiable('an example that was never in the repository')
 
   const never = history.depth === 'full' ? 'no commit ever had it' : 'the history at hand does not have it'
   if (isLink && (isFileName || isFolder) && resolveFrom(parentOf(reference.file.path), path) !== undefined) {

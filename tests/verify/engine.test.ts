@@ -1,0 +1,149 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import fc from 'fast-check'
+import t from 'tap'
+import { workspaceOf } from '../helpers/claims.js'
+import { movedFrom, Repo, sandbox } from '../helpers/sandbox.js'
+
+const DAY = 86_400_000
+const body = name => `export function ${name}(input) {\n  return transform(input, '${name}')\n}\n`
+const verdicts = ({ claims }) => claims.map(claim => `${claim.verdict} ${claim.anchor}`)
+
+t.test('only claims whose reads changed are checked again', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'Use `makeOrder` and `src/a.ts`, `src/b.ts`, `src/never.ts`.\n', 'src/a.ts': body('makeOrder'), 'src/b.ts': body('b'), 'other.ts': 'x\n' })
+  const workspace = await workspaceOf(repo)
+  const first = await workspace.verify()
+  repo.write({ 'other.ts': 'y\n' })
+  t.equal((await workspace.verify()).rechecked, 0)
+  t.equal((await (await workspaceOf(repo)).verify()).rechecked, 0, 'also in a new process')
+
+  repo.write({ 'CLAUDE.md': `# Title\n\n${repo.read('CLAUDE.md')}` })
+  t.strictSame((await workspace.verify()).claims.map(claim => claim.id), first.claims.map(claim => claim.id), 'ids outlast other lines')
+
+  repo.write({ 'src/b.ts': null })
+  const { claims } = await workspace.verify()
+  t.strictSame(claims.map(claim => [claim.verdict, claim.fresh]), [['CONFIRMED', true], ['CONFIRMED', true], ['CONTRADICTED', false], ['STALE', false]])
+})
+
+t.test('half-lives', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'See `src/a.ts`.\n\n## stale-brain config\nhalf-life PATH: 14d\nhalf-life PATH: 20d\nhalf-life PATH soon `src/x.ts`\n', 'src/a.ts': 'x\n' })
+  let days = 0
+  const start = Date.now()
+  const workspace = await workspaceOf(repo, () => new Date(start + days * DAY))
+  const first = await workspace.verify()
+  t.strictSame(first.problems.map(problem => problem.line), [6])
+  const stateAfter = async elapsed => {
+    days = elapsed
+    return (await workspace.verify()).claims.map(({ verdict, fresh, halfLife }) => ({ verdict, fresh, halfLife }))
+  }
+  t.strictSame(await stateAfter(13), [{ verdict: 'CONFIRMED', fresh: true, halfLife: 14 }])
+  t.strictSame(await stateAfter(15), [{ verdict: 'CONFIRMED', fresh: false, halfLife: 14 }], 'age brings a new check, not a verdict')
+})
+
+t.test('a merged branch is cited by its own commit', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'See `src/a.ts`.\n', 'src/a.ts': body('a') })
+  repo.git('switch', '-qc', 'topic')
+  const moved = repo.commit({ 'lib/a.ts': movedFrom('src/a.ts') })
+  repo.git('switch', '-q', 'main')
+  repo.commit({ 'x.txt': 'x\n' })
+  repo.git('merge', '-q', '--no-edit', 'topic')
+  const { claims } = await (await workspaceOf(repo)).verify()
+  t.strictSame(claims.map(claim => claim.evidence), [[{ text: `${moved.slice(0, 7)} moved it to lib/a.ts`, commit: moved, direct: true }]])
+})
+
+t.test('less history makes memd less sure', async t => {
+  const { repo, base, env } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'See `src/a.ts` and `src/k.ts`.\n', 'src/a.ts': body('a'), 'src/k.ts': 'k\n' })
+  repo.commit({ 'src/b.ts': movedFrom('src/a.ts') })
+  repo.git('clone', '-q', '--depth', '1', `file://${repo.root}`, path.join(base, 'shallow'))
+  const clone = new Repo(path.join(base, 'shallow'), env)
+  const workspace = await workspaceOf(clone)
+  const shallow = await workspace.verify()
+  t.strictSame([shallow.history, verdicts(shallow)], ['shallow', ['STALE src/a.ts', 'CONFIRMED src/k.ts']])
+
+  clone.git('fetch', '-q', '--unshallow')
+  const deepened = await workspace.verify()
+  t.strictSame([deepened.history, verdicts(deepened)], ['full', ['CONTRADICTED src/a.ts', 'CONFIRMED src/k.ts']])
+
+  fs.rmSync(path.join(clone.root, '.git'), { recursive: true })
+  const plain = await (await workspaceOf(clone)).verify()
+  t.strictSame([plain.history, verdicts(plain)], ['none', ['STALE src/a.ts', 'CONFIRMED src/k.ts']])
+})
+
+t.test('a partial clone fetches nothing', async t => {
+  const { repo, base, env } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'See `src/a.ts` and `makeOrder`.\n', 'src/a.ts': body('makeOrder') })
+  repo.commit({ 'src/a.ts': null, 'src/b.ts': 'other\n' })
+  repo.git('config', 'uploadpack.allowFilter', 'true')
+  repo.git('clone', '-q', '--filter=blob:none', `file://${repo.root}`, path.join(base, 'partial'))
+  const clone = new Repo(path.join(base, 'partial'), env)
+  const packs = () => fs.readdirSync(path.join(clone.root, '.git/objects/pack'))
+  const before = packs()
+  const result = await (await workspaceOf(clone)).verify()
+  t.strictSame([result.history, verdicts(result), packs()], ['shallow', ['CONTRADICTED src/a.ts', 'UNVERIFIABLE makeOrder'], before])
+})
+
+t.test('a cited line that drifted from its symbol', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': '`makeOrder` is at `a.ts:2`.\n\n`makeOrder` is at `a.ts:50`.\n\nSearch for `makeOrder` near `a.ts:2`.\n', 'a.ts': '\n'.repeat(60) + body('makeOrder') })
+  const { claims } = await (await workspaceOf(repo)).verify()
+  t.strictSame(claims.filter(claim => claim.drift).map(claim => [claim.line, claim.drift]), [[1, { cited: 2, actual: 61, symbol: 'makeOrder' }]])
+})
+
+t.test('after any edits, moves and commits the incremental result equals a run from nothing', async t => {
+  const FILES = ['src/a.ts', 'src/b.ts', 'lib/a.ts', 'lib/deep/c.ts', 'pkg/src/a.ts', 'data/seed.json']
+  const NAMES = ['makeOrder', 'dropOrder', 'MAX_ITEMS']
+  const LINES = [
+    ...FILES.map(file => `See \`${file}\`.`), ...NAMES.map(name => `Use \`${name}\`.`),
+    'Look in `lib/`.', 'All of `src/*.ts`.', 'Try `c.ts`.', 'Use `makeOrder` in `src/a.ts`.', 'Run `npm run lint`.', 'Never commit `data/seed.json`.', 'We use Express 4.',
+  ]
+  const file = fc.constantFrom(...FILES)
+  const action = fc.oneof(
+    fc.record({ write: file, name: fc.constantFrom(...NAMES, 'other') }),
+    fc.record({ remove: file }),
+    fc.record({ move: file, to: file }),
+    fc.record({ memory: fc.constantFrom('CLAUDE.md', 'pkg/AGENTS.md'), lines: fc.subarray(LINES) }),
+    fc.record({ script: fc.constantFrom('lint', 'check'), express: fc.constantFrom('^4.1.0', '^5.0.0') }),
+    fc.record({ ignore: fc.constantFrom('', 'lib/', '*.json') }),
+    { weight: 3, arbitrary: fc.record({ git: fc.constantFrom('commit', 'commit', 'amend', 'back', 'stage') }) },
+  )
+  function perform(repo, step) {
+    const has = name => fs.existsSync(path.join(repo.root, name))
+    if (step.write) repo.write({ [step.write]: body(step.name) })
+    else if (step.remove && has(step.remove)) repo.write({ [step.remove]: null })
+    else if (step.move && has(step.move)) repo.write({ [step.to]: movedFrom(step.move) })
+    else if (step.memory) repo.write({ [step.memory]: step.lines.join('\n\n') })
+    else if (step.script) repo.write({ 'package.json': JSON.stringify({ scripts: { [step.script]: 'x .' }, dependencies: { express: step.express } }) })
+    else if (step.ignore !== undefined) repo.write({ '.gitignore': step.ignore })
+    else if (step.git === 'commit') repo.commit()
+    else if (step.git === 'stage') repo.git('add', '--all')
+    else if (step.git === 'amend') repo.git('commit', '-qa', '--amend', '--allow-empty', '-m', 'Again')
+    else if (step.git === 'back') repo.run('git', ['reset', '-q', '--hard', 'HEAD~1'])
+  }
+  const essence = ({ claims, conflicts, problems }) =>
+    JSON.parse(JSON.stringify({ conflicts, problems, claims }, (key, value) => (['fresh', 'checkedAt', 'confirmedAt'].includes(key) ? undefined : value)))
+
+  const { addRepo, base } = sandbox(t)
+  let runs = 0
+  let contradictions = 0
+  await fc.assert(
+    fc.asyncProperty(fc.array(action, { minLength: 12, maxLength: 16 }), async steps => {
+      const repo = addRepo(`run${runs++}`)
+      for (const step of [{ script: 'lint', express: '^4.1.0' }, { memory: 'CLAUDE.md', lines: LINES }, ...NAMES.map((name, at) => ({ write: FILES[at], name })), { git: 'commit' }]) perform(repo, step)
+      const longLived = await workspaceOf(repo)
+      for (const [index, step] of steps.entries()) {
+        perform(repo, step)
+        const incremental = essence(await (index % 3 === 2 ? await workspaceOf(repo) : longLived).verify())
+        const fromNothing = await workspaceOf(new Repo(repo.root, { ...repo.env, MEMD_HOME: path.join(base, `fresh-${runs}-${index}`) }))
+        if (!t.strictSame(incremental, essence(await fromNothing.verify()))) return false
+        contradictions += incremental.claims.filter(claim => claim.verdict === 'CONTRADICTED').length
+      }
+      return true
+    }),
+    { seed: 20_260_731, numRuns: Number(process.env.PROPERTY_RUNS ?? 8), endOnFailure: true },
+  )
+  t.ok(contradictions > 50, 'the sequences do break claims')
+})
