@@ -11,6 +11,9 @@ export interface HeldLock {
 const STALE_MS = 4000
 const RETRY_MS = 40
 
+// proper-lockfile would end the process on this signal. Heard, it leaves a write past a file size limit to fail like any other.
+process.on('SIGXFSZ', () => {})
+
 export async function withLock<T>(file: string, work: (lock: HeldLock) => T | Promise<T>): Promise<T> {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
   let lost = false

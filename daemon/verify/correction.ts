@@ -30,7 +30,5 @@ function relabelled(label: string, anchor: string, replacement: string): string 
   if (tail === '') return undefined
   const isName = repeated.length === 1 && !shown.startsWith('./')
   if (old.endsWith(`/${tail}`) || (old === tail && isName)) return open + shown.replace(tail, () => now.slice(-repeated.length).join('/')) + close
-  if (old === tail) return open + shown.replace(tail, () => now.join('/')) + close
-  // A label written from the root, beside a link written from the memory file's folder.
-  return tail.endsWith(`/${old}`) && !replacement.startsWith('../') ? open + shown.replace(old, () => now.join('/')) + close : undefined
+  return old === tail ? open + shown.replace(tail, () => now.join('/')) + close : undefined
 }

@@ -1,6 +1,5 @@
 import type { Block, Inline, Span } from '../../model/document.js'
 import { groupBy } from '../../support/collections.js'
-import { nameOf } from '../../support/repo-path.js'
 import { importsIn } from '../imports.js'
 import { holds } from '../inlines.js'
 import { isPlaceholder } from '../placeholders.js'
@@ -88,7 +87,7 @@ function linkDraft(reading: Reading, link: Inline, sentence: Sentence): PathDraf
   const text = label.replace(/^[`*]+|[`*]+$/g, '')
   const { path } = splitLocator(target)
   const start = link.label.start + label.indexOf(text)
-  const repeats = text === target || text === path || (text === nameOf(path) && text.includes('.')) || `./${text}` === path
+  const repeats = text === target || text === path || (path.endsWith(`/${text}`) && /[./]/.test(text)) || `./${text}` === path
   return [repeats ? { ...draft, echo: { start, end: start + text.length } } : draft]
 }
 
