@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import ignore from 'ignore'
 import { relativeInside } from '../../config/paths.js'
+import { compileIgnore } from '../support/glob.js'
 import { digest } from '../support/hash.js'
 import { childOf } from '../support/repo-path.js'
 import { MAX_FILE_BYTES } from './blobs.js'
@@ -55,7 +55,7 @@ export function walk(root: string, start: string, skip: (path: string) => boolea
 
 /** For a folder without git: all its files, split by the top `.gitignore`. */
 export function listFolder(root: string): { files: string[]; ignored: string[] } {
-  const rules = ignore({ allowRelativePaths: true }).add(statOf(root, '.gitignore')?.isFile() ? fs.readFileSync(path.join(root, '.gitignore'), 'utf8') : '')
+  const rules = compileIgnore(statOf(root, '.gitignore')?.isFile() ? fs.readFileSync(path.join(root, '.gitignore'), 'utf8') : '')
   const ignored: string[] = []
   const skip = (entry: string): boolean => rules.ignores(entry) && ignored.push(entry) > 0
   return { files: walk(root, '', skip).filter(file => !skip(file)), ignored }

@@ -1,7 +1,7 @@
-import ignore, { type Ignore } from 'ignore'
+import type { Ignore } from 'ignore'
 import { cached } from '../support/collections.js'
 import { digest } from '../support/hash.js'
-import { globMatcher } from '../support/glob.js'
+import { compileIgnore, globMatcher } from '../support/glob.js'
 import { childOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { mergedBranches } from './branches.js'
 import { statOf, walk } from './disk.js'
@@ -78,11 +78,6 @@ async function ignored(moment: Moment, path: string): Promise<boolean> {
     if (results.some(result => result?.unignored)) return false
   }
   return false
-}
-
-// A rule becomes a backtracking regular expression, so one with very many wildcards could hang.
-function compileIgnore(text: string): Ignore {
-  return ignore({ allowRelativePaths: true, ignorecase: false }).add(text.split(/\r?\n/).filter(rule => rule.split(/\*+/).length < 7))
 }
 
 /** The argument is `[names, folders]` as JSON. */

@@ -1,3 +1,4 @@
+import ignore, { type Ignore } from 'ignore'
 import picomatch from 'picomatch'
 
 const MAX_WILDCARDS = 8
@@ -23,4 +24,9 @@ export function globMatcher(pattern: string): (path: string) => boolean {
 export function globBase(pattern: string): string {
   const wildcard = pattern.search(/[*?[{]/)
   return pattern.slice(0, Math.max(0, pattern.lastIndexOf('/', wildcard < 0 ? undefined : wildcard)))
+}
+
+// A rule becomes a backtracking regular expression, so one with very many wildcards could hang.
+export function compileIgnore(text: string): Ignore {
+  return ignore({ allowRelativePaths: true, ignorecase: false }).add(text.split(/\r?\n/).filter(rule => rule.split(/\*+/).length < 7))
 }

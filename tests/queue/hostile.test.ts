@@ -142,6 +142,9 @@ t.test('manifests and globs that are made to be slow', async t => {
   })
   const [report] = runAll(t, repo, [['verify', '--brief'], ['score'], ['audit']])
   t.match(report, 'CLAUDE.md:1 says `src/a.ts`')
+
+  repo.write({ '.git': null, '.gitignore': globs.join('\n') })
+  t.match(runAll(t, repo, [['verify']])[0], 'There is no git history here')
 })
 
 t.test('a file past the size limit, an import cycle and extreme nesting cost only that file', async t => {
