@@ -3,6 +3,7 @@ import path from 'node:path'
 import { relativeInside } from '../../config/paths.js'
 import type { CheckedClaim } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
+import { operationInProgress } from '../repo/worktrees.js'
 import { digest } from '../support/hash.js'
 import { isWithin, nameOf } from '../support/repo-path.js'
 import type { Host } from './host.js'
@@ -37,9 +38,10 @@ export interface FalseLine {
   wasFalseAtHead?: boolean
 }
 
-/** The contradicted claims that are not dismissed, as an agent needs to hear of them. It queues nothing. */
-export async function falseLines(host: Host, { cwd, edited, compareWithHead }: FalseLinesParams): Promise<FalseLine[]> {
+/** The contradicted claims that are not dismissed, as an agent needs to hear of them. Null while a rebase, merge or bisect is under way. */
+export async function falseLines(host: Host, { cwd, edited, compareWithHead }: FalseLinesParams): Promise<FalseLine[] | null> {
   const workspace = await host.workspace(cwd)
+  if (operationInProgress(workspace.location)) return null
   const snapshot = await workspace.snapshot()
   const verification = await workspace.verify({ snapshot })
   const claims = undismissed(workspace, verification)

@@ -15,11 +15,11 @@ const paths = resolvePaths()
 const leave = (): never => process.exit(0)
 
 /** Without a daemon a second process does the work. It goes on past the deadline, so that the next hook finds a warm cache. */
-async function ask(params: FalseLinesParams): Promise<FalseLine[]> {
+async function ask(params: FalseLinesParams): Promise<FalseLine[] | null> {
   const reply = await askDaemon(paths, 'falseLines', params)
-  if (reply) return reply.result as FalseLine[]
+  if (reply) return reply.result as FalseLine[] | null
   const { stdout } = spawnDetached([AGENT_HOOK_ENTRY, WORKER_FLAG, JSON.stringify(params)], ['ignore', 'pipe', 'ignore'])
-  return stdout ? (JSON.parse(await text(stdout)) as FalseLine[]) : []
+  return stdout ? (JSON.parse(await text(stdout)) as FalseLine[] | null) : null
 }
 
 async function runHook(): Promise<string> {

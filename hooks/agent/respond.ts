@@ -1,13 +1,14 @@
+import path from 'node:path'
 import type { Paths } from '../../config/paths.js'
 import type { FalseLine, FalseLinesParams } from '../../daemon/api/false-lines.js'
 import { watchedRoots } from '../../daemon/api/watch-list.js'
 import { locate } from '../../daemon/repo/locate.js'
-import { groupBy } from '../../daemon/support/collections.js'
+import { readIfPresent } from '../../daemon/support/files.js'
 import { Conversation } from './conversation.js'
 import type { AgentEvent } from './event.js'
 import { editNotice, startNotice } from './notices.js'
 
-export type Ask = (params: FalseLinesParams) => Promise<FalseLine[]>
+export type Ask = (params: FalseLinesParams) => Promise<FalseLine[] | null>
 
 /** As for the tripwire: three lines, then one that counts the rest. */
 const PLACES = ['first line', 'second line', 'third line']
@@ -18,9 +19,11 @@ export async function respond(event: AgentEvent, paths: Paths, ask: Ask): Promis
   // An agent may be started in a home or download folder, which is no project and would take long to list.
   if (!gitDir && !watchedRoots(paths).includes(root)) return ''
   const conversation = new Conversation(paths, event.conversation)
-  const begun = `begun in ${root}`
+  // What a switch of branch brings with it is not the agent's doing, so each branch is begun afresh.
+  const begun = `begun in ${root} on ${gitDir && readIfPresent(path.join(gitDir, 'HEAD'))?.toString()}`
   const compareWithHead = event.name === 'PostToolUse' && !conversation.has(begun)
   const lines = await ask({ cwd: event.folder, edited: event.edited, compareWithHead })
+  if (!lines) return ''
   const additionalContext = event.name === 'SessionStart' ? atStart(lines, conversation) : afterTool(lines, conversation)
   conversation.set(begun)
   if (event.name === 'SessionStart') conversation.forgetOldOnes()
@@ -34,11 +37,10 @@ function atStart(lines: FalseLine[], conversation: Conversation): string {
   return misleading.length > 0 ? startNotice(misleading) : ''
 }
 
-/** A conversation whose start memd missed has no record of what was false before, so HEAD stands in for it. */
+/** Where the conversation has no record of what was false before, HEAD stands in for it. */
 function afterTool(lines: FalseLine[], conversation: Conversation): string {
-  const fresh = [...groupBy(lines, line => line.key).values()].flatMap(([line]) =>
-    line && (line.wasFalseAtHead || line.mayFollowFromEdit) && conversation.set(line.key) && !line.wasFalseAtHead ? [line] : [],
-  )
+  for (const { key } of lines.filter(line => line.wasFalseAtHead)) conversation.set(key)
+  const fresh = lines.filter(line => line.mayFollowFromEdit && conversation.set(line.key))
   const told = fresh.filter(() => PLACES.some(place => conversation.set(place)))
   const suppressed = fresh.length > told.length && conversation.set('count of the rest') ? fresh.length - told.length : 0
   return editNotice(told, suppressed)

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { parser, Table } from '@lezer/markdown'
 import Ajv from 'ajv'
 import t from 'tap'
 import { parse } from 'yaml'
+import { missing } from '../helpers/daemon.js'
 import { BIN, movedFrom, PROJECT, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
 
 const readJson = file => JSON.parse(fs.readFileSync(path.join(PROJECT, 'node_modules', file), 'utf8'))
@@ -159,8 +159,7 @@ t.test("the documented workflows' steps, on the merge commit that GitHub checks 
   t.equal(JSON.parse(ci.read(path.join(base, 'memd.sarif'))).runs[0].results.length, 3)
 })
 
-const hasActionlint = spawnSync('actionlint', ['-version']).status === 0
-t.test('the documented workflows pass actionlint', { skip: !hasActionlint && 'actionlint is not on the PATH' }, async t => {
+t.test('the documented workflows pass actionlint', { skip: missing('actionlint') }, async t => {
   const { repo } = sandbox(t)
   const lint = input => outcome(repo.run('actionlint', ['-oneline', '-'], { input }))
   t.same(WORKFLOWS.map(lint), [[0, '', ''], [0, '', '']])

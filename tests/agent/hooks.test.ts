@@ -11,6 +11,7 @@ import { Host } from '../../daemon/api/host.js'
 import { parseEvent } from '../../hooks/agent/event.js'
 import { editNotice, startNotice } from '../../hooks/agent/notices.js'
 import { respond } from '../../hooks/agent/respond.js'
+import { daemonSandbox, eventually } from '../helpers/daemon.js'
 import { linkTo, movedFrom, PROJECT, sandbox, writeTree } from '../helpers/sandbox.js'
 
 const ENTRY = path.join(PROJECT, 'dist/agent-hook.js')
@@ -28,8 +29,16 @@ const moved = (name, by = 'an uncommitted change') =>
   `- CLAUDE.md:${NAMES.indexOf(name) + 1} says \`src/${name}.ts\`, but ${by} moved it to lib/${name}.ts. It is now \`lib/${name}.ts\`.`
 const move = (...names) => Object.fromEntries(names.map(name => [`lib/${name}.ts`, movedFrom(`src/${name}.ts`)]))
 
+/** On a busy machine the hook may reach its deadline, and then speaks the next time. */
+function untilItSpeaks(runHook) {
+  for (let attempt = 0; attempt < 20; attempt++) {
+    const { stdout } = runHook()
+    if (stdout) return JSON.parse(stdout)
+  }
+}
+
 function project(t, more = {}) {
-  const box = sandbox(t)
+  const box = daemonSandbox(t)
   const code = Object.fromEntries(NAMES.map(name => [`src/${name}.ts`, `export function ${name}Setup() {\n  return '${name}'\n}\n`]))
   box.repo.commit({ ...code, 'CLAUDE.md': NAMES.map(name => `- The ${name} code is in \`src/${name}.ts\`.\n`).join(''), ...more })
   const paths = resolvePaths(box.env)
@@ -97,6 +106,34 @@ t.test('with the start missed, HEAD says what was false before', async t => {
   t.same(await hear(bash(root)), [])
 })
 
+t.test('an edit of a manifest or a setting is tied to the lines that it breaks', async t => {
+  const manifest = (scripts, express) => JSON.stringify({ scripts, dependencies: { express } })
+  const memory = '- Run `npm run check`.\n- The server uses Express 4.\n- `MAX_RETRIES` defaults to 3.\n'
+  const { repo, root, hear } = project(t, { 'CLAUDE.md': memory, 'package.json': manifest({ check: 'tsc' }, '^4.18.0'), 'src/limits.ts': 'export const MAX_RETRIES = 3\n' })
+  const placesIn = notice => notice.slice(1).map(line => line.split(' ')[1])
+  await hear(start(root))
+  repo.write({ 'package.json': manifest({ types: 'tsc' }, '^5.0.0') })
+  t.same(placesIn(await hear(edit(root, 'package.json'))), ['CLAUDE.md:1', 'CLAUDE.md:2'])
+  repo.write({ 'src/limits.ts': 'export const MAX_RETRIES = 5\n' })
+  t.same(placesIn(await hear(edit(root, 'src/limits.ts'))), ['CLAUDE.md:3'])
+})
+
+t.test("a switch of branch and a merge in progress are not the agent's edits", async t => {
+  const { repo, root, hear } = project(t)
+  for (const [branch, name] of [['left', 'db'], ['right', 'api']]) {
+    repo.git('switch', '--quiet', '-c', branch, 'main')
+    repo.commit(move(name))
+  }
+  await hear(start(root))
+  repo.git('switch', '--quiet', 'left')
+  t.same(await hear(bash(root)), [])
+  repo.git('merge', '--quiet', '--no-commit', 'right')
+  repo.write(move('jobs'))
+  t.same(await hear(bash(root)), [])
+  const sha = repo.commit().slice(0, 7)
+  t.same(await hear(bash(root)), [SINCE, moved('jobs', sha)], 'once it is concluded')
+})
+
 t.test('a rule that the repository breaks is never called false', async t => {
   const { repo, root, hear } = project(t, { 'CLAUDE.md': 'Never commit `.env`.\n' })
   await hear(start(root))
@@ -128,26 +165,30 @@ t.test('the installed command', async t => {
   t.equal(repo.memd('hooks', 'install', '--claude').status, 0)
   const { hooks } = JSON.parse(repo.read(path.join(home, '.claude/settings.json')))
   const run = input => repo.run('/bin/sh', ['-c', hooks[input.hook_event_name][0].hooks[0].command], { input: JSON.stringify(input), env: { HOME: home, PATH: env.PATH } })
-  /** On a busy machine the hook may reach its deadline, and then speaks the next time. */
-  function untilItSpeaks(input) {
-    for (let attempt = 0; attempt < 20; attempt++) {
-      const { stdout } = run(input)
-      if (stdout) return JSON.parse(stdout)
-    }
-  }
 
   const sha = repo.commit(move('feed')).slice(0, 7)
   const fromRule = moved('feed', sha).replace('CLAUDE.md:6', () => `.claude/rules/${odd} .md:1`)
-  t.strictSame(untilItSpeaks(start(root)), {
+  t.strictSame(untilItSpeaks(() => run(start(root))), {
     hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: [`${START} 2 false statements:`, fromRule, moved('feed', sha), WAY_OUT].join('\n') },
   })
   repo.write(move('db'))
-  t.strictSame(untilItSpeaks(bash(root)), { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: `${SINCE}\n${moved('db')}` } })
+  t.strictSame(untilItSpeaks(() => run(bash(root))), { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: `${SINCE}\n${moved('db')}` } })
   t.ok(fs.existsSync(path.join(env.MEMD_HOME, 'conversations')), 'it keeps to the state folder of the install')
 
   fs.rmSync(env.MEMD_HOME, { recursive: true })
   const { status, stdout, stderr } = run(start(root))
   t.same([status, stdout, stderr], [0, '', ''], 'harmless once memd is gone')
+})
+
+t.test('the daemon answers the hook, and a frozen one does not silence it', async t => {
+  const { repo, root, log, record } = project(t)
+  const heard = input => untilItSpeaks(() => repo.run(process.execPath, [ENTRY], { input: JSON.stringify(input) })).hookSpecificOutput.additionalContext
+  const sha = repo.commit(move('db')).slice(0, 7)
+  repo.memd('daemon', 'start')
+  const expected = [`${START} 1 false statement:`, moved('db', sha), WAY_OUT].join('\n')
+  t.ok(await eventually(() => heard(start(root)) === expected && log('answered').some(entry => entry.method === 'falseLines')))
+  process.kill(record().pid, 'SIGSTOP')
+  t.equal(heard(start(root)), expected)
 })
 
 t.test('it never fails the agent', async t => {

@@ -18,12 +18,14 @@ export interface ChangedProse {
   file: string
   line: number
   evidence: Evidence[]
+  /** The few files that have changed the most. */
   changes: CodeChange[]
 }
 
 /** Fewer words than this only name the code, and verification has checked the name. */
 const MIN_WORDS = 6
 const COMMITS_CITED = 3
+const FILES_SHOWN = 3
 
 /** Always-loaded files first, then what has changed the most. */
 export async function changedProse({ files, claims }: Verification, snapshot: Snapshot): Promise<ChangedProse[]> {
@@ -59,17 +61,19 @@ async function compare(file: MemoryFile, block: Block, claims: CheckedClaim[], h
   const pieces = piecesOf(block)
   // Whoever last edited the block is taken to have read all of it.
   const written = Math.max(...(await Promise.all(pieces.map(piece => history.writtenAt(file.path, piece)))))
-  const changes = await Promise.all(
+  const compared = await Promise.all(
     [...groupBy(claims, claim => claim.targets?.[0] ?? '')].map(([path, own]) =>
       codeChange(history, written, path, unique(own.filter(claim => claim.type === 'SYMBOL').map(claim => claim.anchor))),
     ),
-  ).then(all => all.filter(change => change !== undefined))
-  if (changes.length === 0) return undefined
+  )
+  const changed = compared.filter(change => change !== undefined)
+  if (changed.length === 0) return undefined
+  const changes = changed.toSorted((a, b) => b.share - a.share).slice(0, FILES_SHOWN)
 
   const evidence = await Promise.all([history.cite(written, 'last changed this text'), ...changes.flatMap(change => evidenceOf(change, history))])
   return {
     id: shortId('q', file.path, ...pieces),
-    fingerprint: digest(...pieces, ...changes.map(change => change.after)),
+    fingerprint: digest(...pieces, ...changed.map(change => change.after)),
     file: file.path,
     line: block.line,
     evidence,

@@ -17,14 +17,14 @@ const MAX_DIFF_LINES = 40
 const MAX_LINE_LENGTH = 160
 const MAX_EDITS = 1000
 
-/** Undefined where nothing but layout has changed since `step`, or where the file is younger than that. */
+/** Undefined where nothing but layout has changed since `step`, or where the file or its use of the symbols is younger than that. */
 export async function codeChange(history: History, step: number, path: string, symbols: string[]): Promise<CodeChange | undefined> {
   const steps = history.changesTo(path).map(change => change.step).filter(later => later > step)
   if (steps.length === 0) return undefined
   const [old, now] = await Promise.all([history.at(step).read(path), history.at(history.now).read(path)])
   if (old === undefined || now === undefined) return undefined
   const [before, after] = [passages(old, symbols), passages(now, symbols)]
-  return withoutLayout(before) === withoutLayout(after) ? undefined : { path, steps, before, after, share: shareChanged(before, after) }
+  return before === '' || withoutLayout(before) === withoutLayout(after) ? undefined : { path, steps, before, after, share: shareChanged(before, after) }
 }
 
 /** The start of the diff, without line numbers, which would be those of the passages and not of the file. */
