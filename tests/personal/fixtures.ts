@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import { resolvePaths } from '../../config/paths.js'
@@ -5,7 +6,7 @@ import { Host } from '../../daemon/api/host.js'
 import { methods } from '../../daemon/api/methods.js'
 import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
 import { localDay } from '../../daemon/support/dates.js'
-import { sandbox, writeTree } from '../helpers/sandbox.js'
+import { BIN, sandbox, writeTree } from '../helpers/sandbox.js'
 
 export const TODAY = localDay(new Date())
 export const GLOBAL = '.claude/memory/global-long-term-memory.md'
@@ -28,6 +29,20 @@ export function personalSandbox(t) {
     folder: folderOf(repo.root),
     read: file => fs.readFileSync(path.join(home, file), 'utf8'),
     call: (name, params = {}, env = {}) => methods[name](new Host(resolvePaths({ ...box.env, ...env })), { cwd: repo.root, ...params }),
+    /** Runs memd on a terminal, and types each answer once its prompt has appeared. Resolves with all that was shown. */
+    typeInto(args, answers) {
+      const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, BIN, ...args], { cwd: repo.root, env: box.env, timeout: 120_000 })
+      let [screen, answered] = ['', 0]
+      child.stdout.on('data', chunk => {
+        screen += chunk
+        const [prompt, answer] = answers[0] ?? []
+        if (prompt === undefined || !screen.includes(prompt, answered) || !/[>\]] /.test(screen.slice(screen.lastIndexOf('\n')))) return
+        answers.shift()
+        answered = screen.length
+        child.stdin.write(`${answer}\r`)
+      })
+      return new Promise<string>(resolve => child.on('close', () => resolve(screen)))
+    },
     commitOn(day, entries, message) {
       repo.write(entries)
       repo.git('add', '--all')

@@ -3,6 +3,7 @@ import { groupBy } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { namesProject } from '../personal/project.js'
+import { verifyPersonal } from '../personal/verify.js'
 import { isPreference, writtenTime } from './entries.js'
 import type { Checked, Entry, LtmFile } from './types.js'
 
@@ -30,7 +31,7 @@ async function check(file: LtmFile, entries: Entry[], workspace: Workspace): Pro
   const checked = entries.map((entry): Checked => ({ entry, workspace, claims: [] }))
   const atLine = new Map<number, Checked>()
   for (const one of checked) for (let line = one.entry.line; line <= file.document.lineOf(one.entry.end); line++) atLine.set(line, one)
-  const { claims } = await workspace.verify({ files: [file], dateOf: (_file, line) => writtenTime(atLine.get(line)?.entry.date) })
+  const claims = await verifyPersonal(workspace, [file], (_file, line) => writtenTime(atLine.get(line)?.entry.date))
   for (const claim of claims) atLine.get(claim.line)?.claims.push(claim)
   return checked
 }

@@ -15,9 +15,11 @@ export interface Statement {
 const PLAINER: [RegExp, string][] = [
   [/\b(?:fails?|breaks?|crash(?:es)?|(?:does not|doesn't|won't) work)( [^,;.]{0,40}?| )\b(?:without|unless)\b/gi, '$1needs'],
   [/(\b(?:needs?|requires?) [^;]{1,60}? (?:or|otherwise) [^,;]{0,40}?)\b(?:fails?|breaks?|crash(?:es)?)\b/gi, '$1'],
-  [/\b(?:in(?=compatible|valid\b)|un(?=safe|stable|supported|reliable|available|necessary|needed))/gi, 'not '],
+  [/\b(?:in(?=compatible|secure|valid\b)|un(?=safe|stable|supported|reliable|available|necessary|needed))/gi, 'not '],
   [/\bno longer\b|\bstop(?:ped)? (?=\w+ing\b)|\b(?:forbidden|banned|prohibited)\b/gi, ' not '],
   [/\bonly (?=(?:\w+ )?(?:after|before|when|once|if)\b)/gi, ''],
+  [/\bimmutable\b/gi, 'never changed'],
+  [/\bmiss(?:es|ed)?\b/gi, 'does not detect'],
   [/\btim(?:es?|ed|ing) out\b/gi, 'timeout'],
 ]
 const NEGATION = /^(?:not|never|no|avoid(?:s|ed|ing)?|nothing|none|nobody|neither)$/

@@ -32,8 +32,14 @@ export const CONTRASTS = [
 
 /** Each line is one meaning. */
 export const SYNONYMS = [
-  'fail break broken broke crash error throw raise die',
-  'remove delete drop discard clear wipe purge clean strip lose lost',
+  'fail break broken broke crash error throw die dies',
+  'remove delete drop discard clear wipe purge clean strip lose lost destroy erase',
+  'include contain part',
+  'increase raise higher bump',
+  'decrease reduce lower',
+  'detect notice catch caught',
+  'return yield',
+  'fetch download retrieve',
   'start launch boot startup begin',
   'restart reboot',
   'change edit modify update alter touch',
@@ -42,7 +48,7 @@ export const SYNONYMS = [
   'create generate produce',
   'show display print',
   'fix resolve solve repair',
-  'hang stall freeze stuck block deadlock',
+  'hang freeze stuck block deadlock',
   'slow sluggish',
   'fast quick speed',
   'short concise brief terse',
@@ -54,7 +60,7 @@ export const SYNONYMS = [
   'manual manually hand',
   'automatic automatically auto',
   'silent silently quiet quietly',
-  'limit cap maximum max',
+  'limit cap maximum max throttle pace restrict',
   'ignore skip',
   'config configuration configure',
   'db database',
@@ -88,9 +94,9 @@ export const SYNONYMS = [
 ].map(wordsIn)
 
 export const OPPOSITES = [
-  'enable disable', 'allow forbid', 'allow deny', 'allow reject', 'include exclude', 'fast slow', 'true false', 'sync async',
+  'enable disable', 'allow forbid', 'allow deny', 'allow reject', 'include exclude', 'fast slow', 'faster slower', 'true false', 'sync async',
   'synchronous asynchronous', 'public private', 'sensitive insensitive', 'optional mandatory', 'increase decrease',
-  'short long', 'short verbose', 'automatic manual', 'absolute relative', 'succeed fail', 'open closed', 'mutable immutable',
+  'short long', 'short verbose', 'automatic manual', 'absolute relative', 'succeed fail', 'open closed',
   'uppercase lowercase', 'ascending descending', 'inclusive exclusive',
 ].map(wordsIn)
 

@@ -27,7 +27,7 @@ export class UnusableFile extends MemdError {
 
 const SAYS_HERE = /\b(?:this|our) (?:repo|repository|project|codebase|monorepo|app|service|package)\b/i
 const SAYS_EVERYWHERE =
-  /\b(?:(?:in|on|for|to) (?:any|every|all)|across(?: all)?) (?:of my |my |their )?(?:repos?|repositor(?:y|ies)|projects?|codebases?)(?![\w-])|\bregardless of (?:the )?(?:repo|project)|\bglobal (?:rule|preference)/i
+  /\b(?:(?:in|on|for|to) (?:any|every|all)|across(?: all)?) (?:of my |my |their )?(?:repos?|repositor(?:y|ies)|projects?|codebases?)(?![\w-]| files?\b)|\bregardless of (?:the )?(?:repo|project)|\bglobal (?:rule|preference)/i
 
 export function saysEverywhere({ memory }: Candidate): boolean {
   return SAYS_EVERYWHERE.test(gistOf(memory))

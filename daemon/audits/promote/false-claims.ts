@@ -6,6 +6,7 @@ import { groupBy } from '../../support/collections.js'
 import { replaceSpan } from '../../support/edits.js'
 import { digest } from '../../support/hash.js'
 import type { PersonalFile } from '../personal/files.js'
+import { verifyPersonal } from '../personal/verify.js'
 import { findingIn } from './findings.js'
 import type { Shelf } from './types.js'
 
@@ -14,7 +15,7 @@ export async function claimsOf({ folder, workspace, index, links, memories }: Sh
   const files = [...memories.map(memory => memory.file), ...(index ? [index] : [])]
   if (!workspace || files.length === 0) return new Map()
   const written = new Map(memories.map(memory => [memory.file.path, memory.writtenAt]))
-  const { claims } = await workspace.verify({ files, dateOf: file => written.get(file.path) })
+  const claims = await verifyPersonal(workspace, files, file => written.get(file.path))
   // Memories refer to each other, and those paths are not the repository's.
   const listed = new Set(links.map(link => link.name))
   const isMemory = ({ anchor }: CheckedClaim): boolean => listed.has(path.posix.normalize(anchor)) || (anchor.endsWith('.md') && fs.existsSync(path.join(folder, anchor)))

@@ -21,10 +21,14 @@ const BONDS: Bond[] = [
     headline: /\b(?:sprint|session \d+|hand-?(?:off|over))\b/i,
     opening: /\b(?:sprint \d+|(?:this|next|current|last) (?:sprint|week|month|quarter|session)|milestone \d)\b/i,
   },
-  { to: 'an incident', headline: /\b(?:known (?:bugs?|issues?)|investigat\w+|resolved:)/i, opening: /\b(?:incident|outage|post-?mortem|INC-\d+|problem identified)\b/i },
+  {
+    to: 'an incident',
+    headline: /\b(?:known (?:bugs?|issues?)|investigat\w+|resolved:|incident|outage)/i,
+    opening: /\b(?:(?:the|an|this) (?:[\w-]+ ){0,2}(?:incident|outage)|post-?mortem|INC-\d+|problem identified)\b/i,
+  },
   {
     to: 'a date',
-    headline: new RegExp(String.raw`(?<!(?:since|decided|confirmed|verified|from) )\b${DATE}`, 'i'),
+    headline: new RegExp(String.raw`(?<!(?:since|decided|confirmed|verified|from|\(\w+ed) |\()\b${DATE}`, 'i'),
     start: new RegExp(String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`, 'im'),
     opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
   },
@@ -35,7 +39,7 @@ const BONDS: Bond[] = [
   },
   {
     to: 'a person',
-    headline: /\b[\w.]+@[\w-]+\.\w+|\b(?:paying|stakeholders?|contact person|point of contact|first (?:client|customer)|reached out)\b/i,
+    headline: /\b[\w.]+@[\w-]+\.\w+|\b(?:stakeholders?|contact person|point of contact|first (?:paying|client|customer)|reached out)\b/i,
     opening: /\b(?!The|It|This)[A-Z][a-z]+ (?:is (?:on leave|on vacation|out|away|working on|leading|handling|taking over)|will (?:review|handle|take)|asked for)\b/,
   },
   {

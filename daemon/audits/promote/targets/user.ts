@@ -14,6 +14,8 @@ const CONDUCT = termsOf(`
 `)
 // A path, a compound identifier or a ticket, which only one code base has.
 const CODE_NAME = /`[^`\n]*(?:\w\/|[a-z]_[a-z]|[a-z][A-Z]|\w\.\w)[^`\n]*`|\b\w+\/\w+\/|#\d+/
+// A product, in the description. The user's own name tends to stand in the body.
+const PRODUCT = /(?<=[a-z,] |\()(?!Claude|English|Bash|Windows|PRs?\b|UI|AI|TDD)[A-Z]\w/
 // How one repository is shipped and documented.
 const LOCAL_SETUP = /\borigin[ /](?:main|master)\b|\bdeploy|\b(?:CLAUDE|AGENTS)\.md\b/
 
@@ -32,6 +34,6 @@ function whyGeneral(candidate: Candidate): string | undefined {
   const { type, name, summary, rules } = candidate.memory
   if (type !== 'reference' && saysEverywhere(candidate)) return 'it says that it holds in any repository'
   const opening = [summary, ...rules.slice(0, 1)].join('\n')
-  if (type !== 'feedback' || isAboutHere(candidate) || CODE_NAME.test(opening) || LOCAL_SETUP.test(gistOf(candidate.memory))) return undefined
+  if (type !== 'feedback' || isAboutHere(candidate) || CODE_NAME.test(opening) || PRODUCT.test(summary.replace(/\b[A-Z]{3,}\b(?= [a-z])/g, '')) || LOCAL_SETUP.test(gistOf(candidate.memory))) return undefined
   return sharedTerms(termsOf(`${name.replace(/[-_.]/g, ' ')} ${summary} ${rules[0] ?? ''}`), CONDUCT).length > 0 ? 'it is about how to work with you, and names nothing in this repository' : undefined
 }

@@ -1,12 +1,13 @@
 import { commandsNamedIn } from '../commands.js'
 import { instructionFile } from '../destination.js'
 import { addToSection } from '../sections.js'
-import type { Target } from '../types.js'
+import type { Memory, Target } from '../types.js'
 
 const BUILD_OR_TEST =
-  /\b(?:builds?|rebuild|compil\w+|tests?|testing|suite|lint\w*|type-?check\w*|CI|dev(?:elopment)? (?:servers?|environment|deployment|setup)|restart\w*|codegen|install\w*|migrations?|pytest|jest|vitest|playwright|gradle|docker|venv|bundler?)\b/i
-const FAILURE = /\b(?:fails?|failing|flaky|hangs?|breaks?|stuck|times? out|only works?|(?:does not|doesn't|won't) work|stale|quirks?|gotchas?|workaround|exits?|crash\w*)\b/i
+  /\b(?:builds?|rebuild|compil\w+|tests?|testing|suite|lint\w*|type-?check\w*|CI|dev(?:elopment)? (?:servers?|environment|deployment|setup)|restart\w*|codegen|migrations?|pytest|jest|vitest|playwright|gradle|docker|venv|bundler?)\b/i
+const FAILURE = /\b(?:fails?|failing|flaky|hangs?|breaks?|stuck|times? out|only works?|(?:does not|doesn't|won't) work|stale|hides?|too (?:slow|weak)|quirks?|gotchas?|workaround|exits?|crash\w*)\b/i
 const DEMAND = /\b(?:needs?|requires?|must|otherwise|skips?|setup|runs?|running)\b/i
+const SETTING = /`| --?\w|\w=|\b[A-Z]+_[A-Z]|\b(?:before|first|running)\b/
 const SECTION = { title: 'Development Workflow', alike: /^(?:dev(?:elopment)? )?workflows?$/i }
 
 /** Something unexpected about building, testing or running the project. */
@@ -14,12 +15,15 @@ export const workflow: Target = {
   id: 'workflow',
   fit(candidate) {
     const { memory } = candidate
-    const headline = `${memory.name.replace(/[-_]/g, ' ')}\n${memory.summary}`
-    const opening = [memory.summary, ...memory.rules.slice(0, 2)].join('\n')
     const isPointer = memory.type === 'reference' && /https?:\/\/(?!localhost)/.test(memory.body)
-    const [isFailure, namesCommand] = [FAILURE.test(opening), commandsNamedIn(opening).length > 0]
-    const isQuirk = BUILD_OR_TEST.test(headline) ? isFailure || DEMAND.test(opening) : namesCommand && (isFailure || (memory.type === 'feedback' && BUILD_OR_TEST.test(opening)))
-    if (isPointer || !isQuirk) return undefined
+    if (isPointer || !isQuirk(memory)) return undefined
     return { why: 'it is a quirk of building or testing this repository', place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)] }
   },
+}
+
+/** A wish about testing is a preference. A quirk tells of something that goes wrong, or names the thing to run or set. */
+function isQuirk({ name, type, summary, rules }: Memory): boolean {
+  const opening = [summary, ...rules.slice(0, 2)].join('\n')
+  if (BUILD_OR_TEST.test(`${name.replace(/[-_]/g, ' ')}\n${summary}`)) return FAILURE.test(opening) || (DEMAND.test(opening) && SETTING.test(opening))
+  return commandsNamedIn(opening).length > 0 && (FAILURE.test(opening) || (type === 'feedback' && BUILD_OR_TEST.test(opening)))
 }
