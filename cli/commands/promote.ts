@@ -1,10 +1,11 @@
+import type { Choice } from '../../daemon/api/approve.js'
 import type { PromoteItem, PromoteParams } from '../../daemon/api/promote.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import { plural } from '../../daemon/support/text.js'
 import type { Context, Options, Run } from '../command.js'
 import { withProgress } from '../render/progress.js'
 import { renderItem, renderProject } from '../render/promote.js'
-import { askNumbers, confirm } from '../render/prompt.js'
+import { ask, askNumbers } from '../render/prompt.js'
 import { interactive, print, printJson, visible } from '../render/terminal.js'
 import { wrap } from '../render/wrap.js'
 import { printApproval } from '../review.js'
@@ -45,12 +46,14 @@ function requestOf(words: string[], options: Options): Omit<PromoteParams, 'cwd'
 async function choose({ api, cwd }: Context, items: PromoteItem[], isItemByItem: boolean): Promise<void> {
   print('A promoted memory is removed, with its line in MEMORY.md.')
   const numbers = isItemByItem ? items.map((_, at) => at + 1) : await askNumbers('Which to promote?', 1, items.length)
-  const ids: string[] = []
+  const choices: Choice[] = []
   for (const [at, item] of items.entries()) {
     if (!item.id || !numbers.includes(at + 1)) continue
     if (isItemByItem) print('', ...renderItem(item, at + 1))
-    if (await confirm(`Promote ${at + 1}. ${visible(item.name)}?`)) ids.push(item.id)
+    const answer = (await ask(`Promote ${at + 1}. ${visible(item.name)}? ${item.alternative ? '[y/N, or 2 for option 2]' : '[y/N]'}`))?.trim() ?? ''
+    if (/^y(es)?$/i.test(answer)) choices.push({ id: item.id })
+    else if (answer === '2' && item.alternative) choices.push({ id: item.id, option: 1 })
   }
-  const approval = ids.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, ids })) : { applied: [], refused: [], remaining: 0 }
+  const approval = choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
   printApproval(approval, items.length - approval.applied.length)
 }

@@ -29,11 +29,12 @@ export function renderProject(project: ProjectReport, numbered: PromoteItem[], w
 }
 
 export function renderItem(item: PromoteItem, number: number): string[] {
-  const { id, summary, where, section, why, diff = '' } = item
+  const { id, summary, where, section, why, alternative, diff = '' } = item
   return [
     `${number}. ${style.bold(visible(labelOf(item)))}  ${style.dim(id ?? '')}`,
     ...wrap(visible(summary), '   '),
     ...wrap(visible(`${where}${section === undefined ? '' : `, under "${section}"`}`), '   Target: '),
+    ...(alternative === undefined ? [] : wrap(visible(`${alternative} (option 2)`), '   Or:     ').map(style.dim)),
     ...wrap(visible(why), '   Why:    '),
     ...renderDiff(diff.replace(HOOK_CODE, ` ${marks.ellipsis} and the code that reads the command line (memd why ${id} shows all)\n`), '   '),
   ]

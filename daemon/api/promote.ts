@@ -37,6 +37,8 @@ export interface PromoteItem {
   section?: string
   /** The edit to the target. The memory and its line in the index go with it. */
   diff?: string
+  /** Where the second option of its fix puts it. */
+  alternative?: string
   held?: string
 }
 
@@ -96,7 +98,7 @@ function reportOf({ paths }: Host, { folder, workspace, promotions, indexFaults,
   }
 }
 
-function itemOf({ memory, target, why, held, finding, placement }: Promotion, queue: Queue): PromoteItem {
+function itemOf({ memory, target, why, held, finding, placements: [placement, other] = [] }: Promotion, queue: Queue): PromoteItem {
   const summary = findCredential(memory.summary) === undefined ? memory.summary : '(not shown, since it may hold a credential)'
   const item = { file: memory.file.path, name: memory.name, type: memory.type ?? null, summary, target, why, held }
   if (!finding || !placement) return item
@@ -105,5 +107,5 @@ function itemOf({ memory, target, why, held, finding, placement }: Promotion, qu
   const id = fixIdOf(finding)
   const [view] = viewsOf(queue, [{ id, queuedAt: '', finding: { ...finding, fixes: [{ title: where, operations, proven: false }] } }])
   const problem = view?.options[0]?.problem
-  return problem ? { ...item, held: problem } : { id, ...item, where, section, diff: view?.diff }
+  return problem ? { ...item, held: problem } : { id, ...item, where, section, diff: view?.diff, alternative: other?.where }
 }

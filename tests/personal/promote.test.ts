@@ -54,7 +54,7 @@ t.test('each target gets its real edit, and one undo restores every file', async
     ['new-skill', 'a new skill, ~/.claude/skills/release/SKILL.md'],
   ])
   const { stdout } = repo.memd('promote', '--apply')
-  t.match(stdout, lines(`7. j-log.md (feedback)  ${idsOf(report)[6]}`, '   Log levels', '   Target: CLAUDE.md, under "Logging"', '   Why:    it is a stable preference in this repository', '   @ CLAUDE.md:6', '     - Log as JSON.', '   + - Log levels are lower case.'))
+  t.match(stdout, lines(`7. j-log.md (feedback)  ${idsOf(report)[6]}`, '   Log levels', '   Target: CLAUDE.md, under "Logging"', '   Or:     ~/.claude/CLAUDE.md (option 2)', '   Why:    it is a stable preference in this repository', '   @ CLAUDE.md:6', '     - Log as JSON.', '   + - Log levels are lower case.'))
   t.match(stdout, 'Stays in memory\n  - c-freeze.md (project): it is bound to a date ("until 2031-03-05")\n')
   t.match(stdout, /SKIPPED \(no explicit approval\): 10\n$/)
   t.match(repo.memd('approve', '--all').stdout, 'APPROVED: 0')
@@ -234,13 +234,14 @@ t.test('scopes, as flags and as bare words', async t => {
 })
 
 t.test('on a terminal each promotion needs its own yes', async t => {
-  const { remember, typeInto, home, folder } = personalSandbox(t)
+  const { remember, typeInto, home, folder, read } = personalSandbox(t)
   remember({ 'ban.md': BAN, 'fact.md': FACT, 'role.md': ROLE })
   const left = () => fs.readdirSync(path.join(home, folder))
   t.match(await typeInto(['promote'], [['Which to promote?', '1,3'], ['Promote 1.', 'n'], ['Promote 3.', 'y']]), 'APPROVED: 1  SKIPPED: 2')
   t.strictSame(left(), ['MEMORY.md', 'ban.md', 'fact.md'])
-  t.match(await typeInto(['promote', 'apply'], [['Promote 1.', 'y'], ['Promote 2.', '']]), 'APPROVED: 1  SKIPPED: 1')
-  t.strictSame(left(), ['MEMORY.md', 'fact.md'])
+  t.match(await typeInto(['promote', 'apply'], [['Promote 1.', 'y'], ['Promote 2.', '2']]), 'APPROVED: 2  SKIPPED: 0')
+  t.strictSame(left(), ['MEMORY.md'])
+  t.match(read('.claude/CLAUDE.md'), '- All amounts are integer cents.')
 })
 
 t.test("folder names are Claude Code's", async t => {

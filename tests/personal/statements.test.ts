@@ -19,6 +19,8 @@ t.test('the duplicates and opposites are found, but for those that need more tha
     'Scale the worker pool up during imports',
     'Run the formatter on save',
     'Trust the proxy headers in the gateway service logs',
+    'The repository is public',
+    'Search is case sensitive',
   ])
 })
 

@@ -39,6 +39,8 @@ export const SYNONYMS = [
   'decrease reduce lower',
   'detect notice catch caught',
   'return yield',
+  'hide hidden',
+  'leave left stay remain',
   'fetch download retrieve',
   'start launch boot startup begin',
   'restart reboot',

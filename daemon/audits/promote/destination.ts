@@ -40,12 +40,16 @@ export function isAboutHere({ memory, claims, workspace }: Candidate): boolean {
   return SAYS_HERE.test(gist) || namesCode || (workspace !== undefined && namesProject(gist, workspace.location))
 }
 
-/** Places a hook or skill in the layer that suits it, and offers the other where that can be done too. */
-export function inEachLayer(candidate: Candidate, placeIn: (layer: Layer) => Placement): Placement[] {
-  const isLocal = candidate.workspace !== undefined && isAboutHere(candidate) && !saysEverywhere(candidate)
-  const preferred = placeIn(isLocal ? 'project' : 'user')
+/** For a hook or skill, which can serve in either. */
+export function betterLayer(candidate: Candidate): Layer {
+  return candidate.workspace !== undefined && isAboutHere(candidate) && !saysEverywhere(candidate) ? 'project' : 'user'
+}
+
+/** Only a reader can be sure how far a memory reaches, so the other layer is offered too where that can be done. */
+export function inEachLayer(first: Layer, placeIn: (layer: Layer) => Placement): Placement[] {
+  const preferred = placeIn(first)
   try {
-    return [preferred, placeIn(isLocal ? 'user' : 'project')]
+    return [preferred, placeIn(first === 'user' ? 'project' : 'user')]
   } catch (error) {
     if (error instanceof MemdError) return [preferred]
     throw error

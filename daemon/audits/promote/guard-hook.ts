@@ -2,7 +2,7 @@ import type { Operation } from '../../model/finding.js'
 import { addHook, SettingsError } from '../../support/claude-settings.js'
 import { replaceSpan } from '../../support/edits.js'
 import { slugOf } from './content.js'
-import { claudeFile, type Destination, freeName, inEachLayer, UnusableFile } from './destination.js'
+import { betterLayer, claudeFile, type Destination, freeName, inEachLayer, UnusableFile } from './destination.js'
 import { type GuardRule, guardScript } from './guard-script.js'
 import type { Candidate, Placement } from './types.js'
 
@@ -10,7 +10,7 @@ const TIMEOUT_SECONDS = 10
 
 /** A script for the rule, and its entry in settings.json. */
 export function placeGuard(candidate: Candidate, rule: GuardRule): Placement[] {
-  return inEachLayer(candidate, layer => {
+  return inEachLayer(betterLayer(candidate), layer => {
     const stem = `${rule.unlessAfter ? 'before' : rule.decision}-${slugOf(rule.command.join(' '))}`
     const { name, destination: script } = freeName(stem, free => claudeFile(candidate, layer, `hooks/${free}.mjs`))
     const settings = claudeFile(candidate, layer, 'settings.json')

@@ -13,8 +13,8 @@ export interface Promotion {
   memory: Memory
   target: TargetId
   why: string
-  /** With `finding`: where its default fix puts it. */
-  placement?: Placement
+  /** With `finding`: where each of its fixes puts it. */
+  placements?: Placement[]
   finding?: Finding
   /** Why it cannot go to its target now. */
   held?: string
@@ -31,7 +31,7 @@ export function promotionOf(candidate: Candidate, shelf: Shelf, problems: Proble
     // The id follows the text, so an approval never promotes words that the user has not seen.
     const fingerprint = digest(memory.file.document.text)
     const finding = findingIn(memory.file, fit.target, fingerprint, { reason: `can be promoted: ${fit.why}`, fingerprint, fixes })
-    return { memory, ...fit, placement: placements[0], finding }
+    return { memory, ...fit, placements, finding }
   } catch (error) {
     if (!(error instanceof MemdError)) throw error
     if (error instanceof UnusableFile) problems.push({ ...error.problem, message: `${error.problem.message}; left as it is` })

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml'
 import { commandsNamedIn } from '../commands.js'
 import { asSection, slugOf, titleOf } from '../content.js'
-import { claudeFile, freeName, inEachLayer } from '../destination.js'
+import { betterLayer, claudeFile, freeName, inEachLayer } from '../destination.js'
 import { gistOf } from '../memories.js'
 import type { Memory, Target } from '../types.js'
 
@@ -19,7 +19,7 @@ export const newSkill: Target = {
     return {
       why: `it is a repeatable workflow of ${steps} steps`,
       place: () =>
-        inEachLayer(candidate, layer => {
+        inEachLayer(betterLayer(candidate), layer => {
           const { name, destination } = freeName(slugOf(titleOf(memory)), free => claudeFile(candidate, layer, `skills/${free}/SKILL.md`))
           const description = memory.summary.replace(/<([^<>]*)>/g, '$1').slice(0, MAX_DESCRIPTION)
           const text = `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${asSection(memory, 1)}\n`

@@ -1,4 +1,4 @@
-import { instructionFile } from '../destination.js'
+import { inEachLayer, instructionFile } from '../destination.js'
 import { addToSection } from '../sections.js'
 import type { Target } from '../types.js'
 
@@ -12,6 +12,7 @@ export const repository: Target = {
     const { memory } = candidate
     if (memory.type === undefined) return undefined
     const { why, ...section } = memory.type === 'feedback' ? PREFERENCE : FACT
-    return { why, place: () => [addToSection(instructionFile(candidate, 'project'), { ...section, topic: `${memory.title} ${memory.summary}` }, memory)] }
+    const choice = { ...section, topic: `${memory.title} ${memory.summary}` }
+    return { why, place: () => inEachLayer('project', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
   },
 }

@@ -28,7 +28,7 @@ const BONDS: Bond[] = [
   },
   {
     to: 'a date',
-    headline: new RegExp(String.raw`(?<!(?:since|decided|confirmed|verified|from|\(\w+ed) |\()\b${DATE}`, 'i'),
+    headline: new RegExp(String.raw`(?<!(?:since|updated|decided|confirmed|verified|from|\(\w+ed) |\()\b${DATE}`, 'i'),
     start: new RegExp(String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`, 'im'),
     opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
   },
@@ -45,8 +45,8 @@ const BONDS: Bond[] = [
   {
     to: 'work in progress',
     headline:
-      /(?<!(?:and|,) current )\bstatus\b|(?<![.\w])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|so far|what's (?:next|missing|left)|still needs?)\b/i,
-    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^planned\b/im,
+      /(?<!(?:and|,) current (?:\w+ )?)\bstatus\b|(?<![.\w])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|so far|what's (?:next|missing|left)|still needs?)\b/i,
+    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^(?:planned|final state)\b/im,
   },
 ]
 const OPENING_SENTENCES = 3

@@ -1,5 +1,5 @@
 import { sharedTerms, termsOf } from '../../personal/terms.js'
-import { instructionFile, isAboutHere, saysEverywhere } from '../destination.js'
+import { inEachLayer, instructionFile, isAboutHere, saysEverywhere } from '../destination.js'
 import { gistOf } from '../memories.js'
 import { addToSection } from '../sections.js'
 import type { Candidate, Target } from '../types.js'
@@ -10,7 +10,7 @@ const CONDUCT = termsOf(`
   communication question clarify guess assume assumption honest confidence propose proactive proactively approval
   attribution authored commit rebase plan speculative subagent delegate reread preamble jargon opinion behavioral behavioural
   collaborate collaboration autonomous autonomously interrupt bash shell terminal grep evidence claim finish tdd refactor minimal exception
-  mistake blame accountability precision aesthetics dislike taste habit cite rationale paste
+  mistake blame accountability precision aesthetics dislike taste habit cite rationale paste remind authorize irreversible
 `)
 // A path, a compound identifier or a ticket, which only one code base has.
 const CODE_NAME = /`[^`\n]*(?:\w\/|[a-z]_[a-z]|[a-z][A-Z]|\w\.\w)[^`\n]*`|\b\w+\/\w+\/|#\d+/
@@ -26,7 +26,8 @@ export const user: Target = {
     const { memory } = candidate
     const why = memory.type === 'user' ? 'it is about you, not this repository' : whyGeneral(candidate)
     const section = memory.type === 'user' ? { title: 'About Me', alike: /\babout\b|profile|who i am/i } : { title: 'Preferences', alike: /preference|working style|rules/i }
-    return why === undefined ? undefined : { why, place: () => [addToSection(instructionFile(candidate, 'user'), { ...section, topic: memory.summary }, memory)] }
+    if (why === undefined) return undefined
+    return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), { ...section, topic: memory.summary }, memory)) }
   },
 }
 
