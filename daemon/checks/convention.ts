@@ -26,11 +26,14 @@ export const conventionKind: ClaimKind<ConventionDetail> = {
   extract: extractConventions,
   async check({ detail, file }, snapshot) {
     const paths = detail.named.filter(text => /^[\w.@/-]+(\/\*\*?)?$/.test(text)).map(text => text.replace(/\/\*+$/, ''))
-    const [folder] = paths.flatMap(text => [file.scope, ''].flatMap(from => resolveFrom(from, text) ?? [])).filter(path => snapshot.kind(path) === 'dir')
+    const [folder] = paths
+      .flatMap(text => [file.scope, ''].flatMap(from => resolveFrom(from, text) ?? []))
+      .filter(path => snapshot.kind(path) === 'dir')
     if (folder === undefined && paths.some(text => text.endsWith('/'))) return undefined
     const place = folder ?? file.scope
     const extensions = detail.named.flatMap(text => /^\*?\.(\w+)$/.exec(text)?.[1] ?? [])
-    const isMeant = (path: string): boolean => (extensions.length > 0 ? extensions.includes(extensionOf(path)) : SOURCE.test(extensionOf(path)))
+    const isMeant = (path: string): boolean =>
+      extensions.length > 0 ? extensions.includes(extensionOf(path)) : SOURCE.test(extensionOf(path))
     const meant = snapshot.filesUnder(place).filter(path => isMeant(path) && !isSample(path))
     const { following, breaking } = detail.rule === 'beside' ? tallyTests(meant) : tallyNames(meant, detail.rule)
     const total = following.length + breaking.length

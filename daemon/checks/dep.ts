@@ -1,12 +1,13 @@
-import { type DepDetail, extractDependencies } from '../claims/extract/dep.js'
+import { extractLibraries, type LibraryDetail, type VersionDetail } from '../claims/extract/library.js'
+import { extractManagers, type ManagerDetail } from '../claims/extract/manager.js'
 import { checkLibrary } from './dep/library.js'
 import { checkManager } from './dep/manager.js'
 import { checkVersion } from './dep/version.js'
 import type { ClaimKind } from './types.js'
 
-export const depKind: ClaimKind<DepDetail> = {
+export const depKind: ClaimKind<ManagerDetail | LibraryDetail | VersionDetail> = {
   type: 'DEP',
-  extract: extractDependencies,
+  extract: reading => [...extractManagers(reading), ...extractLibraries(reading)],
   async check(question, snapshot) {
     const { detail, modality } = question
     if (modality !== 'requires-present') return undefined

@@ -28,7 +28,10 @@ export const factKind: ClaimKind<FactDetail> = {
 
 async function checkBranch(branch: string, saidMerged: boolean, snapshot: Snapshot): Promise<Outcome | undefined> {
   const merged = await snapshot.branchMerged(branch)
-  if (merged === undefined) return /^[\w-]+\/[\w-]+$/.test(branch) && !snapshot.kind(branch) ? unverifiable(`there is no branch ${branch} in this clone`) : undefined
+  if (merged === undefined)
+    return /^[\w-]+\/[\w-]+$/.test(branch) && !snapshot.kind(branch)
+      ? unverifiable(`there is no branch ${branch} in this clone`)
+      : undefined
   const state = `the default branch ${merged ? 'contains' : 'does not contain'} ${branch}`
   if (merged === saidMerged) return confirmed(state)
   // A squashed branch is merged without its commits.
@@ -46,5 +49,7 @@ async function checkCount(question: Question<FactDetail>, written: string, snaps
   const said = Number(question.anchor)
   if (countsIn(snapshot).includes(said)) return confirmed(`${folder} holds ${said}`, [folder])
   const way = countsIn((await snapshot.history()).at(await question.writtenAt(written))).indexOf(said)
-  return way < 0 ? unverifiable(`it is not clear what is counted in ${folder}`) : stale(direct(`${folder} now holds ${countsIn(snapshot)[way]}`))
+  return way < 0
+    ? unverifiable(`it is not clear what is counted in ${folder}`)
+    : stale(direct(`${folder} now holds ${countsIn(snapshot)[way]}`))
 }

@@ -13,11 +13,14 @@ export const ownerKind: ClaimKind<OwnerDetail> = {
   type: 'OWNER',
   extract: extractOwners,
   async check({ anchor: owner, detail, file, modality }, snapshot) {
-    const path = [file.scope, ''].flatMap(from => resolveFrom(from, detail.path?.replace(/^\//, '') ?? '') ?? []).find(one => one === '' || snapshot.kind(one))
+    const path = [file.scope, '']
+      .flatMap(from => resolveFrom(from, detail.path?.replace(/^\//, '') ?? '') ?? [])
+      .find(one => one === '' || snapshot.kind(one))
     if (modality !== 'requires-present' || path === undefined) return undefined
     // A folder is owned by whoever owns a file in it that no narrower rule picks out.
     const probe = path === '' || snapshot.kind(path) === 'dir' ? childOf(path, '\u0001') : path
-    const namesOwner = (ownership: Ownership | undefined): boolean => Boolean(ownership?.owners.some(one => one.toLowerCase() === owner.toLowerCase()))
+    const namesOwner = (ownership: Ownership | undefined): boolean =>
+      Boolean(ownership?.owners.some(one => one.toLowerCase() === owner.toLowerCase()))
     const ownership = await ownershipOf(snapshot, probe)
     const place = path || 'the repository'
     const says = `${ownership?.file} gives ${place} to ${ownership?.owners.join(' and ')}`
@@ -28,12 +31,16 @@ export const ownerKind: ClaimKind<OwnerDetail> = {
     const history = await snapshot.history()
     const step = await history.whenBroken(CODEOWNERS_FILES, async (files: Files) => namesOwner(await ownershipOf(files, probe)))
     // A person may belong to the team that owns everything by default, and an address may be a listed handle's.
-    const mayBeAmongThem = !owner.includes('/') && ownership.owners.some(one => (ownership.pattern === '*' && one.includes('/')) || one.startsWith('@') !== owner.startsWith('@'))
+    const mayBeAmongThem =
+      !owner.includes('/') &&
+      ownership.owners.some(one => (ownership.pattern === '*' && one.includes('/')) || one.startsWith('@') !== owner.startsWith('@'))
     if (step === undefined && mayBeAmongThem) return fromCommits(owner, path, snapshot)
     const change = step === undefined ? [] : [await history.cite(step, `took ${place} from ${owner} in ${ownership.file}`, ownership.file)]
     const outcome = { ...contradicted(...change, direct(says)), stance: stance(owner), targets: [ownership.file] }
     const [first = '', ...others] = ownership.owners
-    return others.length > 0 ? { ...outcome, candidates: ownership.owners } : { ...outcome, correction: { replacement: first, proven: true } }
+    return others.length > 0
+      ? { ...outcome, candidates: ownership.owners }
+      : { ...outcome, correction: { replacement: first, proven: true } }
   },
 }
 

@@ -41,6 +41,7 @@ function unwrap(words: Word[]): Word[] | undefined {
   // A wrapper that changes the folder would make the inner command look like one of this folder.
   if (!name || / --(directory|project|package)\b/.test(line)) return undefined
   let at = name.split(' ').length
-  for (let word = words[at]; word && /^-|^\w+=|^\d+[smh]?$/.test(word.value); word = words[at]) at += valued.split(' ').includes(word.value) ? 2 : 1
+  for (let word = words[at]; word && /^-|^\w+=|^\d+[smh]?$/.test(word.value); word = words[at])
+    at += valued.split(' ').includes(word.value) ? 2 : 1
   return words.slice(at)
 }

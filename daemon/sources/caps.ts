@@ -11,7 +11,10 @@ export function cutOff(file: MemoryFile, agent: string, cap: Cap, bytesBefore = 
   const used = { lines: 0, bytes: bytesBefore, characters: 0 }
   for (let line = 1; line <= document.lineCount; line++) {
     if (free.has(line)) continue
-    const text = document.text.slice(document.lineSpan(line).start, line < document.lineCount ? document.lineSpan(line + 1).start : undefined)
+    const text = document.text.slice(
+      document.lineSpan(line).start,
+      line < document.lineCount ? document.lineSpan(line + 1).start : undefined,
+    )
     used.lines++
     used.bytes += Buffer.byteLength(text)
     used.characters += text.length

@@ -56,7 +56,8 @@ export class Collection {
     for (const one of found) noteLoading(one.file, one.agent.id, hiders.has(one) ? 'never' : loadingOf(one))
     for (const { file, agent, place } of found) {
       const loading = file.loadedBy[agent.id]
-      if (agent.importDepth && place.kind !== 'skill' && loading && loading !== 'never') await this.#followImports([file], agent, loading, new Map())
+      if (agent.importDepth && place.kind !== 'skill' && loading && loading !== 'never')
+        await this.#followImports([file], agent, loading, new Map())
     }
     for (const one of found) this.#noteUnreached(one, hiders.get(one), found)
     const files = [...this.#files.values()].filter(file => file !== undefined).sort((a, b) => compareText(a.path, b.path))
@@ -122,7 +123,8 @@ export class Collection {
     if (place.trap && file.loaded === 'never') this.#unreached.push({ ...whole, reason: place.trap })
     if (file.loadedBy[agent.id] === 'never') {
       const isCopied = found.some(other => other.agent === agent && other.file !== file && other.file.document.text === file.document.text)
-      if (hider && place.warnWhenHidden && !isCopied) this.#unreached.push({ ...whole, reason: `${hider.path} is loaded instead of this file` })
+      if (hider && place.warnWhenHidden && !isCopied)
+        this.#unreached.push({ ...whole, reason: `${hider.path} is loaded instead of this file` })
     } else if (place.cap) {
       const isAbove = (other: Found): boolean => other.place.cap === place.cap && other.scope !== scope && isWithin(other.scope, scope)
       const above = place.cap.shared ? found.filter(other => isAbove(other) && other.file.loadedBy[agent.id] !== 'never') : []

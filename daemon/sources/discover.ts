@@ -78,7 +78,9 @@ async function candidatePaths(snapshot: Snapshot, lookouts: Lookout[]): Promise<
     }
   }
   const names = unique(lookouts.map(({ place }) => nameOf(place.glob)).filter(name => name !== '**'))
-  const folders = unique(lookouts.flatMap(({ place, base }) => (base === place.glob ? parentOf(base) : base).split('/')).filter(name => name.startsWith('.')))
+  const folders = unique(
+    lookouts.flatMap(({ place, base }) => (base === place.glob ? parentOf(base) : base).split('/')).filter(name => name.startsWith('.')),
+  )
   for (const path of snapshot.ignoredFiles(names, [...folders, 'rules', 'skills', 'commands', 'agents'])) {
     for (const file of await filesThroughLinks(snapshot, path, new Set())) candidates.add(file)
   }

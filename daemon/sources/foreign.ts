@@ -2,9 +2,12 @@ import type { MemoryFile } from '../model/source.js'
 import type { Files } from '../repo/types.js'
 import { childOf, foldersUpFrom, nameOf } from '../support/repo-path.js'
 
-const DEPENDENCY_FOLDER = /(^|\/)(node_modules|bower_components|site-packages|\.?venv|Pods|(vendor|vendored|third[_-]party)\/[^/]+|\.claude\/worktrees)\//
-const SAMPLE_FOLDER = /^(_*(test[_-]?)?fixtures?_*|test[_-]?data|assets|(.+[_-])?(template|starter|boilerplate|scaffold|skeleton)s?([_-].+)?|.*\{\{.*)$/i
-const MANIFEST = /^_?(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json)(\.\w+)?$/
+const DEPENDENCY_FOLDER =
+  /(^|\/)(node_modules|bower_components|site-packages|\.?venv|Pods|(vendor|vendored|third[_-]party)\/[^/]+|\.claude\/worktrees)\//
+const SAMPLE_FOLDER =
+  /^(_*(test[_-]?)?fixtures?_*|test[_-]?data|assets|(.+[_-])?(template|starter|boilerplate|scaffold|skeleton)s?([_-].+)?|.*\{\{.*)$/i
+const MANIFEST =
+  /^_?(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json)(\.\w+)?$/
 
 export function isInDependency(path: string): boolean {
   return DEPENDENCY_FOLDER.test(path)
@@ -17,6 +20,7 @@ export function foreignness(files: Files, scope: string): MemoryFile['foreign'] 
   if (sample < 0) return undefined
   // `fixtures/` or `packages/template-engine` may well be a package of this project; `fixtures/shop` and `template/` are not.
   const isWhole = /^(template|starter|boilerplate|skeleton)$|\{\{/i.test(nameOf(folders[sample] ?? ''))
-  const hasManifest = (folder: string): boolean => files.list(folder).some(name => MANIFEST.test(name) && files.kind(childOf(folder, name)) !== 'dir')
+  const hasManifest = (folder: string): boolean =>
+    files.list(folder).some(name => MANIFEST.test(name) && files.kind(childOf(folder, name)) !== 'dir')
   return folders.slice(0, isWhole ? sample + 1 : sample).some(hasManifest) ? 'certain' : 'possible'
 }

@@ -24,13 +24,22 @@ export function findUserSources(paths: Paths): Promise<Sources> {
 function matching(pattern: string, paths: Paths): string[] {
   const { base, glob } = picomatch.scan(pattern)
   const start = userPath(base, paths)
-  return glob ? namesUnder(start, MAX_DEPTH).filter(name => picomatch.isMatch(name, glob)).map(name => path.join(start, name)) : [start]
+  return glob
+    ? namesUnder(start, MAX_DEPTH)
+        .filter(name => picomatch.isMatch(name, glob))
+        .map(name => path.join(start, name))
+    : [start]
 }
 
 /** Follows links; the depth bounds a loop of them. */
 function namesUnder(folder: string, depth: number): string[] {
   try {
-    return depth === 0 ? [] : fs.readdirSync(folder).sort().flatMap(name => [name, ...namesUnder(path.join(folder, name), depth - 1).map(inner => `${name}/${inner}`)])
+    return depth === 0
+      ? []
+      : fs
+          .readdirSync(folder)
+          .sort()
+          .flatMap(name => [name, ...namesUnder(path.join(folder, name), depth - 1).map(inner => `${name}/${inner}`)])
   } catch {
     return []
   }

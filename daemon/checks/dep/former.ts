@@ -17,7 +17,9 @@ export function formerDependencies(snapshot: Snapshot, scope: string): Promise<M
     const history = await own.history()
     const manifests = MANIFEST_NAMES.flatMap(name => history.everNamed(name)).filter(path => !isSample(path))
     const above = manifests.filter(path => isWithin(parentOf(path), scope))
-    const inner = manifests.filter(path => isWithin(scope, path) && !above.includes(path)).sort((a, b) => a.split('/').length - b.split('/').length)
+    const inner = manifests
+      .filter(path => isWithin(scope, path) && !above.includes(path))
+      .sort((a, b) => a.split('/').length - b.split('/').length)
     const chosen = [...above, ...inner.slice(0, INNER_MANIFESTS)]
     const keys = await Promise.all(chosen.map(path => formerKeys(own, path, above.includes(path) ? VERSIONS_OF_OWN : VERSIONS_OF_INNER)))
     const index = new Map<string, string[]>()
@@ -29,7 +31,10 @@ export function formerDependencies(snapshot: Snapshot, scope: string): Promise<M
 function formerKeys(snapshot: Snapshot, path: string, versions: number): Promise<string[]> {
   return snapshot.memo(`former-keys:${versions}:${path}`, async own => {
     const history = await own.history()
-    const steps = history.changesTo(path).map(({ step }) => step).filter(step => step > 0)
+    const steps = history
+      .changesTo(path)
+      .map(({ step }) => step)
+      .filter(step => step > 0)
     const last = steps.at(-1)
     if (last === undefined) return []
     return history.remember(last, `dependencies ${versions} ${path}`, async () => {

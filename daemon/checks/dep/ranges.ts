@@ -14,7 +14,10 @@ export function lowestAt(range: string, precision: number): string {
 /** Compares as far as both go: 4 equals ^4.19.0, and 22.1 equals 22. */
 export function compareToLowest(version: string, range: string): number {
   const lowest = lowestOf(range)
-  const differences = version.split('.').slice(0, lowest.length).map((part, at) => Number(part) - (lowest[at] ?? 0))
+  const differences = version
+    .split('.')
+    .slice(0, lowest.length)
+    .map((part, at) => Number(part) - (lowest[at] ?? 0))
   return differences.find(Boolean) ?? 0
 }
 

@@ -1,19 +1,21 @@
-import type { VersionDetail } from '../../claims/extract/dep.js'
-import type { Outcome } from '../../model/claim.js'
+import type { VersionDetail } from '../../claims/extract/library.js'
+import type { Evidence, Outcome } from '../../model/claim.js'
 import { declaredIn, type Dependency, keyOf, withVersion } from '../../repo/manifests/dependencies.js'
-import { runtimeOf, runtimeSources, runtimeVersions } from '../../repo/manifests/runtimes.js'
-import type { Files, Snapshot } from '../../repo/types.js'
+import { runtimeOf, runtimeSources, type RuntimeVersion, runtimeVersions } from '../../repo/manifests/runtimes.js'
+import type { Files, History, Snapshot } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { Question } from '../types.js'
-import { checkLibrary, holdersOf } from './library.js'
+import { holdersOf } from './holders.js'
+import { checkLibrary } from './library.js'
 import { allows, compareToLowest, lowestAt } from './ranges.js'
 
 /** What one manifest says of the version. */
 interface Stated {
   file: string
   range: string
+  role?: RuntimeVersion['role']
 }
 
 interface Subject {
@@ -26,10 +28,11 @@ interface Subject {
 }
 
 /** The package of this name is only a client, with version numbers of its own. */
-const SERVER = /^(redis|valkey|mongo|elastic|opensearch|mysql|mariadb|postgres|sqlite|kafka|neo4j|clickhouse|docker|kubernetes|graphql|openai|claude|gemini|yaml|toml)/i
+const SERVER =
+  /^(redis|valkey|mongo|elastic|opensearch|mysql|mariadb|postgres|sqlite|kafka|neo4j|clickhouse|docker|kubernetes|graphql|openai|claude|gemini|yaml|toml)/i
 
 export async function checkVersion(question: Question<VersionDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
-  const { anchor, detail, file } = question
+  const { anchor, detail } = question
   const runtime = runtimeOf(keyOf(detail.name))
   const subject = runtime ? runtimeSubject(runtime, question) : await librarySubject(question, snapshot)
   if (!subject) return anchor.startsWith(detail.name) ? checkLibrary(question, snapshot) : undefined
@@ -39,39 +42,63 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   if (!decisive) return isName ? unverifiable(`no manifest states a version of ${detail.name}`) : undefined
 
   const says = ({ file, range }: Stated): string => `${file} has ${detail.name} ${range}`
-  const stance = (value: string): Outcome['stance'] => ({ topic: `the version of ${runtime ?? keyOf(detail.name)} in ${decisive.file}`, value })
+  const topic = `the version of ${runtime ?? keyOf(detail.name)} in ${decisive.file}`
   if (subject.isTrue(stated)) {
     const agreeing = stated.find(one => compareToLowest(detail.version, one.range) === 0) ?? decisive
-    return { ...confirmed(says(agreeing), [agreeing.file]), stance: stance(decisive.range) }
+    return { ...confirmed(says(agreeing), [agreeing.file]), stance: { topic, value: decisive.range } }
   }
   if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
 
-  const history = await snapshot.history()
-  const matched = async (files: Files): Promise<boolean> => (await subject.statedIn(files)).some(one => compareToLowest(detail.version, one.range) === 0)
-  // A number that was not the project's own when it was written dates a feature or speaks of other software, unless it stands in a list of requirements.
-  const wasOwn = await matched(history.at(await question.writtenAt()))
-  if (!wasOwn && !detail.literal && SERVER.test(detail.name)) return undefined
-  const step = wasOwn || detail.listed || detail.cued ? await history.whenBroken(subject.sources, matched) : undefined
-  const isBehind = compareToLowest(detail.version, decisive.range) < 0
-  const isProven = wasOwn || (file.kind !== 'skill' && ((detail.listed && (runtime !== undefined || isBehind)) || step !== undefined))
-  if (!isProven) return isName ? stale(direct(says(decisive))) : undefined
-  const change = step === undefined ? [] : [await history.cite(step, `moved ${detail.name} on from ${detail.version} in ${decisive.file}`, decisive.file)]
-  const outcome = { ...contradicted(...change, direct(says(decisive))), stance: stance(detail.version), targets: [decisive.file] }
-  const at = anchor.lastIndexOf(detail.version)
-  const rewritten = ({ range }: Stated): string => anchor.slice(0, at) + lowestAt(range, detail.version.split('.').length) + anchor.slice(at + detail.version.length)
-  const replacements = unique((runtime ? [decisive] : stated).map(rewritten))
-  return replacements.length > 1 ? { ...outcome, candidates: replacements } : { ...outcome, correction: { replacement: rewritten(decisive), proven: true } }
+  const proof = await disproof(question, subject, decisive, await snapshot.history())
+  if (!proof) return isName && !SERVER.test(detail.name) ? stale(direct(says(decisive))) : undefined
+  const outcome = { ...contradicted(...proof, direct(says(decisive))), stance: { topic, value: detail.version }, targets: [decisive.file] }
+  const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))
+  return others.length > 0
+    ? { ...outcome, candidates: [replacement, ...others] }
+    : { ...outcome, correction: { replacement, proven: true } }
+}
+
+/**
+ * A number that was not the project's own when it was written may date a feature or speak of other software.
+ * Undefined unless something shows that it means this project; then the commit that changed it, if there is one.
+ */
+async function disproof(
+  question: Question<VersionDetail>,
+  subject: Subject,
+  decisive: Stated,
+  history: History,
+): Promise<Evidence[] | undefined> {
+  const { name, version, literal, listed, cued } = question.detail
+  const matches = async (files: Files): Promise<boolean> =>
+    (await subject.statedIn(files)).some(one => compareToLowest(version, one.range) === 0)
+  const wasOwn = await matches(history.at(await question.writtenAt()))
+  if (!wasOwn && (question.file.kind === 'skill' || !(listed || cued) || (!literal && SERVER.test(name)))) return undefined
+  const step = await history.whenBroken(subject.sources, matches)
+  if (step !== undefined) return [await history.cite(step, `moved ${name} on from ${version} in ${decisive.file}`, decisive.file)]
+  return wasOwn || (listed && compareToLowest(version, decisive.range) < 0) ? [] : undefined
+}
+
+function rewritten(anchor: string, version: string, range: string): string {
+  const at = anchor.lastIndexOf(version)
+  return anchor.slice(0, at) + lowestAt(range, version.split('.').length) + anchor.slice(at + version.length)
 }
 
 function runtimeSubject(runtime: string, { detail: { version, orLater }, file }: Question<VersionDetail>): Subject {
-  const isMinimum = (stated: Stated): boolean => 'role' in stated && stated.role === 'minimum'
-  const isBelowMinimum = (stated: Stated[]): boolean => stated.slice(0, 1).some(one => isMinimum(one) && compareToLowest(version, one.range) < 0)
+  const isMinimum = (stated: Stated): boolean => stated.role === 'minimum'
+  const isBelowMinimum = (stated: Stated[]): boolean =>
+    stated.slice(0, 1).some(one => isMinimum(one) && compareToLowest(version, one.range) < 0)
   return {
     sources: runtimeSources(runtime, file.scope),
-    statedIn: async files => (await runtimeVersions(files, runtime, file.scope)).sort((a, b) => Number(isMinimum(b)) - Number(isMinimum(a))),
-    isTrue: stated => !isBelowMinimum(stated) && stated.some(one => compareToLowest(version, one.range) === 0 || (orLater && !isMinimum(one) && compareToLowest(version, one.range) < 0)),
+    statedIn: async files =>
+      (await runtimeVersions(files, runtime, file.scope)).sort((a, b) => Number(isMinimum(b)) - Number(isMinimum(a))),
+    isTrue: stated =>
+      !isBelowMinimum(stated) &&
+      stated.some(
+        one => compareToLowest(version, one.range) === 0 || (orLater && !isMinimum(one) && compareToLowest(version, one.range) < 0),
+      ),
     // "Rust 2021" is an edition, and a project may ask more of its developers than of its users.
-    isOpen: stated => (/^(rust|go|python)$/.test(runtime) && !version.includes('.')) || (!isBelowMinimum(stated) && (orLater || stated.every(isMinimum))),
+    isOpen: stated =>
+      (/^(rust|go|python)$/.test(runtime) && !version.includes('.')) || (!isBelowMinimum(stated) && (orLater || stated.every(isMinimum))),
   }
 }
 

@@ -12,7 +12,8 @@ interface Service {
   signs: string[]
 }
 
-const services = (role: Service['role'], table: Record<string, string>): Service[] => Object.entries(table).map(([name, signs]) => ({ name, role, signs: signs.split(' ') }))
+const services = (role: Service['role'], table: Record<string, string>): Service[] =>
+  Object.entries(table).map(([name, signs]) => ({ name, role, signs: signs.split(' ') }))
 
 const SERVICES = [
   ...services('hosting', {

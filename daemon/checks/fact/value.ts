@@ -14,7 +14,10 @@ interface Setting {
 
 const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)[LlFf]?)(?=[ \t]*(?:$|[,;)}#]|//|as const))`
 
-export async function checkValue(question: Question<Extract<FactDetail, { form: 'value' }>>, snapshot: Snapshot): Promise<Outcome | undefined> {
+export async function checkValue(
+  question: Question<Extract<FactDetail, { form: 'value' }>>,
+  snapshot: Snapshot,
+): Promise<Outcome | undefined> {
   const { anchor, detail } = question
   const name = detail.name.split('.').at(-1) ?? ''
   const paths = (await snapshot.mentions(name)).filter(path => !isTestFile(path))
@@ -25,8 +28,10 @@ export async function checkValue(question: Question<Extract<FactDetail, { form: 
   const agreeing = settings.find(agrees)
   const [setting] = settings
   const stance = { topic: `the value of ${name}`, value: plain(anchor) }
-  if (agreeing && values.length === 1) return { ...confirmed(`${agreeing.file} sets ${name} to ${agreeing.value}`, [agreeing.file]), stance }
-  if (!setting || values.length > 1) return unverifiable(setting ? `${name} is given several values` : `no plain value of ${name} was found`)
+  if (agreeing && values.length === 1)
+    return { ...confirmed(`${agreeing.file} sets ${name} to ${agreeing.value}`, [agreeing.file]), stance }
+  if (!setting || values.length > 1)
+    return unverifiable(setting ? `${name} is given several values` : `no plain value of ${name} was found`)
 
   const history = await snapshot.history()
   const holds = async (files: Files): Promise<boolean> => (await settingsOf(files, [setting.file], name)).some(agrees)
@@ -38,8 +43,15 @@ export async function checkValue(question: Question<Extract<FactDetail, { form: 
     return isComparable ? stale(now) : unverifiable(`${now.text}, which may or may not be what is meant`)
   }
   const change = await history.cite(step, `changed ${name} from ${anchor} in ${setting.file}`, setting.file)
-  const replacement = /^(true|false)$/.test(anchor) ? plain(setting.value) : setting.value.replace(/(?<=\d)_(?=\d)/g, anchor.includes('_') ? '_' : anchor.includes(',') ? ',' : '')
-  return { ...contradicted(change, now), correction: replacement ? { replacement, proven: true } : undefined, stance, targets: [setting.file] }
+  const replacement = /^(true|false)$/.test(anchor)
+    ? plain(setting.value)
+    : setting.value.replace(/(?<=\d)_(?=\d)/g, anchor.includes('_') ? '_' : anchor.includes(',') ? ',' : '')
+  return {
+    ...contradicted(change, now),
+    correction: replacement ? { replacement, proven: true } : undefined,
+    stance,
+    targets: [setting.file],
+  }
 }
 
 /** Literal values that are assigned to the name, or that stand in for it when a variable of that name is not set. */
@@ -49,7 +61,9 @@ async function settingsOf(files: Files, paths: string[], name: string): Promise<
   const pattern = new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${assigned}|${fallback})[ \t]*${LITERAL}`, 'gm')
   const texts = await Promise.all(paths.map(path => files.read(path)))
   return paths.flatMap((file, at) => {
-    const lines = (texts[at] ?? '').split(/\r?\n/).filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#|\*|\/\*)/.test(line))
+    const lines = (texts[at] ?? '')
+      .split(/\r?\n/)
+      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#|\*|\/\*)/.test(line))
     return Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({ file, value: double ?? single ?? bare ?? '' }))
   })
 }

@@ -37,7 +37,12 @@ export function callsOf(words: (Word | undefined)[], traits: Partial<ScriptCall>
 /** `-e lint,type` names two tasks, each with its own span. */
 export function splitAtCommas(word: Word): Word[] {
   const start = word.start + Math.floor((word.end - word.start - word.value.length) / 2)
-  return Array.from(word.value.matchAll(/[^,]+/g), ({ 0: value, index }) => ({ ...word, value, start: start + index, end: start + index + value.length }))
+  return Array.from(word.value.matchAll(/[^,]+/g), ({ 0: value, index }) => ({
+    ...word,
+    value,
+    start: start + index,
+    end: start + index + value.length,
+  }))
 }
 
 export function isNoAssignment(word: Word): boolean {

@@ -10,5 +10,6 @@ export const cargo: Runner = {
   tasksIn: (files, folder) => readTaskTable(files, folder, ['.cargo/config.toml', '.cargo/config'], 'alias'),
   invocation: () => 'cargo',
   // Any installed `cargo-x` is a subcommand too.
-  callsIn: (_, args) => callsOf([parseArguments(args, '-Z --config --color -C').positionals.find(word => !word.value.startsWith('+'))], { may: 'built-in' }),
+  callsIn: (_, args) =>
+    callsOf([parseArguments(args, '-Z --config --color -C').positionals.find(word => !word.value.startsWith('+'))], { may: 'built-in' }),
 }

@@ -7,7 +7,8 @@ import { childOf } from '../../support/repo-path.js'
 import { callsOf, parseArguments, wordSet } from './arguments.js'
 import type { Runner } from './types.js'
 
-const SHARED = 'add audit bin cache config create exec help i info init install link list login logout ls outdated pack publish remove rm unlink update upgrade version why'
+const SHARED =
+  'add audit bin cache config create exec help i info init install link list login logout ls outdated pack publish remove rm unlink update upgrade version why'
 
 const BUILT_INS: Record<string, Set<string>> = {
   npm: wordSet(`${SHARED} access adduser approve-scripts bugs c ci cit clean-install completion ddp dedupe deprecate diff dist-tag dist-tags docs doctor edit explain
@@ -22,7 +23,8 @@ const BUILT_INS: Record<string, Set<string>> = {
 }
 
 const NPM_SHORTHANDS = wordSet('test t tst start stop restart')
-const VALUED = '--filter -F --filter-prod --workspace -C --dir --prefix --cwd --loglevel --reporter --workspace-concurrency --env-file --preload --config --registry'
+const VALUED =
+  '--filter -F --filter-prod --workspace -C --dir --prefix --cwd --loglevel --reporter --workspace-concurrency --env-file --preload --config --registry'
 const RUN = wordSet('run run-script')
 
 function callsIn(program: string, args: Word[]): WrittenCall[] {
@@ -36,7 +38,8 @@ function callsIn(program: string, args: Word[]): WrittenCall[] {
   const [first, second] = parsed.positionals
   const explicit = RUN.has(first?.value ?? '')
   const word = explicit ? second : first
-  if (!word || has('-g', '--global', '-e', '--eval', '-p', '--print', '--if-present') || (!explicit && BUILT_INS[program]?.has(word.value))) return []
+  if (!word || has('-g', '--global', '-e', '--eval', '-p', '--print', '--if-present') || (!explicit && BUILT_INS[program]?.has(word.value)))
+    return []
   if (program === 'bun' && /\/|\.\w+$/.test(word.value)) return []
 
   const filters = parsed.values('--filter', '-F', '--filter-prod', '--workspace', ...(isNpm ? ['-w'] : [])).map(filter => filter.value)

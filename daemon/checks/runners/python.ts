@@ -43,7 +43,9 @@ export const tox: Runner = {
     const parsed = parseArguments(args, '-e -c --conf')
     const environments = parsed.values('-c', '--conf').length > 0 ? [] : parsed.values('-e').flatMap(splitAtCommas)
     // tox makes an environment for any Python version that it is asked for.
-    return environments.flatMap(word => callsOf([word], { may: /^(py(py)?[\d.]*|[\d.]+)t?(-|$)/.test(word.value) ? 'built-in' : undefined }))
+    return environments.flatMap(word =>
+      callsOf([word], { may: /^(py(py)?[\d.]*|[\d.]+)t?(-|$)/.test(word.value) ? 'built-in' : undefined }),
+    )
   },
 }
 

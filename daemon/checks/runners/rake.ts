@@ -13,7 +13,9 @@ export const rake: Runner = {
     const parsed = parseArguments(args, '-f --rakefile -C -I -r -T -D -W')
     const tasks = parsed.positionals.filter(isNoAssignment).map(word => {
       const name = word.value.replace(/\[.*/, '')
-      return name !== word.value && word.end - word.start === word.value.length ? { ...word, value: name, end: word.start + name.length } : word
+      return name !== word.value && word.end - word.start === word.value.length
+        ? { ...word, value: name, end: word.start + name.length }
+        : word
     })
     return program === 'rails' ? callsOf([tasks[0]], { may: 'built-in' }) : callsOf(tasks, { folder: parsed.values('-C')[0]?.value })
   },

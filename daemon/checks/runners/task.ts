@@ -5,6 +5,7 @@ import type { Runner } from './types.js'
 export const task: Runner = {
   id: 'task',
   programs: ['task', 'go-task'],
+  isCommonWord: true,
   noun: 'task',
   manifests: TASKFILES,
   tasksIn: readTaskfile,
@@ -12,6 +13,9 @@ export const task: Runner = {
   callsIn(_, args) {
     const parsed = parseArguments(args, '-d --dir -t --taskfile -o --output -C --concurrency -I --interval --completion')
     if (parsed.values('-g', '--global', '--init').length > 0) return []
-    return callsOf(parsed.positionals.filter(isNoAssignment), { folder: parsed.values('-d', '--dir')[0]?.value, manifest: parsed.values('-t', '--taskfile')[0]?.value })
+    return callsOf(parsed.positionals.filter(isNoAssignment), {
+      folder: parsed.values('-d', '--dir')[0]?.value,
+      manifest: parsed.values('-t', '--taskfile')[0]?.value,
+    })
   },
 }

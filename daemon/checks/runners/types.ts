@@ -6,6 +6,8 @@ import type { Files } from '../../repo/types.js'
 export interface Runner {
   id: string
   programs: string[]
+  /** Its name is an everyday word, so without a manifest the text is no command. */
+  isCommonWord?: boolean
   /** What it calls a task. */
   noun: string
   /** File names by which its folders are found. */

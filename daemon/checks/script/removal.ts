@@ -14,7 +14,12 @@ const MAX_RENAMES = 5
 type Finder = (files: Files, name: string) => Promise<Lookup>
 
 /** The contradiction for a task that these folders once had, with its successor if one took over its body. */
-export async function removalOf(question: Question<{ call: ScriptCall }>, runner: Runner, history: History, folders: string[]): Promise<Outcome | undefined> {
+export async function removalOf(
+  question: Question<{ call: ScriptCall }>,
+  runner: Runner,
+  history: History,
+  folders: string[],
+): Promise<Outcome | undefined> {
   const { call } = question.detail
   const find: Finder = (files, name) => lookUp(runner, files, folders, { ...call, name })
   const present = history.at(history.now)
@@ -22,7 +27,8 @@ export async function removalOf(question: Question<{ call: ScriptCall }>, runner
   const known = await Promise.all([find(present, call.name), find(then, call.name)])
   const manifests = folders.flatMap(folder => runner.manifests.map(name => childOf(folder, name)))
   const sources = unique([...manifests, ...known.flatMap(({ lists }) => lists.flatMap(list => list.sources))])
-  const brokenAt = (name: string): Promise<number | undefined> => history.whenBroken(sources, async files => Boolean((await find(files, name)).found))
+  const brokenAt = (name: string): Promise<number | undefined> =>
+    history.whenBroken(sources, async files => Boolean((await find(files, name)).found))
 
   const step = await brokenAt(call.name)
   const lost = step === undefined ? undefined : (await find(history.at(step - 1), call.name)).found
@@ -37,7 +43,9 @@ export async function removalOf(question: Question<{ call: ScriptCall }>, runner
     const next = await brokenAt(heir)
     heirs = next === undefined ? [] : await heirsOf(find, history, next, heir)
   }
-  const living = await Promise.all(heirs.map(async heir => ((await find(present, heir)).found ? [await respell(question, present, lost.folder, heir)] : [])))
+  const living = await Promise.all(
+    heirs.map(async heir => ((await find(present, heir)).found ? [await respell(question, present, lost.folder, heir)] : [])),
+  )
   const replacements = living.flat()
 
   const what = lost.body === '' ? call.name : `the ${runner.noun} ${call.name}`
@@ -51,9 +59,15 @@ export async function removalOf(question: Question<{ call: ScriptCall }>, runner
 
 /** The tasks that the step added with the body of the one that it removed. */
 async function heirsOf(find: Finder, history: History, step: number, name: string): Promise<string[]> {
-  const [lost, before, after] = await Promise.all([find(history.at(step - 1), name), find(history.at(step - 1), ''), find(history.at(step), '')])
+  const [lost, before, after] = await Promise.all([
+    find(history.at(step - 1), name),
+    find(history.at(step - 1), ''),
+    find(history.at(step), ''),
+  ])
   const body = lost.found?.body
   if (!body) return []
-  const added = after.lists.flatMap(list => [...list.tasks].filter(([other]) => !before.lists.some(old => old.file === list.file && old.tasks.has(other))))
+  const added = after.lists.flatMap(list =>
+    [...list.tasks].filter(([other]) => !before.lists.some(old => old.file === list.file && old.tasks.has(other))),
+  )
   return unique(added.filter(([other, task]) => task.body === body || task.body === body.replaceAll(name, other)).map(([other]) => other))
 }

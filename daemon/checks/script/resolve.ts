@@ -63,7 +63,13 @@ function nonEmpty<T>(items: T[]): T[] | undefined {
 
 /** Every folder in which this runner has a manifest of the project's own. */
 export function allFolders(runner: Runner, files: Files): string[] {
-  return unique(['', ...runner.manifests.flatMap(name => files.named(name)).filter(path => !isSample(path)).map(parentOf)])
+  return unique([
+    '',
+    ...runner.manifests
+      .flatMap(name => files.named(name))
+      .filter(path => !isSample(path))
+      .map(parentOf),
+  ])
 }
 
 export async function foldersDefining(runner: Runner, files: Files, folders: string[], name: string): Promise<string[]> {

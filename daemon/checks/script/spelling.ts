@@ -8,7 +8,12 @@ import { needsRun } from '../runners/node.js'
 import type { Question } from '../types.js'
 
 /** The anchor with another task's name, and with the package manager that the repository has. */
-export async function respell({ anchor, detail: { call } }: Question<{ call: ScriptCall }>, files: Files, folder: string, name: string): Promise<string> {
+export async function respell(
+  { anchor, detail: { call } }: Question<{ call: ScriptCall }>,
+  files: Files,
+  folder: string,
+  name: string,
+): Promise<string> {
   const at = anchor.lastIndexOf(call.name)
   const renamed = at < 0 ? anchor : anchor.slice(0, at) + name + anchor.slice(at + call.name.length)
   // Options differ between the managers, so a command that has any keeps its own.
@@ -36,5 +41,7 @@ export async function misspelling(question: Question<CallDetail>, snapshot: Snap
   const evidence = [...(switched ? [switched.evidence] : []), direct(describeManager(inUse))]
   // Any manager can start a script, and bun is a runtime as well. So it takes a switch, or a file that otherwise knows better.
   const isSlip = programs[0] === actual && call.program !== 'bun' && file.kind !== 'skill'
-  return switched?.sinceWritten || isSlip ? { ...contradicted(...evidence), correction } : stale(direct(`the script exists, but ${describeManager(inUse)}`))
+  return switched?.sinceWritten || isSlip
+    ? { ...contradicted(...evidence), correction }
+    : stale(direct(`the script exists, but ${describeManager(inUse)}`))
 }

@@ -16,7 +16,8 @@ export interface ConventionDetail {
 const STYLE = /\b(kebab|snake|camel|pascal)[-_ ]?case\b/gi
 const FILES = /(?:(?<kind>[\w-]+)[*_]* )?[*_]*\b(?:files|file ?names?|file naming)\b/i
 const ANY_FILE = /^(all|the|for|and|source|code|name|names?|use|most|case|\w+[-_]case|\w+Case|its|our|their)$/i
-const BESIDE = /\b(?:tests?|specs?)(?: files)?\b[^.;]{0,40}?\b(?<phrase>(?:beside|next to|alongside|co-?located with) (?:the |their |its )?(?:source|code|implementation|module|file)\w*\b(?! (?:update|change|edit))|(?:are|is) co-?located)/di
+const BESIDE =
+  /\b(?:tests?|specs?)(?: files)?\b[^.;]{0,40}?\b(?<phrase>(?:beside|next to|alongside|co-?located with) (?:the |their |its )?(?:source|code|implementation|module|file)\w*\b(?! (?:update|change|edit))|(?:are|is) co-?located)/di
 const NEGATED = /\b(not|never|avoid|except|unless|instead|used to|no longer)\b|n't\b/i
 
 export function extractConventions(reading: Reading): Draft<ConventionDetail>[] {
@@ -26,7 +27,16 @@ export function extractConventions(reading: Reading): Draft<ConventionDetail>[] 
     const { rule, narrowed, at } = found
     const named = sentence.inlines.filter(({ kind }) => kind === 'code').map(({ value }) => value)
     const detail = { rule, named, narrowed, hedged: /\b(most|mostly|usually|generally|typically|prefer\w*|often)\b/i.test(sentence.words) }
-    return [{ start: sentence.start + at[0], end: sentence.start + at[1], block: sentence.block, sentence, modality: 'requires-present' as const, detail }]
+    return [
+      {
+        start: sentence.start + at[0],
+        end: sentence.start + at[1],
+        block: sentence.block,
+        sentence,
+        modality: 'requires-present' as const,
+        detail,
+      },
+    ]
   })
 }
 
@@ -37,7 +47,9 @@ function namingIn({ text, words }: Sentence): Found | undefined {
   const files = style && FILES.exec(words)
   if (!style || !files || others.length > 0) return undefined
   const kind = files.groups?.kind
-  const narrowed = (kind !== undefined && !ANY_FILE.test(kind)) || /\b(components?|hooks?|tests?|class(es)?|new|functions?|variables?|keys?|fields?)\b/i.test(words)
+  const narrowed =
+    (kind !== undefined && !ANY_FILE.test(kind)) ||
+    /\b(components?|hooks?|tests?|class(es)?|new|functions?|variables?|keys?|fields?)\b/i.test(words)
   return { rule: style[1]?.toLowerCase() as NamingStyle, narrowed, at: [style.index, style.index + style[0].length] }
 }
 

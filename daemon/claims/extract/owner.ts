@@ -1,5 +1,5 @@
 import type { Draft, Reading } from '../types.js'
-import { modalityFor } from './surroundings.js'
+import { draftAt } from './surroundings.js'
 
 /** The anchor is the owner. Without a path, the file's own folder is meant. */
 export interface OwnerDetail {
@@ -24,7 +24,7 @@ export function extractOwners(reading: Reading): Draft<OwnerDetail>[] {
         const { block } = sentence
         // Under a heading of its own, "Owner:" belongs to whatever that heading names.
         if (!match.groups?.path && block.section.depth > 1 && !/owner|maintain/i.test(block.section.title)) return []
-        return [{ ...span, block, sentence, modality: modalityFor(reading, span, block, sentence), detail: { path: match.groups?.path } }]
+        return [draftAt(reading, span, block, sentence, { path: match.groups?.path })]
       }),
     )
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
 import type { Draft, Reading, Sentence, ShellCommand, Word } from '../types.js'
 import { layersOf } from '../wrappers.js'
-import { modalityFor, surroundingsOf } from './surroundings.js'
+import { draftAt, surroundingsOf } from './surroundings.js'
 
 /** A task that a command asks its runner for. */
 export interface ScriptCall {
@@ -55,7 +55,8 @@ interface Located extends Span {
 }
 
 const TASK_NAME = /^[\p{L}\p{N}_@.][\p{L}\p{N}_@.:/+-]*$/u
-const PLACEHOLDER = /^([A-Z_]+|x+|foo|bar|baz|name|(your|my|some)[-_:].*|(script|target|task|command|recipe|session|env)s?([-_]?name)?)$|[:./]$|:(x{3,}|foo)$/
+const PLACEHOLDER =
+  /^([A-Z_]+|x+|foo|bar|baz|name|(your|my|some)[-_:].*|(script|target|task|command|recipe|session|env)s?([-_]?name)?)$|[:./]$|:(x{3,}|foo)$/
 const NAMED_AFTER = /^[*_]* (?:(?:npm|pnpm|yarn|package|package\.json|make|Makefile|just|mise|rake) )?(?:script|target|recipe|task)\b/
 const PLAIN_SHELL = /^(cd|echo|git|gh|ls|cat|cp|mv|rm|mkdir|export|set|source|exit|sleep|curl|sudo|npm|pnpm|yarn|bun)$/
 
@@ -63,12 +64,22 @@ export function extractScripts(reading: Reading, readCalls: CallReader): Draft<S
   const located = reading.commands.flatMap(command => callsIn(command, readCalls))
   const neighbours = groupBy(located, neighbourhoodOf)
   const programs = programsByRunner(located)
-  const visited = unique(reading.commands.flatMap(({ words: [name, target] }) => (name?.value === 'cd' && target ? [target.value.replace(/^\.\/|\/$/g, '')] : [])))
+  const visited = unique(
+    reading.commands.flatMap(({ words: [name, target] }) =>
+      name?.value === 'cd' && target ? [target.value.replace(/^\.\/|\/$/g, '')] : [],
+    ),
+  )
   const calls = located.map((one): Draft<ScriptDetail> => {
-    const { start, end, call, command } = one
+    const { start, call, command } = one
     const { block, sentence, cwd } = command
-    const siblings = (neighbours.get(neighbourhoodOf(one)) ?? []).map(other => other.call).filter(other => other.name !== call.name && !other.packages && !other.folder)
-    const lineSoFar = block.text.slice(0, start - block.start).split(/(?<![\\\r])\r?\n|\r(?!\n)/).at(-1) ?? ''
+    const siblings = (neighbours.get(neighbourhoodOf(one)) ?? [])
+      .map(other => other.call)
+      .filter(other => other.name !== call.name && !other.packages && !other.folder)
+    const lineSoFar =
+      block.text
+        .slice(0, start - block.start)
+        .split(/(?<![\\\r])\r?\n|\r(?!\n)/)
+        .at(-1) ?? ''
     const detail: CallDetail = {
       form: 'call',
       call,
@@ -80,11 +91,15 @@ export function extractScripts(reading: Reading, readCalls: CallReader): Draft<S
       siblings: unique(siblings.map(other => other.name)).slice(0, 12),
       programs: programs.get(call.runner) ?? [],
     }
-    return { start, end, block, sentence, modality: modalityFor(reading, one, block, sentence), detail }
+    return draftAt(reading, one, block, sentence, detail)
   })
   const withCalls = new Set(located.filter(({ call }) => call.may !== 'built-in').map(({ command }) => command))
   const plain = reading.commands.filter(command => !withCalls.has(command))
-  return [...calls, ...plain.flatMap(command => plainCommand(reading, command)), ...reading.sentences.flatMap(sentence => bareNames(reading, sentence))]
+  return [
+    ...calls,
+    ...plain.flatMap(command => plainCommand(reading, command)),
+    ...reading.sentences.flatMap(sentence => bareNames(reading, sentence)),
+  ]
 }
 
 function callsIn(command: ShellCommand, readCalls: CallReader): Located[] {
@@ -108,8 +123,14 @@ function neighbourhoodOf({ call, command: { block, cwd } }: Located): string {
 }
 
 function programsByRunner(located: Located[]): Map<string, string[]> {
-  const rank = (calls: Located[]): string[] => [...groupBy(calls, ({ call }) => call.program)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name)
-  return new Map(Array.from(groupBy(located, ({ call }) => call.runner), ([runner, calls]) => [runner, rank(calls)]))
+  const rank = (calls: Located[]): string[] =>
+    [...groupBy(calls, ({ call }) => call.program)].sort(([, a], [, b]) => b.length - a.length).map(([name]) => name)
+  return new Map(
+    Array.from(
+      groupBy(located, ({ call }) => call.runner),
+      ([runner, calls]) => [runner, rank(calls)],
+    ),
+  )
 }
 
 /** The anchor stops before the first argument that may be a path, which is a claim of its own. */
@@ -119,15 +140,17 @@ function plainCommand(reading: Reading, { words, block, sentence }: ShellCommand
   if (!first || !last || stop === 0 || words.length < 2 || PLAIN_SHELL.test(first.value) || words.some(word => word.dynamic)) return []
   const span = { start: first.start, end: last.end }
   const line = words.map(word => word.value).join(' ')
-  return [{ ...span, block, sentence, modality: modalityFor(reading, span, block, sentence), detail: { form: 'command', line } }]
+  return [draftAt(reading, span, block, sentence, { form: 'command', line })]
 }
 
 function bareNames(reading: Reading, sentence: Sentence): Draft<ScriptDetail>[] {
   const { block } = sentence
   return sentence.inlines
-    .filter(({ kind, value, end }) => kind === 'code' && /^\w[\w:-]*$/.test(value) && NAMED_AFTER.test(sentence.text.slice(end - sentence.start)))
+    .filter(
+      ({ kind, value, end }) => kind === 'code' && /^\w[\w:-]*$/.test(value) && NAMED_AFTER.test(sentence.text.slice(end - sentence.start)),
+    )
     .map(({ value, valueStart }) => {
       const span = { start: valueStart, end: valueStart + value.length }
-      return { ...span, block, sentence, modality: modalityFor(reading, span, block, sentence), detail: { form: 'name' } }
+      return draftAt(reading, span, block, sentence, { form: 'name' })
     })
 }

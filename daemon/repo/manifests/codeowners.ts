@@ -15,10 +15,19 @@ export async function ownershipOf(files: Files, path: string): Promise<Ownership
   const file = firstPresent(files, '', CODEOWNERS_FILES)
   if (!file) return undefined
   const rules = await files.memo('codeowners', async own => {
-    const lines = ((await readLines(own, file)) ?? []).map(line => line.replace(/(^|\s)#.*/, '').trim().split(/(?<!\\)\s+/))
+    const lines = ((await readLines(own, file)) ?? []).map(line =>
+      line
+        .replace(/(^|\s)#.*/, '')
+        .trim()
+        .split(/(?<!\\)\s+/),
+    )
     // A pattern with very many wildcards could take for ever to match.
     const usable = lines.filter(([pattern]) => pattern && !/^\^?\[/.test(pattern) && pattern.split(/\*+/).length < 7)
-    return usable.map(([pattern = '', ...owners]) => ({ pattern, owners, matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(pattern) }))
+    return usable.map(([pattern = '', ...owners]) => ({
+      pattern,
+      owners,
+      matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(pattern),
+    }))
   })
   const rule = rules.findLast(({ matcher }) => matcher.ignores(path))
   return rule && { file, pattern: rule.pattern, owners: rule.owners }

@@ -18,7 +18,10 @@ const knownKeys = new Map<string, string[]>()
 
 /** The same for `Next.js` and `next`, `Tailwind CSS` and `tailwindcss`, `cdp_use` and `cdp-use`. */
 export function keyOf(name: string): string {
-  return name.toLowerCase().replace(/[\s._-]/g, '').replace(/(?<=\w{3})(js|css)$/, '')
+  return name
+    .toLowerCase()
+    .replace(/[\s._-]/g, '')
+    .replace(/(?<=\w{3})(js|css)$/, '')
 }
 
 /** The keys under which people may name a package, its full name first. */
@@ -39,7 +42,9 @@ function spellingsOf(name: string): string[] {
 }
 
 export function dependenciesIn(files: Files, file: string): Promise<Dependency[]> {
-  return files.memo(`dependencies:${file}`, async own => ((await READERS[nameOf(file)]?.(own, file)) ?? []).map(declared => ({ ...declared, file })))
+  return files.memo(`dependencies:${file}`, async own =>
+    ((await READERS[nameOf(file)]?.(own, file)) ?? []).map(declared => ({ ...declared, file })),
+  )
 }
 
 export async function declaredIn(files: Files, manifests: string[], key: string): Promise<Dependency[]> {
@@ -57,7 +62,10 @@ export async function withVersion(files: Files, dependency: Dependency): Promise
   if (!range?.startsWith('catalog:')) return dependency
   const catalog = range.slice('catalog:'.length)
   const keys = catalog && catalog !== 'default' ? ['catalogs', catalog, name] : ['catalog', name]
-  for (const home of foldersUpFrom(parentOf(file)).flatMap(folder => [childOf(folder, 'pnpm-workspace.yaml'), childOf(folder, 'package.json')])) {
+  for (const home of foldersUpFrom(parentOf(file)).flatMap(folder => [
+    childOf(folder, 'pnpm-workspace.yaml'),
+    childOf(folder, 'package.json'),
+  ])) {
     const data = await readData(files, home)
     const listed = textAt(data, ...keys) ?? textAt(data, 'workspaces', ...keys)
     if (listed) return { name, range: listed, file: home }

@@ -11,8 +11,14 @@ export interface Declared {
 
 type Reader = (files: Files, path: string) => Promise<Declared[]>
 
-const fromData = (read: (data: unknown) => Declared[]): Reader => async (files, path) => read(await readData(files, path))
-const fromText = (read: (text: string) => Declared[]): Reader => async (files, path) => read((await readText(files, path)) ?? '')
+const fromData =
+  (read: (data: unknown) => Declared[]): Reader =>
+  async (files, path) =>
+    read(await readData(files, path))
+const fromText =
+  (read: (text: string) => Declared[]): Reader =>
+  async (files, path) =>
+    read((await readText(files, path)) ?? '')
 
 function matches(text: string, pattern: RegExp): Declared[] {
   return Array.from(text.matchAll(pattern), ([, name = '', range]) => ({ name, range }))
@@ -27,13 +33,22 @@ function requirements(lines: string[]): Declared[] {
 }
 
 function pyproject(data: unknown): Declared[] {
-  const groups = [['project', 'optional-dependencies'], ['dependency-groups'], ['tool', 'pdm', 'dev-dependencies']].flatMap(keys => entriesAt(data, ...keys))
+  const groups = [['project', 'optional-dependencies'], ['dependency-groups'], ['tool', 'pdm', 'dev-dependencies']].flatMap(keys =>
+    entriesAt(data, ...keys),
+  )
   const environments = entriesAt(data, 'tool', 'hatch', 'envs').map(([, environment]) => fieldAt(environment, 'dependencies'))
-  const lists = [fieldAt(data, 'project', 'dependencies'), fieldAt(data, 'build-system', 'requires'), fieldAt(data, 'tool', 'uv', 'dev-dependencies')]
+  const lists = [
+    fieldAt(data, 'project', 'dependencies'),
+    fieldAt(data, 'build-system', 'requires'),
+    fieldAt(data, 'tool', 'uv', 'dev-dependencies'),
+  ]
   const poetry = fieldAt(data, 'tool', 'poetry')
   return [
     ...requirements([...lists, ...groups.map(([, list]) => list), ...environments].flatMap(stringsOf)),
-    ...[poetry, ...entriesAt(poetry, 'group').map(([, group]) => group)].flatMap(group => [...table(group, 'dependencies'), ...table(group, 'dev-dependencies')]),
+    ...[poetry, ...entriesAt(poetry, 'group').map(([, group]) => group)].flatMap(group => [
+      ...table(group, 'dependencies'),
+      ...table(group, 'dev-dependencies'),
+    ]),
   ].filter(({ name }) => name !== 'python')
 }
 
@@ -46,25 +61,41 @@ function cargo(data: unknown): Declared[] {
 function pom(source: string): Declared[] {
   const text = source.replace(/<!--[^]*?(-->|$)/g, '')
   const tag = (xml: string, name: string): string | undefined => xml.split(`<${name}>`)[1]?.split('<')[0]?.trim()
-  return text.split(/<(?:dependency|plugin|parent)>/).slice(1).map(part => {
-    const [entry = ''] = part.split(/<\/(?:dependency|plugin|parent)>|<exclusions>/)
-    const range = tag(entry, 'version')?.replace(/^\$\{(.+)\}$/, (_, property: string) => tag(text, property) ?? '')
-    return { name: `${tag(entry, 'groupId') ?? ''}:${tag(entry, 'artifactId') ?? ''}`, range }
-  })
+  return text
+    .split(/<(?:dependency|plugin|parent)>/)
+    .slice(1)
+    .map(part => {
+      const [entry = ''] = part.split(/<\/(?:dependency|plugin|parent)>|<exclusions>/)
+      const range = tag(entry, 'version')?.replace(/^\$\{(.+)\}$/, (_, property: string) => tag(text, property) ?? '')
+      return { name: `${tag(entry, 'groupId') ?? ''}:${tag(entry, 'artifactId') ?? ''}`, range }
+    })
 }
 
 function gradle(text: string): Declared[] {
   return [
     ...matches(text, /['"]([\w.-]+:[\w.-]+)(?::(?:(\d[\w.-]*)|[^'"\s]*))?['"]/g),
-    ...Array.from(text.matchAll(/group: *['"]([\w.-]+)['"], *name: *['"]([\w.-]+)['"](?:, *version: *['"](\d[\w.-]*))?/g), ([, group, name, range]) => ({ name: `${group}:${name}`, range })),
-    ...matches(text, /\bid[ (]+['"]([\w.-]+)['"]\)?(?: +version +['"](\d[\w.-]*))?/g).map(({ name, range }) => ({ name: name.replace(/\.(?=[^.]*$)/, ':'), range })),
+    ...Array.from(
+      text.matchAll(/group: *['"]([\w.-]+)['"], *name: *['"]([\w.-]+)['"](?:, *version: *['"](\d[\w.-]*))?/g),
+      ([, group, name, range]) => ({ name: `${group}:${name}`, range }),
+    ),
+    ...matches(text, /\bid[ (]+['"]([\w.-]+)['"]\)?(?: +version +['"](\d[\w.-]*))?/g).map(({ name, range }) => ({
+      name: name.replace(/\.(?=[^.]*$)/, ':'),
+      range,
+    })),
   ]
 }
 
 function versionCatalog(data: unknown): Declared[] {
   return entriesAt(data, 'libraries').map(([, library]) => {
-    const [group, name, version] = (textAt(library) ?? textAt(library, 'module') ?? `${textAt(library, 'group')}:${textAt(library, 'name')}`).split(':')
-    return { name: `${group}:${name}`, range: version ?? textAt(library, 'version') ?? textAt(data, 'versions', textAt(library, 'version', 'ref') ?? '') }
+    const [group, name, version] = (
+      textAt(library) ??
+      textAt(library, 'module') ??
+      `${textAt(library, 'group')}:${textAt(library, 'name')}`
+    ).split(':')
+    return {
+      name: `${group}:${name}`,
+      range: version ?? textAt(library, 'version') ?? textAt(data, 'versions', textAt(library, 'version', 'ref') ?? ''),
+    }
   })
 }
 

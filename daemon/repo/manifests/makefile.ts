@@ -19,7 +19,10 @@ export async function readMakefile(files: Files, folder: string, name?: string):
   async function include(path: string): Promise<void> {
     const text = await readText(files, path)
     if (text === undefined) list.incomplete = `${path} cannot be read`
-    const lines = (text ?? '').replace(/\\\r?\n\s*/g, ' ').replace(/^ *define [^]*?^ *endef/gm, '').split(/\r?\n/)
+    const lines = (text ?? '')
+      .replace(/\\\r?\n\s*/g, ' ')
+      .replace(/^ *define [^]*?^ *endef/gm, '')
+      .split(/\r?\n/)
     for (const [index, raw] of lines.entries()) {
       if (raw.startsWith('\t')) continue
       const line = raw.replace(/#.*/, '').trim()
@@ -28,7 +31,8 @@ export async function readMakefile(files: Files, folder: string, name?: string):
       if (variable) variables.set(variable, operator === '!' ? '*' : operator === '+' ? `${variables.get(variable) ?? ''} ${value}` : value)
       else if (included) await includeAll(included, Boolean(optional))
       else if (/^\$[({](?!info|warning|error|shell)[^:]*$|\$[({]eval /.test(line)) list.incomplete = `${path} generates rules`
-      else if (line.includes(':') && !/^(if|else|export|unexport|vpath)\w*[ (]/.test(line)) addRule(expand(line, variables), recipeBelow(lines, index), path)
+      else if (line.includes(':') && !/^(if|else|export|unexport|vpath)\w*[ (]/.test(line))
+        addRule(expand(line, variables), recipeBelow(lines, index), path)
     }
   }
 

@@ -28,23 +28,34 @@ export async function installedProgram(files: Files, folder: string, program: st
   const dependencies = NPM_DEPENDENCY_TABLES.flatMap(table => entriesAt(data, table)).map(([name]) => name)
   const from = dependencies.find(name => name === program) ?? dependencies.find(name => provides(name, program))
   if (from) return { file, from }
-  const startsScript = (body: unknown): boolean => typeof body === 'string' && body.split(/&&|\|\||;/).some(part => part.trim().split(' ')[0] === program)
-  const isUsed = entriesAt(data, 'scripts').some(([, body]) => startsScript(body)) || entriesAt(data, 'bin').some(([name]) => name === program)
+  const startsScript = (body: unknown): boolean =>
+    typeof body === 'string' && body.split(/&&|\|\||;/).some(part => part.trim().split(' ')[0] === program)
+  const isUsed =
+    entriesAt(data, 'scripts').some(([, body]) => startsScript(body)) || entriesAt(data, 'bin').some(([name]) => name === program)
   return isUsed ? { file, from: program } : undefined
 }
 
 function provides(dependency: string, program: string): boolean {
   if (dependency.startsWith('@types/')) return false
   const [, scope, name = ''] = /^(?:@([^/]+)\/)?(.*)$/s.exec(dependency) ?? []
-  const isScopeTool = (name === 'cli' || name === 'test' || name === 'core') && [program, `${program}s`, `${program}js`, `${program}-apps`].includes(scope ?? '')
-  return dependency === PACKAGE_OF_PROGRAM[program] || name === `${program}-cli` || isScopeTool || (name === program && scope?.startsWith(program) === true)
+  const isScopeTool =
+    (name === 'cli' || name === 'test' || name === 'core') &&
+    [program, `${program}s`, `${program}js`, `${program}-apps`].includes(scope ?? '')
+  return (
+    dependency === PACKAGE_OF_PROGRAM[program] ||
+    name === `${program}-cli` ||
+    isScopeTool ||
+    (name === program && scope?.startsWith(program) === true)
+  )
 }
 
 /** The folder of each package.json, with the package's name. */
 export function packageNames(files: Files): Promise<[folder: string, name: string][]> {
   return files.memo('package-names', own => {
     const manifests = own.named('package.json').filter(path => !path.includes('node_modules/'))
-    return Promise.all(manifests.map(async (path): Promise<[string, string]> => [parentOf(path), textAt(await readData(own, path), 'name') ?? '']))
+    return Promise.all(
+      manifests.map(async (path): Promise<[string, string]> => [parentOf(path), textAt(await readData(own, path), 'name') ?? '']),
+    )
   })
 }
 
@@ -52,6 +63,8 @@ export function packageNames(files: Files): Promise<[folder: string, name: strin
 export async function selectPackages(files: Files, filters: string[]): Promise<string[] | undefined> {
   if (filters.some(filter => /[[\]{}!^<$]|\.\.\./.test(filter) || filter === '' || filter === '.')) return undefined
   const patterns = filters.map(filter => filter.replace(/^\.\/|\/$/g, ''))
-  const picked = (await packageNames(files)).filter(([folder, name]) => patterns.some(pattern => [name, nameOf(name), folder].some(one => fitsPattern(pattern, one))))
+  const picked = (await packageNames(files)).filter(([folder, name]) =>
+    patterns.some(pattern => [name, nameOf(name), folder].some(one => fitsPattern(pattern, one))),
+  )
   return picked.map(([folder]) => folder)
 }

@@ -6,9 +6,22 @@ import { readData } from './data.js'
 
 /** Managers of one family are rivals. */
 const LOCKFILES: Record<string, Record<string, string>> = {
-  node: { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun', 'package-lock.json': 'npm', 'npm-shrinkwrap.json': 'npm' },
+  node: {
+    'pnpm-lock.yaml': 'pnpm',
+    'yarn.lock': 'yarn',
+    'bun.lock': 'bun',
+    'bun.lockb': 'bun',
+    'package-lock.json': 'npm',
+    'npm-shrinkwrap.json': 'npm',
+  },
   python: { 'uv.lock': 'uv', 'poetry.lock': 'poetry', 'pdm.lock': 'pdm', 'Pipfile.lock': 'pipenv' },
-  jvm: { 'pom.xml': 'maven', 'build.gradle': 'gradle', 'build.gradle.kts': 'gradle', 'settings.gradle': 'gradle', 'settings.gradle.kts': 'gradle' },
+  jvm: {
+    'pom.xml': 'maven',
+    'build.gradle': 'gradle',
+    'build.gradle.kts': 'gradle',
+    'settings.gradle': 'gradle',
+    'settings.gradle.kts': 'gradle',
+  },
 }
 
 export interface ManagerInUse {
@@ -45,7 +58,12 @@ export async function managerIn(files: Files, family: string, start: string): Pr
     if (name) return { names: [name], files: [manifest], folder, declared: true, version }
     const locks = Object.entries(LOCKFILES[family] ?? {}).filter(([lockfile]) => files.kind(childOf(folder, lockfile)))
     if (locks.length === 0) continue
-    return { names: unique(locks.map(([, manager]) => manager)), files: locks.map(([lockfile]) => childOf(folder, lockfile)), folder, declared: false }
+    return {
+      names: unique(locks.map(([, manager]) => manager)),
+      files: locks.map(([lockfile]) => childOf(folder, lockfile)),
+      folder,
+      declared: false,
+    }
   }
   return undefined
 }

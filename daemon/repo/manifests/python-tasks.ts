@@ -4,7 +4,14 @@ import type { Files } from '../types.js'
 import { firstPresent, readData, readLines, readText } from './data.js'
 import { indentedBelow, TaskList } from './tasks.js'
 
-const SCRIPT_TABLES = ['project.scripts', 'project.gui-scripts', 'tool.poetry.scripts', 'tool.pdm.scripts', 'tool.rye.scripts', 'tool.pixi.tasks']
+const SCRIPT_TABLES = [
+  'project.scripts',
+  'project.gui-scripts',
+  'tool.poetry.scripts',
+  'tool.pdm.scripts',
+  'tool.rye.scripts',
+  'tool.pixi.tasks',
+]
 
 /** Entry points, and the scripts of Poetry, PDM, Rye, Pixi and Hatch. */
 export async function readPyprojectScripts(files: Files, folder: string): Promise<TaskList | undefined> {
@@ -68,8 +75,10 @@ export async function readNoxSessions(files: Files, folder: string): Promise<Tas
   let decorators = ''
   for (const [index, line] of lines.entries()) {
     const name = /^def (\w+)/.exec(line)?.[1]
-    if (name && /@(\w+\.)?session\b/.test(decorators)) list.add(/\bname=['"](.+?)['"]/.exec(decorators)?.[1] ?? name, indentedBelow(lines, index))
-    if (/^\s+@(\w+\.)?session\b|^from (?!nox|__future__)\S+ import \*/.test(line)) list.incomplete = `${list.file} makes sessions when it runs`
+    if (name && /@(\w+\.)?session\b/.test(decorators))
+      list.add(/\bname=['"](.+?)['"]/.exec(decorators)?.[1] ?? name, indentedBelow(lines, index))
+    if (/^\s+@(\w+\.)?session\b|^from (?!nox|__future__)\S+ import \*/.test(line))
+      list.incomplete = `${list.file} makes sessions when it runs`
     decorators = name ? '' : decorators || line.startsWith('@') ? decorators + line : ''
   }
   return list

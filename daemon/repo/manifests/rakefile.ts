@@ -24,7 +24,12 @@ export async function readRakeTasks(files: Files, folder: string): Promise<TaskL
       if (!name) continue
       namespaces = namespaces.filter(outer => outer.indent < indent.length)
       if (keyword === 'namespace') namespaces.push({ indent: indent.length, name })
-      else list.add([...namespaces.map(outer => outer.name), name].join(':'), `${rest}\n${indentedBelow(lines, index)}`.replace(/^.*\bdo\n/, ''), path)
+      else
+        list.add(
+          [...namespaces.map(outer => outer.name), name].join(':'),
+          `${rest}\n${indentedBelow(lines, index)}`.replace(/^.*\bdo\n/, ''),
+          path,
+        )
     }
   }
   return list

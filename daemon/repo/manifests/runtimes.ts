@@ -42,7 +42,13 @@ const nodeTool = (tool: string): Source[] => [
 const GRADLE_JAVA = /(?:sourceCompatibility\s*=\s*(?:JavaVersion\.VERSION_|['"])?|JavaLanguageVersion\.of\(|jvmToolchain\()(?:1[._])?(\d+)/
 
 const SOURCES: Record<string, Source[]> = {
-  node: [field('minimum', 'package.json', 'engines', 'node'), versionFile('.nvmrc'), versionFile('.node-version'), field('pin', 'package.json', 'volta', 'node'), ...managed('node', 'nodejs')],
+  node: [
+    field('minimum', 'package.json', 'engines', 'node'),
+    versionFile('.nvmrc'),
+    versionFile('.node-version'),
+    field('pin', 'package.json', 'volta', 'node'),
+    ...managed('node', 'nodejs'),
+  ],
   npm: nodeTool('npm'),
   pnpm: nodeTool('pnpm'),
   yarn: nodeTool('yarn'),
@@ -55,7 +61,12 @@ const SOURCES: Record<string, Source[]> = {
     versionFile('.python-version'),
     ...managed('python'),
   ],
-  go: [line('minimum', 'go.mod', /^go (\d[\d.]*)/m), line('pin', 'go.mod', /^toolchain go(\d[\d.]*)/m), versionFile('.go-version'), ...managed('go', 'golang')],
+  go: [
+    line('minimum', 'go.mod', /^go (\d[\d.]*)/m),
+    line('pin', 'go.mod', /^toolchain go(\d[\d.]*)/m),
+    versionFile('.go-version'),
+    ...managed('go', 'golang'),
+  ],
   rust: [
     field('minimum', 'Cargo.toml', 'package', 'rust-version'),
     field('minimum', 'Cargo.toml', 'workspace', 'package', 'rust-version'),

@@ -9,7 +9,9 @@ const USER_SETTINGS = '$CLAUDE_CONFIG_DIR/settings.json'
 
 async function agentsMdPlaces(settings: Settings): Promise<Place[]> {
   const plugins = fieldAt(await settings.user(USER_SETTINGS), 'pluginConfigs')
-  const mode = ['agents-md@builtin', 'cc-plugin-agents-md@builtin'].map(id => fieldAt(plugins, id, 'options', 'instructionFiles')).find(Boolean)
+  const mode = ['agents-md@builtin', 'cc-plugin-agents-md@builtin']
+    .map(id => fieldAt(plugins, id, 'options', 'instructionFiles'))
+    .find(Boolean)
   const hiddenBy = mode === 'claude-md-and-agents-md' ? [] : OWN_FILES
   const loading = mode === 'claude-md' ? 'never' : 'always'
   return ['AGENTS.md', '.claude/AGENTS.md'].map(glob => ({ glob, loading, hiddenBy, hiddenFromAbove: true, warnWhenHidden: true }))
@@ -25,9 +27,16 @@ export const claude: Agent = {
     { glob: '.claude/agent-memory{,-local}/*/MEMORY.md', kind: 'skill', loading: 'on-demand', cap: MEMORY_INDEX_CAP },
     { glob: '.claude/**/*.md', kind: 'skill', loading: 'on-demand' },
   ],
-  userPlaces: [{ glob: '$CLAUDE_CONFIG_DIR/CLAUDE.md' }, { glob: '$CLAUDE_CONFIG_DIR/rules/**/*.md', kind: 'rule', loading: unlessSet('paths') }],
+  userPlaces: [
+    { glob: '$CLAUDE_CONFIG_DIR/CLAUDE.md' },
+    { glob: '$CLAUDE_CONFIG_DIR/rules/**/*.md', kind: 'rule', loading: unlessSet('paths') },
+  ],
   async excludes(settings) {
-    const layers = [await settings.user(USER_SETTINGS), await settings.project('.claude/settings.json'), await settings.project('.claude/settings.local.json')]
+    const layers = [
+      await settings.user(USER_SETTINGS),
+      await settings.project('.claude/settings.json'),
+      await settings.project('.claude/settings.local.json'),
+    ]
     return layers.flatMap(layer => stringsOf(layer.claudeMdExcludes))
   },
 }

@@ -27,12 +27,17 @@ const cursor: Agent = {
   id: 'cursor',
   places: [
     ...anywhere('AGENTS.md', '.cursorrules'),
-    rules('.cursor/rules/**/*.mdc', alwaysIf(({ alwaysApply }) => isTrue(alwaysApply))),
+    rules(
+      '.cursor/rules/**/*.mdc',
+      alwaysIf(({ alwaysApply }) => isTrue(alwaysApply)),
+    ),
     { ...rules('.cursor/rules/**/*.md', 'never'), trap: 'Cursor reads only .mdc files in .cursor/rules' },
   ],
 }
 
-const appliesToAll = alwaysIf(({ applyTo }) => stringsOf(applyTo).some(globs => globs.split(',').some(glob => /^\*\*(\/\*)?$/.test(glob.trim()))))
+const appliesToAll = alwaysIf(({ applyTo }) =>
+  stringsOf(applyTo).some(globs => globs.split(',').some(glob => /^\*\*(\/\*)?$/.test(glob.trim()))),
+)
 
 const copilot: Agent = {
   id: 'copilot',
@@ -57,7 +62,10 @@ const gemini: Agent = {
 }
 
 const windsurfRules = (folder: string): Place => ({
-  ...rules(`${folder}/rules/*.md`, alwaysIf(({ trigger }) => trigger === 'always_on')),
+  ...rules(
+    `${folder}/rules/*.md`,
+    alwaysIf(({ trigger }) => trigger === 'always_on'),
+  ),
   cap: { name: 'the 12,000 characters that Windsurf reads of a rule', characters: 12_000 },
 })
 
@@ -69,7 +77,11 @@ const windsurf: Agent = {
 
 const cline: Agent = {
   id: 'cline',
-  places: [...anywhere('.clinerules'), rules('.clinerules/**/*.{md,txt}', unlessSet('paths')), ...inRoot('.cursorrules', '.windsurfrules', 'AGENTS.md')],
+  places: [
+    ...anywhere('.clinerules'),
+    rules('.clinerules/**/*.{md,txt}', unlessSet('paths')),
+    ...inRoot('.cursorrules', '.windsurfrules', 'AGENTS.md'),
+  ],
   userPlaces: [rules('~/Documents/Cline/Rules/**/*.{md,txt}', unlessSet('paths')), ...anywhere('~/.agents/AGENTS.md')],
 }
 
@@ -92,7 +104,17 @@ const aider: Agent = {
 const zed: Agent = {
   id: 'zed',
   places: firstOf(
-    inRoot('.rules', '.cursorrules', '.windsurfrules', '.clinerules', '.github/copilot-instructions.md', 'AGENT.md', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'),
+    inRoot(
+      '.rules',
+      '.cursorrules',
+      '.windsurfrules',
+      '.clinerules',
+      '.github/copilot-instructions.md',
+      'AGENT.md',
+      'AGENTS.md',
+      'CLAUDE.md',
+      'GEMINI.md',
+    ),
   ),
   userPlaces: anywhere('~/.config/zed/AGENTS.md'),
 }
@@ -103,7 +125,12 @@ const amazonQ: Agent = { id: 'amazon-q', places: [rules('.amazonq/rules/**/*.md'
 const junie: Agent = {
   id: 'junie',
   places: [
-    ...firstOf([...anywhere('.junie/AGENTS.md'), ...inRoot('AGENTS.md'), ...anywhere('.junie/guidelines.md'), rules('.junie/guidelines/**/*.md')]),
+    ...firstOf([
+      ...anywhere('.junie/AGENTS.md'),
+      ...inRoot('AGENTS.md'),
+      ...anywhere('.junie/guidelines.md'),
+      rules('.junie/guidelines/**/*.md'),
+    ]),
     ...anywhere('.junie/playbook.md'),
     rules('.junie/rules/*.md'),
   ],
@@ -130,9 +157,14 @@ const kiro: Agent = {
   userPlaces: [rules('~/.kiro/steering/*.md', steering)],
 }
 
-const continueRule = alwaysIf(({ alwaysApply, globs, regex }) => (alwaysApply === undefined ? isEmpty(globs) && isEmpty(regex) : isTrue(alwaysApply)))
+const continueRule = alwaysIf(({ alwaysApply, globs, regex }) =>
+  alwaysApply === undefined ? isEmpty(globs) && isEmpty(regex) : isTrue(alwaysApply),
+)
 
-const continueDev: Agent = { id: 'continue', places: [rules('.continue/rules/**/*.{md,yaml,yml}', continueRule), ...anywhere('.continuerules')] }
+const continueDev: Agent = {
+  id: 'continue',
+  places: [rules('.continue/rules/**/*.{md,yaml,yml}', continueRule), ...anywhere('.continuerules')],
+}
 
 const goose: Agent = {
   id: 'goose',
@@ -156,8 +188,31 @@ const opencode: Agent = {
   userPlaces: firstOf(anywhere('~/.config/opencode/AGENTS.md', '$CLAUDE_CONFIG_DIR/CLAUDE.md')),
 }
 
-const amp: Agent = { id: 'amp', importDepth: 5, places: firstOf(anywhere('AGENTS.md', 'CLAUDE.md')), userPlaces: anywhere('~/.config/amp/AGENTS.md') }
+const amp: Agent = {
+  id: 'amp',
+  importDepth: 5,
+  places: firstOf(anywhere('AGENTS.md', 'CLAUDE.md')),
+  userPlaces: anywhere('~/.config/amp/AGENTS.md'),
+}
 
 export const AGENTS: Agent[] = [
-  claude, codex, cursor, copilot, gemini, windsurf, cline, roo, aider, zed, amazonQ, junie, openHands, kiro, continueDev, goose, warp, opencode, amp,
+  claude,
+  codex,
+  cursor,
+  copilot,
+  gemini,
+  windsurf,
+  cline,
+  roo,
+  aider,
+  zed,
+  amazonQ,
+  junie,
+  openHands,
+  kiro,
+  continueDev,
+  goose,
+  warp,
+  opencode,
+  amp,
 ]

@@ -1,0 +1,39 @@
+import type { Span } from '../../model/document.js'
+import type { Mention } from './mentions.js'
+
+/** The span takes in the name, unless markup or punctuation stands between the two. */
+export interface WrittenVersion extends Span {
+  digits: string
+  orLater: boolean
+  /** The text after it. */
+  rest: string
+}
+
+const GAP = String.raw`[\x60*_]{0,3}(?: [Vv]ersion)?[*_]{0,2}:?[*_]{0,2}(?:@| \(?| ?(?=[>≥]))[\x60*]{0,2}`
+const NUMBER = String.raw`(?<sign>(?:>=|≥) ?|[v^~]|version )?(?<digits>\d{1,3}(?:\.\d+){0,2})(?:\.x)?(?<plus>\+)?`
+/** Part of a longer word, or the first of several versions. */
+const GOES_ON = String.raw`[\w%/–-]|[.,:]\d|(?:,|,? (?:and|or|to|vs\.?|-|→|->)) v?\d`
+const VERSION = new RegExp(`^(?<gap>${GAP})${NUMBER}(?!${GOES_ON})`)
+const COUNT = /^\W*(?:0(?!\.)|\(\d+ |\d+ (?:errors?|warnings?|tests?|files?|times|seconds|minutes|ms)\b)/
+const OR_LATER = /^\W* (?:or|and) (?:later|newer|higher|above|up)/
+
+const AFTER_PREPOSITION = /\b(?:since|in|before|until|below|under|from|to|of|on|for)(?: the)? [*_`]*$|< ?$/i
+const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
+const REMARK_ON_CODE = /` \(\**$/
+const TELLS_OF_RELEASE =
+  /^\W*(?:syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
+
+export function versionAfter({ after, start, end }: Mention): WrittenVersion | undefined {
+  const match = VERSION.exec(after)
+  if (!match || COUNT.test(after)) return undefined
+  const { gap = '', sign = '', digits = '', plus } = match.groups ?? {}
+  const rest = after.slice(match[0].length)
+  const orLater = plus !== undefined || /[>≥]/.test(sign) || OR_LATER.test(rest)
+  return { start: gap === ' ' ? start : end + gap.length, end: end + match[0].length, digits, orLater, rest: rest.replace(OR_LATER, '') }
+}
+
+/** "Added in Go 1.21" and "Python 3.10+ syntax" stay true when the project moves on. */
+export function datesFeature({ before }: Mention, { rest }: WrittenVersion): boolean {
+  if (BUILT_ON.test(before) || /^\W*(?:compat|support\b)/.test(rest)) return false
+  return AFTER_PREPOSITION.test(before) || REMARK_ON_CODE.test(before) || TELLS_OF_RELEASE.test(rest)
+}
