@@ -13,6 +13,8 @@ const program = new Command('memd')
   .description('Keeps the memory files of AI coding agents true.')
   .version(VERSION)
   .option('-C <dir>', 'work on the repository that holds this folder')
+  // Names alone leave room for the summaries on an 80-column terminal.
+  .configureHelp({ subcommandTerm: command => command.name() })
   .exitOverride()
   .configureOutput({ outputError: () => {} })
 

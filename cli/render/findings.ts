@@ -39,6 +39,6 @@ export function renderFix(fix: QueuedFix, label = ''): string[] {
       ...wrap(visible(title), `  ${isNumbered ? `${index + 1})` : marks.arrow} `),
       ...(problem ? wrap(visible(`no longer fits: ${problem}`), '    ').map(style.yellow) : renderDiff(diff, '    ')),
     ]),
-    ...(options.length > 0 ? [] : [`  ${marks.arrow} waits for your own wording`, ...wrap(visible(fix.lineText?.trim() ?? ''), '    ').map(style.dim)]),
+    ...(options.length > 0 ? [] : [`  ${marks.arrow} waits for your own wording`, ...wrap(visible(fix.lineText?.trim() ?? ''), '    > ').map(style.dim)]),
   ]
 }

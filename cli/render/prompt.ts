@@ -2,6 +2,8 @@ import { createInterface } from 'node:readline'
 import { unique } from '../../daemon/support/collections.js'
 import { interactive, print } from './terminal.js'
 
+const INTERRUPTED = 130
+
 // Pasted answers arrive together; each question takes one.
 const typedAhead: string[] = []
 
@@ -19,9 +21,10 @@ function readLines(question: string, draft: string): Promise<void> {
     typedAhead.push(line)
     queueMicrotask(() => reader.close())
   })
+  // Unlike quitting, Ctrl-C must not carry out what was decided so far.
   reader.on('SIGINT', () => {
     reader.close()
-    process.kill(process.pid, 'SIGINT')
+    process.exit(INTERRUPTED)
   })
   reader.prompt()
   reader.write(draft)

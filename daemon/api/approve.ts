@@ -1,6 +1,7 @@
 import type { Verification } from '../model/verification.js'
 import { Approver, type Choice, type Outcome, type Wanted } from '../queue/approver.js'
 import { isProven } from '../queue/view.js'
+import { byPlace } from '../support/collections.js'
 import { messageOf } from '../support/errors.js'
 import { STAMP_RULE } from '../verify/findings.js'
 import { countClaims, healthOf } from '../verify/health.js'
@@ -61,7 +62,8 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   }
   if (approver.outcome.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))
   const gain = before && after && after !== before ? gainOf(before, after) : undefined
-  return { ...approver.outcome, remaining: pendingIn(workspace).length, gain }
+  const { applied, refused } = approver.outcome
+  return { applied: applied.toSorted(byPlace), refused: refused.toSorted(byPlace), remaining: pendingIn(workspace).length, gain }
 }
 
 function gainOf(before: Verification, after: Verification): Gain {

@@ -4,7 +4,7 @@ import { recover } from '../queue/journal.js'
 import { type Queue, queueOf, userQueue } from '../queue/queue.js'
 import { undoFixes } from '../queue/undo.js'
 import { type QueuedFix, viewsOf } from '../queue/view.js'
-import { groupBy } from '../support/collections.js'
+import { byPlace, groupBy } from '../support/collections.js'
 import { MemdError } from '../support/errors.js'
 import { findByPrefix } from '../support/ids.js'
 import { conflictFinding, findingOf } from '../verify/findings.js'
@@ -104,5 +104,5 @@ export async function undo(host: Host, { cwd, id }: { cwd: string; id?: string }
   const workspace = await host.workspace(cwd)
   const undone = await undoFixes([queueOf(workspace), userQueue(host.paths)], id)
   if (undone.length > 0 && storedSummary(host.paths, workspace.root)) await refresh(workspace)
-  return { undone: undone.map(handled) }
+  return { undone: undone.map(handled).sort(byPlace) }
 }

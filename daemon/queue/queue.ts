@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Paths } from '../../config/paths.js'
 import type { Finding, Origin } from '../model/finding.js'
-import { cached, compareText, isRecord } from '../support/collections.js'
+import { byPlace, cached, compareText, isRecord } from '../support/collections.js'
 import { shortId } from '../support/hash.js'
 import { readStore, type StoreFormat, updateStore } from '../support/store.js'
 import type { Workspace } from '../verify/workspace.js'
@@ -86,7 +86,7 @@ export class Queue {
         const same = added.get(old.id)
         if (same) same.queuedAt = old.queuedAt
       }
-      return [...entries.filter(old => !isReplaced(old.finding) && !added.has(old.id)), ...added.values()].sort(byPlace)
+      return [...entries.filter(old => !isReplaced(old.finding) && !added.has(old.id)), ...added.values()].sort(inOrder)
     })
     return [...added.values()]
   }
@@ -121,8 +121,8 @@ function keyOf({ origin, id }: Finding): string {
   return `${origin} ${id}`
 }
 
-function byPlace(a: QueueEntry, b: QueueEntry): number {
-  return compareText(a.finding.file, b.finding.file) || a.finding.line - b.finding.line || compareText(a.finding.origin, b.finding.origin)
+function inOrder(a: QueueEntry, b: QueueEntry): number {
+  return byPlace(a.finding, b.finding) || compareText(a.finding.origin, b.finding.origin)
 }
 
 function isEntry(entry: unknown): boolean {

@@ -30,6 +30,10 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0
 }
 
+export function byPlace(a: { file: string; line: number }, b: { file: string; line: number }): number {
+  return compareText(a.file, b.file) || a.line - b.line
+}
+
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }

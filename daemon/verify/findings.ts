@@ -22,14 +22,17 @@ export interface FindingContext {
 
 export const STAMP_RULE = 'STAMP'
 const SAFETY_NOTE = '(safety: rewrite only)'
+const LONGEST_LINE = 5000
+const MOST_CLAIMS_ON_LONGEST = 40
 
 /** What verification queues: contradictions that are mended in the memory file, and downgrades. */
 export function findingsOf(verification: Verification, context: FindingContext): Finding[] {
   return pagesOf(verification, context).flatMap(page => {
     const hedged = new Set<number>()
-    return page.claims.flatMap(claim => {
+    const open = page.claims.filter(claim => (claim.verdict === 'CONTRADICTED' || claim.verdict === 'STALE') && !isCrowded(page, claim.line))
+    return open.flatMap(claim => {
       if (claim.verdict === 'CONTRADICTED') return claim.modality === 'requires-absent' ? [] : [findingOf(claim, page.line(claim.line), fixesOf(claim, page, context))]
-      const downgrade = claim.verdict === 'STALE' && !hedged.has(claim.sentence.start) ? downgradeOf(claim, page) : undefined
+      const downgrade = hedged.has(claim.sentence.start) ? undefined : downgradeOf(claim, page)
       if (downgrade) hedged.add(claim.sentence.start)
       return downgrade ? [findingOf(claim, page.line(claim.line), [downgrade])] : []
     })
@@ -40,7 +43,7 @@ export function findingsOf(verification: Verification, context: FindingContext):
 export function stampFindingsOf(verification: Verification, context: FindingContext): Finding[] {
   const day = localDay(context.now)
   return pagesOf(verification, context).flatMap(page => {
-    const places = page.claims.flatMap(claim => stampPlaceOf(claim, page) ?? [])
+    const places = page.claims.flatMap(claim => (isCrowded(page, claim.line) ? [] : (stampPlaceOf(claim, page) ?? [])))
     return [...groupBy(places, place => place.line)].flatMap(([line, here]): Finding[] => {
       const claims = [...new Set(here.flatMap(place => place.claims))]
       const [place, first] = [here[0], claims[0]]
@@ -66,7 +69,7 @@ export function findingOf(claim: CheckedClaim, lineText: string, fixes: Fix[] = 
   const { id, type, file, line, evidence, verdict, correction } = claim
   // Committing or rebasing the change that broke a claim gives its evidence a new name, but no new substance.
   const substance = evidence[0]?.text.replace(/\b[0-9a-f]{7,40}\b|an uncommitted change/g, '') ?? ''
-  const fingerprint = digest(withoutStamp(lineText), verdict, substance, correction?.replacement ?? '')
+  const fingerprint = digest(withoutStamp(lineText.slice(0, LONGEST_LINE)), verdict, substance, correction?.replacement ?? '')
   return { id, origin: 'verify', rule: type, file, line, reason: reasonOf(claim), evidence, fingerprint, fixes }
 }
 
@@ -103,6 +106,12 @@ function stampFor(claim: CheckedClaim, page: Page, { stamps, now }: FindingConte
   const needs = place.claims.filter(other => other !== claim && other.verdict !== 'CONFIRMED' && !isEcho(other)).map(other => other.id)
   const day = localDay(now)
   return { operation: place.write(stamps === 'corrected' ? correctedStamp(day, claim) : verifiedStamp(day)), needs }
+}
+
+/** Each fix stores its whole line, so a generated line with thousands of claims would fill the disk. It is only reported. */
+function isCrowded(page: Page, line: number): boolean {
+  const { start, end } = page.document.lineSpan(line)
+  return (end - start) * page.countOn(line) > LONGEST_LINE * MOST_CLAIMS_ON_LONGEST
 }
 
 function pagesOf({ files, claims }: Verification, { root, paths }: FindingContext): Page[] {

@@ -25,6 +25,10 @@ export class Page {
     return this.slice(this.document.lineSpan(line))
   }
 
+  countOn(line: number): number {
+    return this.#byLine.get(line)?.length ?? 0
+  }
+
   claimsOn(first: number, last = first): CheckedClaim[] {
     return Array.from({ length: last - first + 1 }, (_, index) => this.#byLine.get(first + index) ?? []).flat()
   }

@@ -63,14 +63,14 @@ t.test('from a finding to its fix and back', async t => {
   t.equal(repo.git('status', '--short'), '')
   t.strictSame(run('approve', '--all', removal.id.slice(2, 8), '--no-stamp'), [
     0,
-    '✓ CLAUDE.md:3 remove the item (f-ID)',
     '✓ CLAUDE.md:1 replace with `lib/a.ts` (f-ID)',
+    '✓ CLAUDE.md:3 remove the item (f-ID)',
     '`memd undo` takes this back.',
     'GAIN  health 33 → 100 · misleading tokens 11 → 0 · recovered 7',
     'APPROVED: 2  SKIPPED: 0',
   ])
   t.equal(repo.read('CLAUDE.md'), 'Start in `lib/a.ts`.\n\n- End in `src/ok.ts`.\n')
-  t.strictSame(run('undo'), [0, 'Restored CLAUDE.md:3  f-ID', 'Restored CLAUDE.md:1  f-ID', 'UNDONE: 2'])
+  t.strictSame(run('undo'), [0, 'Restored CLAUDE.md:1  f-ID', 'Restored CLAUDE.md:3  f-ID', 'UNDONE: 2'])
   t.strictSame([repo.git('status', '--short'), run('undo')], ['', [0, 'Nothing to undo.']])
 })
 
@@ -266,6 +266,9 @@ t.test('review on a terminal', { skip: !hasScript && 'needs script from util-lin
   const lines = [...words.map(word => `- ${word} \`src/a.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
   const { repo } = brokenProject(t, lines.join('\n'))
   t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
+
+  t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
+  t.equal(repo.git('status', '--short'), '', 'Ctrl-C applies nothing')
 
   const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (moved)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
   t.match(output, /APPROVED: 6 {2}SKIPPED: 6\r\n$/)
