@@ -13,9 +13,6 @@ export interface Started {
   alreadyRunning: boolean
 }
 
-/** V8 would otherwise hold on to tens of megabytes that an idle process has no use for. */
-export const DAEMON_NODE_FLAGS: string[] = ['--max-semi-space-size=2']
-
 const POLL_MS = 20
 const ANSWER_MS = 3000
 const STOP_MS = 3000
@@ -28,7 +25,7 @@ export async function startDaemon(paths: Paths): Promise<Started> {
   if (present?.build === BUILD && (await isResponsive(present))) return { pid: present.pid, alreadyRunning: true }
   if (present) await terminate(present)
 
-  const child = spawnDetached([...DAEMON_NODE_FLAGS, CLI_ENTRY, 'daemon', 'run', '--detached'], ['ignore', 'ignore', 'pipe'])
+  const child = spawnDetached([CLI_ENTRY, 'daemon', 'run', '--detached'], ['ignore', 'ignore', 'pipe'])
   let complaint = ''
   let hasEnded = false
   child.stderr?.on('data', (text: Buffer) => (complaint += text.toString()))

@@ -8,6 +8,7 @@ export const eventQueue = new EventEmitter<{ overflow: [] }>()
 
 /** A quarter of inotify's default queue. Node drains the queue in one turn of the event loop, so a full one shows as a burst. */
 const SUSPICIOUS_BURST = 4096
+const FOLDERS_AT_ONCE = 32
 const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE']
 
 let burst = 0
@@ -40,9 +41,8 @@ export class FolderWatcher {
     for (const [folder, { identity }] of this.#watchers) if (wanted.get(folder) !== identity) await this.#drop(folder)
     const before = this.#watchers.size
     this.#starved = false
-    for (const [folder, identity] of wanted) {
-      if (identity && !this.#starved && !this.#watchers.has(folder)) await this.#add(folder, identity)
-    }
+    const missing = [...wanted].flatMap(([folder, identity]) => (identity && !this.#watchers.has(folder) ? [{ folder, identity }] : []))
+    while (missing.length > 0 && !this.#starved) await Promise.all(missing.splice(0, FOLDERS_AT_ONCE).map(({ folder, identity }) => this.#add(folder, identity)))
     return this.#watchers.size > before
   }
 
@@ -50,9 +50,11 @@ export class FolderWatcher {
     const watcher = watch(folder, { depth: 0, ignoreInitial: true, followSymlinks: false, atomic: false, ignorePermissionErrors: true })
     this.#watchers.set(folder, { identity, watcher })
     watcher.on('raw', countEvent).on('all', (_event, file) => this.#onChange(file))
-    watcher.on('error', error => (this.#starved ||= OUT_OF_WATCHES.includes(errorCode(error) ?? '')))
+    let isRefused = false
+    watcher.on('error', error => (isRefused ||= OUT_OF_WATCHES.includes(errorCode(error) ?? '')))
     await new Promise<void>(resolve => watcher.once('ready', resolve))
-    if (this.#starved) await this.#drop(folder)
+    this.#starved ||= isRefused
+    if (isRefused) await this.#drop(folder)
   }
 
   async #drop(folder: string): Promise<void> {

@@ -7,6 +7,7 @@ export class Job {
   readonly #work: () => Promise<void>
   #timer: NodeJS.Timeout | undefined
   #firstHintAt: number | undefined
+  #quietMs = Infinity
   #running: Promise<void> = Promise.resolve()
   #waiting: Promise<void> | undefined
   #stopped = false
@@ -16,10 +17,16 @@ export class Job {
     this.#work = work
   }
 
-  /** Runs it once the hints have stopped. */
-  hint(): void {
+  /** Runs it once the hints have stopped for as long as the most urgent of them asks. */
+  hint(quietMs = QUIET_MS): void {
     this.#firstHintAt ??= performance.now()
-    this.#runIn(Math.min(QUIET_MS, this.#firstHintAt + MAX_WAIT_MS - performance.now()))
+    this.#quietMs = Math.min(this.#quietMs, quietMs)
+    this.#runIn(Math.min(this.#quietMs, this.#firstHintAt + MAX_WAIT_MS - performance.now()))
+  }
+
+  /** Lets other work finish before the next run starts. */
+  giveWayTo(other: Promise<unknown>): void {
+    this.#running = Promise.allSettled([this.#running, other]).then(() => {})
   }
 
   /** Plans the next run, unless a hint has planned one already. */
@@ -31,7 +38,10 @@ export class Job {
     this.#waiting ??= this.#running.then(() => {
       clearTimeout(this.#timer)
       this.#waiting = this.#firstHintAt = undefined
-      return (this.#running = this.#stopped ? Promise.resolve() : this.#work())
+      this.#quietMs = Infinity
+      const run = this.#stopped ? Promise.resolve() : this.#work()
+      this.giveWayTo(run)
+      return run
     })
     return this.#waiting
   }

@@ -45,8 +45,8 @@ export class LastCheck {
   }
 
   /** Git does not say when an ignored file changes, so those that matter are looked at here. */
-  #printOf({ head, changes, ignored }: Status): string {
+  #printOf({ head, changes, untracked, ignored }: Status): string {
     const unseen = [REPO_CONFIG, ...this.#memoryFiles, ...ignored.filter(entry => MAYBE_MEMORY.test(path.basename(entry)))]
-    return digest(JSON.stringify([head, [...changes], unseen.map(file => [file, tokenOnDisk(this.#root, file)])]))
+    return digest(JSON.stringify([head, [...changes], [...untracked], unseen.map(file => [file, tokenOnDisk(this.#root, file)])]))
   }
 }

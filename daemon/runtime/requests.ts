@@ -19,18 +19,7 @@ export async function answer(request: Request, host: Host, supervisor: Superviso
   const { build, environment, method, params } = request
   if (build !== BUILD || environment !== environmentOf(host.paths) || !REPEATABLE_METHODS.has(method)) return { answered: false }
   try {
-    const { cwd = '' } = params as { cwd?: string }
-    const root = method === 'status' ? undefined : (await locate(cwd)).root
-    await supervisor.followSettings()
-    // These two report stored state, which must include every change made before the call.
-    if (method === 'status') await Promise.race([supervisor.settle(), sleep(STATUS_WAIT_MS, undefined, { ref: false })])
-    if (method === 'queue') await supervisor.settle(root)
-
-    const result = await supervisor.budget.during(() => (methods[method as keyof typeof methods] as Method)(host, params), root)
-
-    if (method === 'tripwire' && root && !supervisor.hint(root)) {
-      supervisor.budget.during(() => refreshAfterHook(host, params as TripwireParams)).catch((error: unknown) => log.warn({ root, error }, 'check failed'))
-    }
+    const result = await call(method, params, host, supervisor, log)
     log.info({ method }, 'answered')
     return { answered: true, result }
   } catch {
@@ -38,4 +27,20 @@ export async function answer(request: Request, host: Host, supervisor: Superviso
     log.info({ method }, 'call left to the client')
     return { answered: false }
   }
+}
+
+async function call(method: string, params: unknown, host: Host, supervisor: Supervisor, log: Log): Promise<unknown> {
+  const run = (): Promise<unknown> => (methods[method as keyof typeof methods] as Method)(host, params)
+  await supervisor.followSettings()
+  // `status` and `queue` report stored state, which must include every change made before the call.
+  if (method === 'status') return Promise.race([supervisor.settleStatus(), sleep(STATUS_WAIT_MS, undefined, { ref: false })]).then(run)
+  const { root } = await locate((params as { cwd: string }).cwd)
+  if (method === 'queue') await supervisor.settleQueue(root)
+
+  const result = supervisor.budget.during(run, root)
+  if (method === 'tripwire' && !supervisor.checkAfter(result, root)) {
+    const refreshed = supervisor.budget.during(() => result.then(() => refreshAfterHook(host, params as TripwireParams)))
+    refreshed.catch((error: unknown) => log.warn({ root, error }, 'check failed'))
+  }
+  return result
 }

@@ -54,19 +54,25 @@ export class Supervisor {
     for (const { job } of [...this.#monitors.values(), this.#personal, this.#schedule]) this.#later(job)
   }
 
-  /** Resolves once the stored state of that worktree, or of all, reflects every change made before the call. */
-  async settle(root?: string): Promise<void> {
+  /** Resolves once the worktree's queue reflects every change made before the call. */
+  async settleQueue(root: string): Promise<void> {
     await this.#roster.run()
-    const monitors = [...this.#monitors.values()].filter(monitor => root === undefined || monitor.root === root)
-    // A look has to do for all at once. It misses what `git status` does not show, such as a branch that was merged.
-    const jobs = monitors.map(monitor => (root === undefined ? monitor.job : monitor.markChanged()))
-    await Promise.all([...jobs.map(job => job.run()), this.#personal.job.flush()])
+    await Promise.all([this.#monitors.get(root)?.markChanged().run(), this.#personal.job.flush()])
   }
 
-  /** Returns false for a worktree that is not watched. */
-  hint(root: string): boolean {
-    this.#monitors.get(root)?.markChanged().hint()
-    return this.#monitors.has(root)
+  /** The same for every worktree's figures, as far as `git status` shows the changes: verifying all would load all caches. */
+  async settleStatus(): Promise<void> {
+    await this.#roster.run()
+    await Promise.all([...Array.from(this.#monitors.values(), ({ job, scoring }) => job.run().then(() => scoring.flush())), this.#personal.job.flush()])
+  }
+
+  /** Lets the answer to a git hook go first, and checks the worktree afterwards. Returns false if it is not watched. */
+  checkAfter(answer: Promise<unknown>, root: string): boolean {
+    const monitor = this.#monitors.get(root)
+    if (!monitor) return false
+    for (const job of [monitor.job, monitor.scoring, this.#personal.job]) job.giveWayTo(answer)
+    monitor.markChanged().hint()
+    return true
   }
 
   async stop(): Promise<void> {
@@ -97,6 +103,7 @@ export class Supervisor {
     this.#monitors.set(root, monitor)
     log.info({ root }, 'watching')
     this.#later(monitor.job)
+    this.#later(monitor.scoring)
   }
 
   #forget(monitor: WorktreeMonitor): void {

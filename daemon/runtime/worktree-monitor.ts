@@ -31,17 +31,23 @@ export interface MonitorContext {
 /** The scratch file of memd's own atomic write. */
 const PASSING_FILE = /^\.memd-.*\.tmp$/
 const GIT_NOISE = /\.lock$|^(objects|memd|FETCH_HEAD|COMMIT_EDITMSG|fsmonitor.*)$/
+/** Long enough for a commit's hook, which the user is waiting for, to ask first. */
+const GIT_QUIET_MS = 400
+/** Nobody waits for a score, and edits come in runs. */
+const SCORING_QUIET_MS = 1500
 
 /** Keeps one worktree's queue current. Events only say that it is time to ask git. */
 export class WorktreeMonitor {
   /** Verifies if the worktree is marked as changed, or if `git status` shows that it is. */
   readonly job = new Job(() => this.#look())
+  readonly scoring = new Job(() => this.context.budget.during(() => this.#score()))
   state: WatchState = { mode: 'full', reconcileSeconds: 0 }
   last: LastCheck | undefined
   readonly #watcher = new FolderWatcher(file => void this.#onEvent(file))
   #choice: FolderChoice = { folders: [''], complete: true }
   #gitFolders: string[] = []
   #isChanged = true
+  #unscored: Parameters<typeof rescoreIfChanged> | undefined
   #quickestLookMs: number | undefined
 
   constructor(
@@ -56,7 +62,7 @@ export class WorktreeMonitor {
   }
 
   async close(): Promise<void> {
-    await this.job.stop()
+    await Promise.all([this.job.stop(), this.scoring.stop()])
     await this.#watcher.watchOnly([])
     this.context.host.forget(root => root === this.root)
   }
@@ -113,17 +119,29 @@ export class WorktreeMonitor {
     this.context.log.info({ root: this.root, claims: claims.length, rechecked, ms: Math.round(performance.now() - started) }, 'checked')
     this.last = new LastCheck(snapshot, verification)
     this.#choice = chooseFolders(snapshot.fork(), verification)
-    await rescoreIfChanged(workspace, snapshot.fork(), verification)
+    this.#unscored = [workspace, snapshot.fork(), verification]
+    this.scoring.hint(SCORING_QUIET_MS)
+  }
+
+  async #score(): Promise<void> {
+    const unscored = this.#unscored
+    this.#unscored = undefined
+    if (unscored) await rescoreIfChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
   }
 
   async #onEvent(file: string): Promise<void> {
-    if (await this.#matters(file).catch(() => true)) this.markChanged().hint()
+    const name = path.basename(file)
+    if (!this.#gitFolders.includes(path.dirname(file))) {
+      if (await this.#matters(file).catch(() => true)) this.markChanged().hint()
+    } else if (!GIT_NOISE.test(name)) {
+      // Editors have git rewrite the index all day, mostly to no effect.
+      if (name !== 'index') this.markChanged()
+      this.job.hint(GIT_QUIET_MS)
+    }
   }
 
   async #matters(file: string): Promise<boolean> {
-    const name = path.basename(file)
-    if (this.#gitFolders.includes(path.dirname(file))) return !GIT_NOISE.test(name)
-    if (PASSING_FILE.test(name) || relativeInside(this.context.host.paths.stateDir, file) !== undefined) return false
+    if (PASSING_FILE.test(path.basename(file)) || relativeInside(this.context.host.paths.stateDir, file) !== undefined) return false
     return this.last?.isAffectedBy(relativeInside(this.root, file) ?? '') ?? true
   }
 }

@@ -5,7 +5,7 @@ import { locationVariables, type Paths } from '../../../config/paths.js'
 import { MemdError, messageOf } from '../../support/errors.js'
 import { writeAtomically } from '../../support/files.js'
 import { CLI_ENTRY, PACKAGE_ROOT } from '../../support/installation.js'
-import { DAEMON_NODE_FLAGS, stopDaemon } from '../control.js'
+import { stopDaemon } from '../control.js'
 import { launchd } from './launchd.js'
 import { systemd } from './systemd.js'
 import type { CommandLine, ServiceManager } from './types.js'
@@ -24,7 +24,7 @@ export function renderService(manager: ServiceManager, paths: Paths): string {
   const { PATH, TZ } = process.env
   const variables = Object.entries({ HOME: paths.home, ...(PATH && { PATH }), ...(TZ && { TZ }), ...locationVariables() })
   const values: Record<string, string> = {
-    command: manager.formatCommand([process.execPath, ...DAEMON_NODE_FLAGS, CLI_ENTRY, 'daemon', 'run']),
+    command: manager.formatCommand([process.execPath, CLI_ENTRY, 'daemon', 'run']),
     environment: manager.formatEnvironment(variables),
   }
   return fs.readFileSync(path.join(PACKAGE_ROOT, manager.template), 'utf8').replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '')
