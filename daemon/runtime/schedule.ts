@@ -53,6 +53,6 @@ export class RollupSchedule {
     if (this.#task?.getPattern() === pattern) return
     await this.#task?.destroy()
     this.#task = cron.schedule(pattern, () => this.job.hint(), { suppressMissedWarning: true })
-    this.log.info({ time }, 'rollup scheduled')
+    this.log.info({ at: time }, 'rollup scheduled')
   }
 }

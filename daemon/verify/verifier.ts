@@ -21,6 +21,7 @@ export interface Run {
   record: VerdictRecord
   now: Date
   dateOf?: (file: MemoryFile, line: number) => number | undefined
+  anchors?: ReadonlySet<string>
 }
 
 interface Task extends Candidate {
@@ -38,7 +39,9 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
     try {
       const extraction = extract(file, run.config.fences)
       opinions[file.path] = extraction.opinions
-      return extraction.candidates.filter(({ kind }) => isRuleOn(run.config, kind.type)).map(candidate => taskOf(candidate, file, run))
+      // Whether a file is foreign is decided by all its claims together.
+      const isAsked = (anchor: string): boolean => !run.anchors || file.foreign !== undefined || run.anchors.has(anchor)
+      return extraction.candidates.filter(({ kind, claim }) => isRuleOn(run.config, kind.type) && isAsked(claim.anchor)).map(candidate => taskOf(candidate, file, run))
     } catch (error) {
       problems.push({ file: file.path, message: `${messageOf(error)}; not checked` })
       return []

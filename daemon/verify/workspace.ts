@@ -20,6 +20,8 @@ export interface VerifyOptions {
   files?: MemoryFile[]
   /** When a line was written (in milliseconds), for files that git does not know. */
   dateOf?: (file: MemoryFile, line: number) => number | undefined
+  /** For a commit: claims with other anchors may be left out. */
+  anchors?: ReadonlySet<string>
 }
 
 /** One worktree, with the caches that make its next verification incremental. */
@@ -59,7 +61,7 @@ export class Workspace {
     const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
     const isLive = snapshot.isWorktree && !options.files
     const record = isLive ? this.#record : this.#record.scratchCopy()
-    const result = await verifyFiles(sources.files, { snapshot, config, record, now: this.now(), dateOf: options.dateOf })
+    const result = await verifyFiles(sources.files, { snapshot, config, record, now: this.now(), dateOf: options.dateOf, anchors: options.anchors })
     if (isLive) record.save()
     this.repository.saveCaches()
     return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
@@ -73,7 +75,7 @@ export class Workspace {
     const worktree = await this.snapshot()
     const untracked = await this.#untrackedMemory(worktree)
     const later = after === undefined ? worktree : await this.repository.at(after, untracked)
-    return newlyBroken(await this.verify({ snapshot: later }), async () => this.verify({ snapshot: await this.repository.at(before, untracked) }))
+    return newlyBroken(await this.verify({ snapshot: later }), async anchors => this.verify({ snapshot: await this.repository.at(before, untracked), anchors }))
   }
 
   async #untrackedMemory(worktree: Snapshot): Promise<Map<string, string>> {

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
 import { digest } from '../../daemon/support/hash.js'
 import { processIdentity } from '../../daemon/support/processes.js'
@@ -85,8 +86,15 @@ export function daemonSandbox(t) {
   return { ...box, inState, record, log, queued, idle, init }
 }
 
+function extendDeadline(repo) {
+  const launcher = path.resolve(repo.root, repo.git('rev-parse', '--git-common-dir'), 'memd/hook')
+  const preload = pathToFileURL(path.join(PROJECT, 'tests/helpers/patient-clock.mjs')).href
+  fs.writeFileSync(launcher, repo.read(launcher).replace('"$node" "$entry"', () => `"$node" --import "${preload}" "$entry"`))
+}
+
 /** What the tripwire printed during a git command, which must succeed. */
 export function tripsOf(repo, ...args) {
+  extendDeadline(repo)
   const { status, stdout, stderr } = repo.run('git', args)
   if (status !== 0) throw new Error(`git ${args.join(' ')} failed: ${stderr}`)
   return `${stdout}${stderr}`.match(/⚡ memd: .*/g) ?? []

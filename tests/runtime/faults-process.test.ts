@@ -15,13 +15,14 @@ function project(t) {
 }
 
 t.test('fault 1: no daemon, or no socket possible', async t => {
-  const { repo, home, env, init, inState, log, queued, record } = project(t)
+  const { repo, home, env, init, idle, inState, log, queued, record } = project(t)
   repo.commit(MOVE_DB)
   await init()
   const served = () => log('answered').filter(({ method }) => method === 'verify').length
+  await idle()
   const before = served()
   const withDaemon = verdicts(repo)
-  t.equal(served(), before + 1, 'the daemon answered')
+  t.equal(await eventually(served, before + 1), before + 1, 'the daemon answered')
   t.same(withDaemon.map(claim => claim.verdict), ['CONTRADICTED', 'CONFIRMED'])
 
   writeTree(home, { 'other/CLAUDE.md': '- Be brief.\n' })
@@ -48,8 +49,8 @@ t.test('fault 2: a frozen daemon', async t => {
   await idle()
   const { pid } = record()
   process.kill(pid, 'SIGSTOP')
-  commitTrips(repo, MOVE_DB)
-  t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'], 'the commit returns, and its hook does the work')
+  t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'], 'the hook does the work itself')
+  t.same(queued(), ['CLAUDE.md:3'])
   t.equal(repo.memd('verify').status, 1)
   t.match(repo.json('status').daemon, { running: true, responsive: false })
   t.match(repo.memd('approve', '--all').stdout, 'APPROVED: 1')
@@ -64,7 +65,8 @@ t.test('fault 2: a hook gives up at its deadline, and the work goes on', async t
   const [realGit, gate] = [path.join(repo.git('--exec-path'), 'git'), path.join(base, 'gate')]
   writeTree(base, { 'slow/git': `#!/bin/sh\ncase "$*" in *status*) while [ ! -e '${gate}' ] && [ -d '${base}' ]; do sleep 0.1; done ;; esac\nexec '${realGit}' "$@"\n` })
   fs.chmodSync(path.join(base, 'slow/git'), 0o755)
-  t.same(commitTrips(new Repo(repo.root, { ...env, GIT_EXEC_PATH: path.join(base, 'slow') }), MOVE_DB), [])
+  repo.git('mv', 'src/db.ts', 'src/store.ts')
+  t.match(repo.run('git', ['commit', '--quiet', '-m', 'Move'], { env: { ...env, GIT_EXEC_PATH: path.join(base, 'slow') } }), { status: 0, stderr: /^$/ })
   t.same(queued(), [])
   fs.writeFileSync(gate, '')
   t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'])
@@ -136,7 +138,7 @@ t.test('fault 5: memd upgraded, or its config edited, while it runs', async t =>
   t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'])
   fs.writeFileSync(inState('config.json'), '{ "rules": { "PATH": false }, "rollupTime": "04:44" }')
   t.same(await eventually(queued, []), [], 'the edited config applies')
-  t.equal(await eventually(() => log('rollup scheduled').at(-1).time, '04:44'), '04:44')
+  t.equal(await eventually(() => log('rollup scheduled').at(-1).at, '04:44'), '04:44')
   t.same(log('started').map(entry => entry.build), [original, 'in-place', 'elsewhere'], 'the older copy did not take it back')
 })
 
@@ -146,7 +148,7 @@ t.test('fault 6: a 200-character state path; a state folder that others can writ
   await init()
   t.equal(fs.statSync(path.dirname(record().socket)).mode & 0o777, 0o700)
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'])
-  t.ok(log('answered').some(({ method }) => method === 'tripwire'), 'over the socket')
+  t.ok(await eventually(() => log('answered').some(({ method }) => method === 'tripwire')), 'over the socket')
 
   const open = path.join(base, 'open')
   fs.mkdirSync(open)

@@ -9,7 +9,7 @@ import { linkTo, movedFrom, PROJECT, Repo, writeTree } from '../helpers/sandbox.
 
 const HUSKY = path.join(PROJECT, 'node_modules/husky/bin.js')
 
-// The daemon only keeps the hooks well inside their deadline on a busy machine.
+// The daemon is here only to save time.
 const { base, home, env, addRepo, repo: first } = daemonSandbox(t)
 first.memd('daemon', 'start')
 
