@@ -37,6 +37,7 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
   const global = user.files.find(file => [file.path, ...file.aliases].includes(globalPath) && !inRepository.has(common.absolutePath(file)))
   const own = await scoreFiles({ ...common, files, claims, snapshot })
   const personal = await scoreFiles({ ...common, files: global ? withImports(global, user.files) : [], claims: [] })
+  workspace.repository.saveCaches()
 
   const queued = [
     ...(await queueOf(workspace).replace('score', isRuleOn(config, 'score') ? own.improvements : [])),

@@ -11,7 +11,7 @@ export type Destination = 'skill' | 'reference'
 export async function extracting(audited: Audited, section: Section, destination: Destination): Promise<Operation[]> {
   const { file, site } = audited
   const heading = section.blocks[0]
-  const topic = section.title.replace(/\]\([^)]*\)|[`*[\]<>]/g, '').replace(/:$/, '').trim()
+  const topic = section.title.replace(/\]\([^)]{0,500}\)|[`*[\]<>]/g, '').replace(/:$/, '').trim()
   const { name, path } = await freePlace(audited, section, destination)
   if (!heading || (await site.snapshot.ignored(path))) return []
 

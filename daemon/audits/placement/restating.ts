@@ -18,7 +18,7 @@ export function restates(later: Statement, earlier: Statement): boolean {
 }
 
 function skeletonOf({ prose, code, claims, block }: Statement): string {
-  const context = (block.leadIn?.text.match(/[^.!?]{0,80}:\W*$/)?.[0] ?? '') + block.section.title
+  const context = (block.leadIn?.text.match(/[^.!?]{0,80}:\W{0,4}$/)?.[0] ?? '') + block.section.title
   return JSON.stringify([
     code.map(span => span.value),
     prose.match(NEGATION)?.length,

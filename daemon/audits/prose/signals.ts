@@ -3,17 +3,17 @@ import { contentOf } from './words.js'
 
 /* How a statement is worded. Nothing here looks at a verdict, so breaking or correcting a claim changes none of it. */
 
-const anyOf = (phrases: string): string => `(?:${phrases.trim().split(/\s*,\s*/).join('|')})`
+const anyOf = (phrases: string): string => `(?:${phrases.trim().split(/,\s+/).join('|')})`
 const phrase = (phrases: string, flags = 'i'): RegExp => new RegExp(`\\b${anyOf(phrases)}\\b`, flags)
 
 const VERBS = anyOf(`use, run, add, keep, put, write, call, import, export, update, prefer, avoid, check, create, make, follow, read, pass,
   set, place, define, return, wrap, include, mark, name, treat, leave, regenerate, rebuild, edit, register, test, verify, ensure, mock,
   raise, throw, document, commit, bump, remove, move, extend, store, validate, start, ask, implement, apply, go through`)
-const IMPERATIVE = new RegExp(`(?:^|[:,;—–] |\\s- )\\W*(?:(?:always|only|then|also|first|please) )?${VERBS}(?![\\w:-])`, 'i')
+const IMPERATIVE = new RegExp(`(?:^|[:,;—–] |\\s- )\\W{0,6}(?:(?:always|only|then|also|first|please) )?${VERBS}(?![\\w:-])`, 'i')
 const BINDING = phrase(`never, always, must, do not, don['’]t, avoid, cannot, should(?:n['’]t)?, ha(?:s|ve) to, needs? to, requires?, required,
   forbidden, not allowed, instead of, rather than, intentionally, deliberately, on purpose`)
 const REASON = new RegExp(`\\b${anyOf(`because, since, otherwise, or else, so that, so, to (?:avoid|prevent|keep|ensure), due to, why:?, reason,
-  (?:would|will|can|may) (?:break|fail|cause|hang|leak|crash|corrupt|deadlock|be (?:lost|overwritten)), breaks, causes, prevents, silently`)}\\b|[—–;] (?=it |they |this )| -- `, 'i')
+  would, (?:will|can|may) (?:break|fail|cause|hang|leak|crash|corrupt|deadlock|be (?:lost|overwritten)), breaks, causes, prevents, silently`)}\\b|[—–;] (?=it |they |this )| -- `, 'i')
 const CONDITION = phrase(`when, whenever, if, unless, before, after, while, until, once, during, for (?:new|every|each|any|all), in new, only (?:for|in|on)`)
 
 const GENERIC = phrase(`(?:write|keep|produce|maintain) (?:the |your )?(?:code )?(?:clean|readable|maintainable|good|high[- ]quality|self[- ]documenting),
@@ -90,7 +90,7 @@ function saysAfter(signal: RegExp, { prose, code }: Statement, words: number): b
 }
 
 function isLittleBut(phrases: RegExp, statement: Statement, otherWords: number): boolean {
-  if (!isProse(statement) || statement.code.length > 0 || /\]\(|\w\/\w|:\W*$/.test(statement.text)) return false
+  if (!isProse(statement) || statement.code.length > 0 || /\]\(|\w\/\w|:\W{0,4}$/.test(statement.text)) return false
   const rest = statement.prose.replace(phrases, '')
   return rest !== statement.prose && contentOf(rest).length <= otherWords
 }

@@ -33,11 +33,6 @@ export function readsAsProse(text: string): boolean {
   return !hasSignalRun && signals <= Math.max(2, words.length / 4) && unique(words).length > words.length / 2 && (words.length < 10 || glue > 0)
 }
 
-/** The share of `part` that is also in `whole`. */
-export function coverage(part: string[], whole: string[]): number {
-  return part.length === 0 ? 0 : part.filter(word => whole.includes(word)).length / part.length
-}
-
 /** The start of a text, on one line. */
 export function excerpt(text: string, length = 60): string {
   const line = text.replace(/\s+/g, ' ').trim()

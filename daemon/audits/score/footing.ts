@@ -28,19 +28,20 @@ export async function weigh(statements: Statement[], earlier: Statement[], snaps
     if (!isProse(statement)) return 'none'
     if (!snapshot || !vocabulary) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
-    for (const span of code) if (await isKnownName(span, statement, snapshot)) return 'anchored'
+    if ((await Promise.all(code.map(span => isKnownName(span, statement, snapshot)))).includes(true)) return 'anchored'
     const isPlain = code.length === 0 && claims.length === 0 && !LOOKS_LIKE_PATH.test(prose)
     return isPlain && content.length >= LEAST_CONTENT && content.some(word => vocabulary.has(word)) ? 'topical' : 'none'
   }
 
-  const weighed: Weighed[] = []
-  for (const statement of statements) {
-    const gist = gistOf(statement)
-    const repeated = gist !== '' && said.has(gist)
-    said.add(gist)
-    weighed.push({ ...statement, repeated, footing: repeated ? 'none' : await footingOf(statement) })
-  }
-  return weighed
+  // All at once, so that the names which they look up share one scan of the code.
+  return Promise.all(
+    statements.map(async statement => {
+      const gist = gistOf(statement)
+      const repeated = gist !== '' && said.has(gist)
+      said.add(gist)
+      return { ...statement, repeated, footing: repeated ? 'none' : await footingOf(statement) }
+    }),
+  )
 }
 
 function gistOf(statement: Statement): string {
@@ -61,6 +62,5 @@ function vocabularyOf(paths: string[]): Set<string> {
 async function isKnownName(span: Inline, { claims }: Statement, snapshot: Snapshot): Promise<boolean> {
   const name = IDENTIFIER.exec(span.value)?.[1]
   if (!name || claims.some(claim => claim.type === 'PATH' && holds(span, claim.start))) return false
-  for (const part of name.split('.')) if ((await snapshot.mentions(part)).length === 0) return false
-  return true
+  return (await Promise.all(name.split('.').map(part => snapshot.mentions(part)))).every(places => places.length > 0)
 }

@@ -34,18 +34,17 @@ export async function scoreFiles(input: ScoreInput): Promise<Scores> {
   const statementsIn = (parts: MemoryFile[]): Statement[] => parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
 
   const scored = scoredFiles(files, input.claims)
-  const scores: Scores = { files: [], improvements: [] }
-  for (const file of scored) {
-    const parts = withImports(file, files)
-    const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
-    const statements = await weigh(statementsIn(parts), statementsIn(earlier), snapshot)
-    const subject: Subject = { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
-    const score = await applyRubric(subject)
-    const improvement = await improvementOf(subject, score, input.absolutePath(file))
-    scores.files.push(score)
-    if (improvement) scores.improvements.push(improvement)
-  }
-  return scores
+  const results = await Promise.all(
+    scored.map(async file => {
+      const parts = withImports(file, files)
+      const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
+      const statements = await weigh(statementsIn(parts), statementsIn(earlier), snapshot)
+      const subject: Subject = { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
+      const score = await applyRubric(subject)
+      return { score, improvement: await improvementOf(subject, score, input.absolutePath(file)) }
+    }),
+  )
+  return { files: results.map(({ score }) => score), improvements: results.flatMap(({ improvement }) => improvement ?? []) }
 }
 
 function loadsAhead(other: MemoryFile, file: MemoryFile): boolean {

@@ -30,7 +30,7 @@ export const changedInKind: Rule = {
 
 function traitOf({ text, prose }: Statement): Trait | undefined {
   const linesIn = (content: string): number => content.split('\n').length
-  const marker = /(?<!^\W*)\b(TODO|FIXME|HACK|XXX)s?\b/.exec(text)?.[1]
+  const marker = /(?<!^\W{0,4})\b(TODO|FIXME|HACK|XXX)s?\b/.exec(text)?.[1]
   if (marker) return { holds: content => content.includes(marker), said: `has a ${marker}`, lost: `removed its last ${marker}` }
   const count = /\b(\d{1,3}(?:,\d{3})+|\d+(?:\.\d)?k|\d{3,})\+?[- ](?:lines?|LOC)\b/i.exec(prose)?.[1]
   const stated = count ? parseFloat(count.replaceAll(',', '')) * (/k/i.test(count) ? 1000 : 1) : undefined

@@ -33,7 +33,7 @@ export const descendantDependency: Rule = {
 }
 
 function isSignpost({ prose, code, block }: Statement, child: MemoryFile, parent: MemoryFile): boolean {
-  const withoutMemoryFiles = (text: string): string => text.replace(/\]\([^)]*\)/g, ' ').split(/[\s`[\]]+/).filter(word => !/(?:CLAUDE|AGENTS|GEMINI)\.md/.test(word)).join(' ')
+  const withoutMemoryFiles = (text: string): string => text.replace(/\]\([^)]{0,500}\)/g, ' ').split(/[\s`[\]]+/).filter(word => !/(?:CLAUDE|AGENTS|GEMINI)\.md/.test(word)).join(' ')
   const context = withoutMemoryFiles([prose, ...code.map(span => span.value), block.text, block.parent?.text, block.leadIn?.text, block.section.title].join(' '))
   const folderWords = contentOf(relativeTo(parent.scope, child.scope))
   return block.kind === 'row' || LIMITED.test(context) || contentOf(context).some(word => folderWords.includes(word))

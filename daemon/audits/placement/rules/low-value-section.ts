@@ -22,14 +22,14 @@ export const lowValueSection: Rule = {
     const formatter = await formatterOf(audited.file.scope, audited.site.snapshot)
     return bySection(audited.statements).flatMap(([section, own]) => {
       if (isProtected(section, own)) return []
-      const said = own.filter(statement => !/:\W*$/.test(statement.text))
+      const said = own.filter(statement => !/:\W{0,4}$/.test(statement.text))
       const isMostly = (found: Statement[], least: number, share: number): boolean => found.length >= least && found.length >= said.length * share
       const bare = said.filter(isBareName)
       const defaults = said.filter(isEmptyAdvice)
       const enforced = formatter ? said.filter(isFormattingRule) : []
       if (isMostly(bare, LEAST_ENTRIES, 0.8)) {
         // Even a bare list of folders is the overview that the top file must have.
-        const isOverview = isTopFile(audited) && bare.some(({ text }) => /\/\W*$/.test(text))
+        const isOverview = isTopFile(audited) && bare.some(({ text }) => /\/\W{0,4}$/.test(text))
         return [hitFor(section, own, bare, 'is a bare inventory, which a directory listing gives too', audited, !isOverview)]
       }
       if (isMostly(defaults, 2, 0.5)) return [hitFor(section, own, defaults, 'asks for what any agent does by default', audited)]

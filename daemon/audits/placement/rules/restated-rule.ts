@@ -45,7 +45,7 @@ function inSection(section: Section, own: Statement[], originals: Originals, aud
     if (next?.block === statement.block && !spare.has(next) && refersBack(next)) spare.delete(statement)
   }
   const blocks = removableBlocks(own, statement => spare.has(statement))
-  const sentences = [...spare].filter(each => !/:\W*$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)))
+  const sentences = [...spare].filter(each => !/:\W{0,4}$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)))
   const going = own.filter(statement => blocks.includes(statement.block) || sentences.includes(statement))
   const operations = [...removingBlocks(audited, blocks), ...removingSentences(audited, sentences, own)]
   return [going, restated.filter(isSafety)].flatMap(found => (found.length > 0 ? [hitFor(found, originals, found === going ? operations : [], audited)] : []))

@@ -3,7 +3,7 @@ import type { History } from '../../../repo/types.js'
 import { DAY_MS, localDay } from '../../../support/dates.js'
 import { plural } from '../../../support/text.js'
 import { isContradicted, isProven } from '../../prose/statements.js'
-import { coverage, contentOf } from '../../prose/words.js'
+import { contentOf } from '../../prose/words.js'
 import { placeOf, STEP } from '../awards.js'
 import { hasSubstance, saysSomething } from '../substance.js'
 import type { Award, Criterion, Subject, Weighed } from '../types.js'
@@ -44,17 +44,19 @@ async function change({ parts, statements, snapshot, now }: Subject): Promise<Aw
   for (const part of parts) if (snapshot.tracked(part.path) || !(await snapshot.ignored(part.path))) known.push(part)
   for (const { days, points } of WINDOWS) {
     const old = (await Promise.all(known.map(part => textAt(part, now.getTime() - days * DAY_MS, history)))).join('\n')
-    const oldContent = contentOf(old)
-    const fresh = statements.find(statement => known.includes(statement.file) && hasSubstance(statement) && isNew(statement, old, oldContent))
+    const isNew = noveltyAgainst(old)
+    const fresh = statements.find(statement => known.includes(statement.file) && hasSubstance(statement) && isNew(statement))
     if (fresh) return { points, reason: `gained a statement within ${days} days`, lines: [placeOf(fresh)] }
   }
   return undefined
 }
 
-function isNew({ content, claims }: Weighed, old: string, oldContent: string[]): boolean {
+/** A statement is new if it names one more real thing, or brings two words that the old text lacks. */
+function noveltyAgainst(old: string): (statement: Weighed) => boolean {
   const squeezed = (text: string): string => text.replace(/\s+/g, '')
-  const hasNewAnchor = claims.some(claim => isProven(claim) && !squeezed(old).includes(squeezed(claim.anchor)))
-  return hasNewAnchor || (1 - coverage(content, oldContent)) * content.length > 1.5
+  const [oldText, oldContent] = [squeezed(old), new Set(contentOf(old))]
+  return ({ content, claims }) =>
+    content.filter(word => !oldContent.has(word)).length >= 2 || claims.some(claim => isProven(claim) && !oldText.includes(squeezed(claim.anchor)))
 }
 
 /** The file's text at that time, under whatever name it had; '' if it was written later. */
