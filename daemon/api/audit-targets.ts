@@ -48,7 +48,7 @@ function named(target: string, cwd: string, workspace: Workspace, site: Site): M
   if (inside === undefined) throw new MemdError(`${target} is outside this repository; pick its own with -C`)
   const file = site.at(inside)
   const found = file ? [file] : site.files.filter(each => isWithin(inside, each.path))
-  if (found.length > 0) return found
+  if (found.length > 0 || inside === '') return found
   const problem = site.verification.problems.find(each => each.file === inside)
   throw new MemdError(problem ? `${target}: ${problem.message}` : `no CLAUDE.md, AGENTS.md or GEMINI.md to audit at ${target}; see \`memd audit list\``)
 }

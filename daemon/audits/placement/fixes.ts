@@ -70,8 +70,7 @@ export function textFor(target: string, file: MemoryFile, span: Span, exists: (p
 /** Where text for that folder goes, whether or not the file is there yet. */
 export function homeIn(folder: string, { site, file }: Audited): string {
   const existing = site.inFolder(folder, file)
-  const isLoadedAlike = existing && site.namesOf(existing).some(name => site.namesOf(file).includes(name))
-  return isLoadedAlike ? existing.path : childOf(folder, mainNameOf(file) ?? 'CLAUDE.md')
+  return existing && site.loadTogether(existing, file) ? existing.path : childOf(folder, mainNameOf(file) ?? 'CLAUDE.md')
 }
 
 /** Moves whole sections to the folder's memory file. Empty where something that memd does not read is in the way. */

@@ -21,6 +21,8 @@ function skeletonOf({ prose, code, claims, block }: Statement): string {
   const context = (block.leadIn?.text.match(/[^.!?]{0,80}:\W{0,4}$/)?.[0] ?? '') + block.section.title
   return JSON.stringify([
     code.map(span => span.value),
+    // A nested item speaks of the item that holds it.
+    wordsOf(block.parent?.text ?? ''),
     prose.match(NEGATION)?.length,
     wordsOf(prose.replace(/\bwhen(?:ever)?\b/gi, 'if')).filter(word => LOGIC.has(word) || /\d/.test(word)),
     // The same words can mean another folder's file or script.

@@ -60,7 +60,8 @@ export class Site {
 
   /** The shared file of a folder, by preference one that is loaded together with `like`. */
   inFolder(folder: string, like?: MemoryFile): MemoryFile | undefined {
-    const here = this.files.filter(file => file.scope === folder && !isLocal(file))
+    const isTucked = (file: MemoryFile): number => Number(file.path.includes('.claude/'))
+    const here = this.files.filter(file => file.scope === folder && !isLocal(file)).sort((a, b) => isTucked(a) - isTucked(b))
     const wanted = [...(like ? this.namesOf(like) : []), ...BY_PRECEDENCE]
     return wanted.flatMap(name => here.filter(file => this.namesOf(file).includes(name)))[0]
   }
@@ -74,10 +75,14 @@ export class Site {
     return unique(names).filter(name => BY_PRECEDENCE.includes(name))
   }
 
+  /** Some agent reads both. */
+  loadTogether(a: MemoryFile, b: MemoryFile): boolean {
+    return this.namesOf(a).some(name => this.namesOf(b).includes(name))
+  }
+
   parentsOf(file: MemoryFile): MemoryFile[] {
-    const names = this.namesOf(file)
     const isAbove = (other: MemoryFile): boolean => !isLocal(other) && isWithin(other.scope, file.scope) && (isLocal(file) || other.scope !== file.scope)
-    return this.files.filter(other => isAbove(other) && this.namesOf(other).some(name => names.includes(name))).reverse()
+    return this.files.filter(other => isAbove(other) && this.loadTogether(other, file)).reverse()
   }
 
   roleOf(file: MemoryFile, cwd: string): Role {

@@ -35,7 +35,12 @@ const MISHAP = phrase(`broke, broken, failed, crashed, caused, lost, deleted, wi
 const BOILERPLATE = /^This file provides guidance to .{0,60}when working with (?:the )?code in this repository\.?$/i
 
 export function isDirective(statement: Statement): boolean {
-  return isProse(statement) && (BINDING.test(statement.prose) || IMPERATIVE.test(statement.prose))
+  return isProse(statement) && (BINDING.test(statement.prose) || (IMPERATIVE.test(statement.prose) && !isGloss(statement)))
+}
+
+/** A name with its explanation, whose verb says what the thing does: "`drain()`: run the waiting jobs". */
+function isGloss({ text }: Statement): boolean {
+  return /^\W{0,3}`[^`]+`\W{0,3}[:—–-]/.test(text) || /^[^`]{0,40}:\W{0,3}`[^`]+`\W{0,2}$/.test(text)
 }
 
 /** It binds the reader: a must or a never, not a mere how-to. */

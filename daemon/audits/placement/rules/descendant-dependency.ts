@@ -45,14 +45,16 @@ function hitFor(statement: Statement, child: MemoryFile, reason: string, audited
   const blocks = saysLittleElse ? removableBlocks(statements, other => other === statement) : []
   const body = { start: child.document.frontmatter?.end ?? 0, end: child.document.text.length }
   const inlined = textFor(file.path, child, body, path => Boolean(site.snapshot.kind(path))).trim()
-  const canInline = blocks[0]?.kind === 'paragraph' && !blocks[0].parent
+  const lastLine = file.document.lineSpan(statement.block.endLine)
+  const isImportLine = /^@\S+\s*$/.test(file.document.text.slice(lastLine.start, lastLine.end)) && lastLine.start < statement.end
+  const reference = isImportLine ? lastLine : blocks[0]?.kind === 'paragraph' && !blocks[0].parent ? statement : undefined
   return {
     line: statement.line,
     span: statement,
     reason,
     fixes: [
       ...offer('drop the reference', removingBlocks(audited, blocks)),
-      ...offer(`inline ${child.path}`, canInline ? [replacing(audited, statement, inlined)] : []),
+      ...offer(`inline ${child.path}`, reference ? [replacing(audited, reference, inlined)] : []),
     ],
   }
 }

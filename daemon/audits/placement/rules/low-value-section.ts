@@ -4,6 +4,7 @@ import { removableBlocks } from '../../prose/cuts.js'
 import { isEmptyAdvice } from '../../prose/signals.js'
 import type { Statement } from '../../prose/statements.js'
 import { addedWords } from '../../score/anti-patterns.js'
+import { isDocument } from '../dimension.js'
 import { offer, removingBlocks } from '../fixes.js'
 import { formatterOf, isFormattingRule, isProtected } from '../low-value.js'
 import { bySection, spanOver, titleOf } from '../sections.js'
@@ -41,7 +42,7 @@ export const lowValueSection: Rule = {
 function isBareName(statement: Statement): boolean {
   const { block, claims, content } = statement
   if (block.kind === 'fence') return isTreeListing(block) && content.length === 0
-  const names = claims.filter(claim => claim.type === 'PATH' && !/\.mdx?$/.test(claim.anchor))
+  const names = claims.filter(claim => claim.type === 'PATH' && !isDocument(claim.targets?.[0] ?? claim.anchor))
   return block.kind === 'item' && names.length === 1 && addedWords(statement).length === 0 && !/\b(?:must|never|not|only|when|update)\b/i.test(block.leadIn?.text ?? '')
 }
 

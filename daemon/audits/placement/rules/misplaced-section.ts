@@ -1,9 +1,11 @@
 import { direct } from '../../../checks/outcomes.js'
 import type { Evidence } from '../../../model/claim.js'
 import type { Section } from '../../../model/document.js'
-import { groupBy } from '../../../support/collections.js'
-import { childOf, foldersUpFrom, isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
-import { isPackage } from '../../score/subjects.js'
+import { groupBy, unique } from '../../../support/collections.js'
+import { isWithin, parentOf } from '../../../support/repo-path.js'
+import { isDirective } from '../../prose/signals.js'
+import { isProse, type Statement } from '../../prose/statements.js'
+import { innerFolderOf, outerFolderOf } from '../belonging.js'
 import { type CoChange, coChangesOf } from '../co-change.js'
 import { isDocument } from '../dimension.js'
 import { homeIn, movingTo, offer } from '../fixes.js'
@@ -19,10 +21,10 @@ interface Misplaced {
 
 const LEAST_ANCHORS = 2
 const LEAST_COMMITS = 3
-/** Folders that hold a project's main code or its tooling. What is said of them concerns everyone. */
-const COMMON_GROUND = /^(?:\..*|src|lib|app|apps|packages|crates|internal|pkg|cmd|scripts?|bin|tools|docs?|config)$/
+const LEAST_SHARE = 0.2
+const MAP_ENTRIES = 4
 /** A map of the project belongs at its top, and a list of neighbours with whoever has them. */
-const ORIENTATION = /\b(?:overview|structure|layout|related|see also|references?|key (?:files|directories)|resources)\b/i
+const ORIENTATION = /\b(?:overview|structure|layout|purpose|scope|related|see also|references?|key (?:files|directories)|resources)\b/i
 
 export const misplacedSection: Rule = {
   id: 'A',
@@ -50,34 +52,30 @@ export const misplacedSection: Rule = {
 
 function byAnchors(section: Section, audited: Audited): Misplaced | undefined {
   const { scope } = audited.file
-  const claims = within(section, audited.claims)
-  const paths = pathsNamed(claims).filter(path => !isDocument(path))
-  const folder = paths.length >= LEAST_ANCHORS ? betterFolder(paths, audited) : undefined
-  if (folder === undefined) return undefined
-  const isInward = isWithin(scope, folder)
-  const staysHere = (target: string): boolean => (isInward ? !isWithin(folder, target) : isWithin(scope, target))
-  if (claims.some(claim => (claim.type === 'SCRIPT' || claim.type === 'SYMBOL') && claim.targets?.length && claim.targets.every(staysHere))) return undefined
-  const signal = isInward ? `names only files in ${folder}/` : `names only files outside ${scope}/`
-  return { section, folder, signal, evidence: [direct(`it names ${paths.slice(0, 4).join(', ')}`)] }
+  const statements = within(section, audited.statements)
+  // A name that fits several files, or an argument in a sample command, says little about the subject.
+  const anchorsOf = (statement: Statement): string[] =>
+    isProse(statement) ? pathsNamed(statement.claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path)) : []
+  const paths = unique(statements.flatMap(anchorsOf))
+  if (paths.length < LEAST_ANCHORS || statements.filter(statement => anchorsOf(statement).length > 0).length < statements.length * LEAST_SHARE) return undefined
+
+  const elsewhere = within(section, audited.claims).flatMap(claim => (claim.type === 'SCRIPT' || claim.type === 'SYMBOL' ? [claim.targets ?? []] : []))
+  const evidence = [direct(`it names ${paths.slice(0, 4).join(', ')}`)]
+  const inner = innerFolderOf(paths, audited)
+  if (inner !== undefined) {
+    const isMap = paths.filter(path => parentOf(path) === inner).length >= MAP_ENTRIES && statements.every(statement => !isDirective(statement))
+    const isWider = elsewhere.some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
+    return isMap || isWider ? undefined : { section, folder: inner, signal: `names only files in ${inner}/`, evidence }
+  }
+  const outer = elsewhere.flat().some(target => isWithin(scope, target)) ? undefined : outerFolderOf(paths, audited)
+  return outer === undefined ? undefined : { section, folder: outer, signal: `names only files outside ${scope}/`, evidence }
 }
 
 async function byHistory(section: Section, changes: CoChange[], audited: Audited): Promise<Misplaced | undefined> {
-  const folder = changes.length >= LEAST_COMMITS ? betterFolder(changes.flatMap(change => change.paths), audited) : undefined
+  const paths = changes.flatMap(change => change.paths)
+  const folder = changes.length >= LEAST_COMMITS ? (innerFolderOf(paths, audited) ?? outerFolderOf(paths, audited)) : undefined
   if (!folder) return undefined
   const history = await audited.site.snapshot.history()
-  const evidence = await Promise.all(changes.slice(-LEAST_COMMITS).map(({ step, paths }) => history.cite(step, `changed it with ${paths[0]}`)))
+  const evidence = await Promise.all(changes.slice(-LEAST_COMMITS).map(change => history.cite(change.step, `changed it with ${change.paths[0]}`)))
   return { section, folder, signal: `changes only with files in ${folder}/`, evidence }
-}
-
-/** The folder that these paths belong to, where that is a part of the file's own, or lies wholly outside it. */
-function betterFolder(paths: string[], { file: { scope }, site }: Audited): string | undefined {
-  const { snapshot } = site
-  const [first = ''] = paths
-  const shared = foldersUpFrom(snapshot.kind(first) === 'dir' ? first : parentOf(first)).filter(folder => paths.every(path => isWithin(folder, path)))
-  if (paths.every(path => !isWithin(scope, path) && !isWithin(path, scope))) return shared.find(folder => site.inFolder(folder))
-  const below = shared.filter(folder => folder !== scope && isWithin(scope, folder) && snapshot.kind(folder) === 'dir')
-  const hasSibling = (folder: string): boolean =>
-    snapshot.list(parentOf(folder)).some(name => name !== nameOf(folder) && !name.startsWith('.') && snapshot.kind(childOf(parentOf(folder), name)) === 'dir')
-  const isComponent = (folder: string): boolean => !COMMON_GROUND.test(nameOf(folder)) && !/(?:^|\/)\./.test(folder) && hasSibling(folder)
-  return below.find(folder => site.inFolder(folder) ?? isPackage(folder, snapshot)) ?? below.find(isComponent)
 }

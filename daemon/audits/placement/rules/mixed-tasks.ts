@@ -11,13 +11,13 @@ import { sizeThresholdOf } from './size.js'
 /** Work that most sessions never do, by the heading that announces it. */
 const OCCASIONAL_TASKS: Record<string, RegExp> = {
   releasing: /\b(?:releas(?:e|es|ing)|publishing|changesets?|changelogs?|versioning)\b/i,
-  deploying: /\b(?:deploy\w*|docker|kubernetes|infrastructure)\b/i,
+  deploying: /\b(?:deploy\w*|docker|kubernetes)\b/i,
   migrating: /\b(?:migrat\w+|upgrading)\b/i,
   debugging: /\b(?:troubleshoot\w*|debugging|common (?:issues|errors|problems))\b/i,
   measuring: /\b(?:benchmark\w*|profiling)\b/i,
   'setting up': /\b(?:set-?up|installation|onboarding)\b/i,
-  'adding a part': /\b(?:adding|creating|how to)\b/i,
-  reviewing: /\b(?:pull requests?|PRs?|reviews?|triage)\b/i,
+  'adding a part': /^\W*(?:adding|creating|how to)\b/i,
+  reviewing: /\b(?:pull requests?|code reviews?|reviewing|triage)\b|^PRs?\b/i,
   translating: /\b(?:i18n|translations?|locali[sz]ation)\b/i,
 }
 const LEAST_LINES = 20

@@ -3,7 +3,7 @@ import { unique } from '../../../support/collections.js'
 import { realInvocations } from '../../score/invocations.js'
 import { commandsSection, missingCommands } from '../../score/missing-commands.js'
 import { appendingTo, offer } from '../fixes.js'
-import { isTopFile, loadedStatements } from '../top.js'
+import { defersOn, isTopFile, loadedStatements } from '../top.js'
 import type { Rule } from '../types.js'
 
 export const noCommands: Rule = {
@@ -14,6 +14,7 @@ export const noCommands: Rule = {
   appliesTo: isTopFile,
   async check(audited) {
     const { file, site } = audited
+    if (defersOn(/\bcommands\b/i, audited)) return []
     const parts = unique([file, ...loadedStatements(audited).map(statement => statement.file)])
     for (const part of parts) {
       const claims = site.claimsOf(part)

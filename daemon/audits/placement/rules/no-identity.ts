@@ -3,7 +3,7 @@ import { isProse, type Statement } from '../../prose/statements.js'
 import { isTopFile, loadedStatements } from '../top.js'
 import type { Rule } from '../types.js'
 
-const INTRODUCTION = /\b(?:overview|about|introduction|purpose|what (?:is|this)|stack|technolog\w+|summary|context)\b|^(?:the )?project$/i
+const INTRODUCTION = /\b(?:overview|about|introduction|purpose|what (?:is|this)|stack|technolog\w+|summary|context)\b|^(?:the )?project(?! (?:structure|layout|scope|rules|conventions|set-?up))/i
 const DEFINITION = /\b(?:is|are|contains|provides|implements) (?:an?|the) (?:[\w./+-]+,? ){0,6}(?:library|framework|app|application|tool|toolkit|cli|service|server|sdk|platform|monorepo|repository|engine|api|system|website|plugin|package|daemon)\b/i
 const ABOUT_ITSELF = /\b(?:this (?:file|document|guide)|instructions|guidelines|guidance|audience|last[- ]reviewed)\b/i
 

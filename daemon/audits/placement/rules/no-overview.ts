@@ -5,7 +5,7 @@ import { escapeRegExp } from '../../../support/text.js'
 import { isPackage } from '../../score/subjects.js'
 import { isCodeFile, isDocument } from '../dimension.js'
 import { pathsNamed } from '../sections.js'
-import { isTopFile, loadedStatements } from '../top.js'
+import { defersOn, isTopFile, loadedStatements } from '../top.js'
 import type { Rule } from '../types.js'
 
 const SUPPORTING = /^(?:\..*|tests?|specs?|e2e|docs?|examples?|samples?|scripts?|fixtures?|bin|tools|config|vendor|third_party|assets|public|benchmarks?|templates?)$/
@@ -18,6 +18,7 @@ export const noOverview: Rule = {
   severity: 'FAIL',
   appliesTo: isTopFile,
   check(audited) {
+    if (defersOn(/\b(?:architecture|structure|layout)\b/i, audited)) return []
     const components = componentsOf(audited.file.scope, audited.site.snapshot)
     const statements = loadedStatements(audited)
     const paths = pathsNamed(statements.flatMap(statement => statement.claims)).filter(path => !isDocument(path))

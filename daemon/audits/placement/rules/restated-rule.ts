@@ -13,6 +13,8 @@ import type { Audited, Hit, Rule } from '../types.js'
 
 type Originals = Map<Statement, Statement>
 
+const PRONOUN = /\b(?:it|its|they|them|this|these|those|here|there|both|the other)\b/i
+
 export const restatedRule: Rule = {
   id: 'B',
   group: 'CCP',
@@ -52,7 +54,8 @@ function inSection(section: Section, own: Statement[], originals: Originals, aud
 }
 
 function isRule(statement: Statement): boolean {
-  return isProse(statement) && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
+  const leansOnContext = statement.start > statement.block.start && statement.code.length === 0 && PRONOUN.test(statement.prose)
+  return isProse(statement) && !leansOnContext && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
 }
 
 /** Each run of sentences goes with the space that parts it from the rest of its paragraph. */

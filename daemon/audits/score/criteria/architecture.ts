@@ -1,5 +1,7 @@
 import { groupBy } from '../../../support/collections.js'
+import { isDirective } from '../../prose/signals.js'
 import { isContradicted, isProse, isProven } from '../../prose/statements.js'
+import { wordsOf } from '../../prose/words.js'
 import { addedWords } from '../anti-patterns.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
@@ -14,10 +16,12 @@ export const architecture: Criterion = {
     const described = statements.filter(statement => statement.footing === 'anchored' && addedWords(statement).length > 0)
     // Each false path cancels a true one, so guessing does not pay.
     const wrong = claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length
-    const parts = onePerPart(described).slice(wrong)
+    // A rule that mentions a file does not say what the file is for.
+    const entries = described.filter(statement => leadsWithName(statement) || !isDirective(statement))
+    const parts = onePerPart(entries).slice(wrong)
     const relations = described.filter(statement => isProse(statement) && statement.content.length >= 3 && RELATION.test(statement.prose) && partOf(statement))
-    const maps = groupBy(described, ({ file, block }) => (block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`))
-    const map = [...maps].flatMap(([key, entries]) => (key === undefined ? [] : [onePerPart(entries)])).find(entries => entries.length >= 3)
+    const maps = groupBy(entries.filter(leadsWithName), ({ file, block }) => (block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`))
+    const map = [...maps].flatMap(([key, rows]) => (key === undefined ? [] : [onePerPart(rows)])).find(rows => rows.length >= 3)
     return {
       awards: [
         ...stepFor(parts, 2, 'two parts that exist, each with its role'),
@@ -33,6 +37,12 @@ export const architecture: Criterion = {
 /** A statement describes one part, however many it names: a heap of real paths is no architecture. */
 function onePerPart(statements: Weighed[]): Weighed[] {
   return [...groupBy(statements, partOf)].flatMap(([part, about]) => (part === undefined ? [] : about.slice(0, 1)))
+}
+
+/** An entry of a map names its part within the first few words. */
+function leadsWithName({ claims, start, block, file }: Weighed): boolean {
+  const ahead = file.document.text.slice(start, claims[0]?.start)
+  return block.kind === 'fence' || block.kind === 'row' || (wordsOf(ahead).length <= 3 && !/\b(?:use|see|run|add)\b/i.test(ahead))
 }
 
 function partOf({ claims }: Weighed): string | undefined {
