@@ -86,6 +86,18 @@ t.test('PostToolUse tells each break once, and stops at the limit of the convers
   t.same(await hear(bash(root, 'two')), [SINCE, moved('feed')], 'another conversation has its own')
 })
 
+t.test('a shell command that changes nothing costs no verification', async t => {
+  const { repo, root, env, hear } = project(t)
+  let asked = 0
+  const afterShell = () => respond(parseEvent(JSON.stringify(bash(root)))!, resolvePaths(env), async () => (asked++, [])).then(() => asked)
+  await hear(start(root))
+  t.equal(await afterShell(), 0)
+  repo.write({ 'src/db.ts': 'one\n' })
+  t.same([await afterShell(), await afterShell()], [1, 1])
+  repo.write({ 'src/db.ts': 'another\n' })
+  t.equal(await afterShell(), 2, 'a second change to the same file counts')
+})
+
 t.test('PostToolUse after an edit of one file', async t => {
   const { repo, root, hear, base } = project(t, { 'AGENTS.md': 'Call `jobsSetup()` first.\n' })
   await hear(start(root))
