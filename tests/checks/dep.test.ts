@@ -138,7 +138,7 @@ claimTable(t, ['DEP'], {
   'runtime: a minimum that rose, a pin that moved, and numbers that are neither': {
     commits: [
       {
-        'AGENTS.md': list('**Go version**: 1.21+', 'Node 20', 'Python 3.12', 'Rust 2021', 'Generics came in Go 1.18.', 'Requires PHP >= 8.2', 'Java 17', 'Ruby 3.3 or later'),
+        'AGENTS.md': list('**Go version**: 1.21+', 'Node 20', 'Python 3.12', 'Rust 2021', 'Generics came in Go 1.18.', 'Requires PHP >= 8.2', 'Java 17', 'Ruby 3.3 or later', 'Use Go 1.21+ syntax.', 'Sort with `slices` (Go 1.21+).'),
         'go.mod': 'module x\n\ngo 1.21\n',
         '.nvmrc': 'v20.11.0\n',
         'pyproject.toml': '[project]\nrequires-python = ">=3.10"\n',

@@ -244,6 +244,13 @@ t.test('an invalid manifest is one problem and disproves nothing', async t => {
   t.strictSame(problems, [{ file: 'package.json', message: 'invalid JSON at line 2: close brace expected' }])
 })
 
+t.test('a Makefile that expands without end is still read', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'AGENTS.md': list('make all'), Makefile: `all:\n\tcc\nA = ${'$(A) '.repeat(300)}\n$(A): all\ninclude Makefile\n${'define open\n'.repeat(100_000)}` })
+  const { claims } = await (await workspaceOf(repo)).verify()
+  t.strictSame(claims.map(claim => claim.verdict), ['CONFIRMED'])
+})
+
 t.test('definedCommands lists what a folder can run, as one would type it', async t => {
   const { repo } = sandbox(t)
   repo.commit({ 'package.json': scripts({ lint: 'oxlint' }), Makefile: 'all:\n\tcc\n%.o: %.c\n\tcc\n', ...PNPM })

@@ -14,7 +14,7 @@ export interface ConventionDetail {
 }
 
 const STYLE = /\b(kebab|snake|camel|pascal)[-_ ]?case\b/gi
-const FILES = /(?:(?<kind>[\w-]+)[*_]* )?[*_]*\b(?:files|file ?names?|file naming)\b/i
+const FILES = /(?:(?<kind>[\w-]{1,30})[*_]{0,2} )?[*_]{0,2}\b(?:files|file ?names?|file naming)\b/i
 const ANY_FILE = /^(all|the|for|and|source|code|name|names?|use|most|case|\w+[-_]case|\w+Case|its|our|their)$/i
 const BESIDE =
   /\b(?:tests?|specs?)(?: files)?\b[^.;]{0,40}?\b(?<phrase>(?:beside|next to|alongside|co-?located with) (?:the |their |its )?(?:source|code|implementation|module|file)\w*\b(?! (?:update|change|edit))|(?:are|is) co-?located)/di

@@ -18,6 +18,7 @@ export interface ManagerDetail {
 
 export const MANAGER = /^(npm|pnpm|yarn|bun|uv|poetry|pdm|pipenv|maven|gradle)$/i
 
+const LONGEST_SENTENCE = 600
 const INSTALLS = /^(install|i|ci|add|remove|uninstall|sync|lock)$/
 const ACTS_ELSEWHERE = /^(-g|--global|--prefix|--cwd|-C|--dir)/
 const INSTRUCTS = /(?:^|\b(?:run|use|then|first|install(?: \w+)? with) |:\W* )[*_`]*$/i
@@ -75,7 +76,7 @@ function isPrescribed({ before, after }: Mention, sentence: Sentence): boolean {
 
 /** "npm, pnpm or yarn" prescribes none of them; "pnpm, not npm" does. */
 function offersChoice(sentence: Sentence): boolean {
-  const named = Array.from(sentence.text.matchAll(/\b(npm|pnpm|yarn|bun)\b/gi))
+  const named = Array.from(sentence.text.slice(0, LONGEST_SENTENCE).matchAll(/\b(npm|pnpm|yarn|bun)\b/gi))
   const offered = named.filter(({ index }) => !rejects(textBefore(sentence, sentence.start + index)))
   return new Set(offered.map(([name]) => name.toLowerCase())).size > 1
 }

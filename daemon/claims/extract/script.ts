@@ -54,6 +54,7 @@ interface Located extends Span {
   command: ShellCommand
 }
 
+const MAX_NEIGHBOURS = 30
 const TASK_NAME = /^[\p{L}\p{N}_@.][\p{L}\p{N}_@.:/+-]*$/u
 const PLACEHOLDER =
   /^([A-Z_]+|x+|foo|bar|baz|name|(your|my|some)[-_:].*|(script|target|task|command|recipe|session|env)s?([-_]?name)?)$|[:./]$|:(x{3,}|foo)$/
@@ -64,31 +65,20 @@ export function extractScripts(reading: Reading, readCalls: CallReader): Draft<S
   const located = reading.commands.flatMap(command => callsIn(command, readCalls))
   const neighbours = groupBy(located, neighbourhoodOf)
   const programs = programsByRunner(located)
-  const visited = unique(
-    reading.commands.flatMap(({ words: [name, target] }) =>
-      name?.value === 'cd' && target ? [target.value.replace(/^\.\/|\/$/g, '')] : [],
-    ),
-  )
+  const visited = foldersEntered(reading.commands)
   const calls = located.map((one): Draft<ScriptDetail> => {
     const { start, call, command } = one
     const { block, sentence, cwd } = command
-    const siblings = (neighbours.get(neighbourhoodOf(one)) ?? [])
-      .map(other => other.call)
-      .filter(other => other.name !== call.name && !other.packages && !other.folder)
-    const lineSoFar =
-      block.text
-        .slice(0, start - block.start)
-        .split(/(?<![\\\r])\r?\n|\r(?!\n)/)
-        .at(-1) ?? ''
     const detail: CallDetail = {
       form: 'call',
       call,
       cwd: cwd ?? null,
-      cdIsDistant: cwd !== '' && !/\b(cd|pushd) /.test(lineSoFar),
+      cdIsDistant:
+        cwd !== '' && !/\b(cd|pushd) (.|\\\r?\n)*$/.test(block.text.slice(Math.max(0, start - block.start - 300), start - block.start)),
       visited,
       near: reading.foldersNear(one, block),
-      surroundings: surroundingsOf(reading.file.document, one, block),
-      siblings: unique(siblings.map(other => other.name)).slice(0, 12),
+      surroundings: surroundingsOf(one, block),
+      siblings: siblingsOf(call, neighbours.get(neighbourhoodOf(one)) ?? []),
       programs: programs.get(call.runner) ?? [],
     }
     return draftAt(reading, one, block, sentence, detail)
@@ -116,6 +106,16 @@ function callsIn(command: ShellCommand, readCalls: CallReader): Located[] {
     }))
   }
   return []
+}
+
+function foldersEntered(commands: ShellCommand[]): string[] {
+  const targets = commands.flatMap(({ words: [name, target] }) => (name?.value === 'cd' && target ? [target.value] : []))
+  return unique(targets.map(target => target.replace(/^\.\/|\/$/g, ''))).slice(0, MAX_NEIGHBOURS)
+}
+
+function siblingsOf(call: ScriptCall, neighbours: Located[]): string[] {
+  const others = neighbours.slice(0, MAX_NEIGHBOURS).map(other => other.call)
+  return unique(others.filter(({ name, packages, folder }) => name !== call.name && !packages && !folder).map(({ name }) => name))
 }
 
 function neighbourhoodOf({ call, command: { block, cwd } }: Located): string {

@@ -1,8 +1,10 @@
-import type { Block, Document, Section, Span } from '../../model/document.js'
+import type { Block, Section, Span } from '../../model/document.js'
 import { unique } from '../../support/collections.js'
 import type { Draft, Reading, Sentence } from '../types.js'
 
 const MAX_WORDS = 120
+const REACH = 1000
+const BLOCKS_BEFORE = 4
 
 /** For an anchor that is no file: a command that generates something is not itself generated. */
 export function draftAt<Detail>(
@@ -16,41 +18,27 @@ export function draftAt<Detail>(
   return { start, end, block, sentence, modality: modality === 'generated' ? 'requires-present' : modality, detail }
 }
 
-/** The words, in lower case, of what introduces a place: its own line or item, the comment above it, its lead-in, its headings and the text just before. */
-export function surroundingsOf(document: Document, span: Span, block: Block): string[] {
-  const texts = [
-    block.kind === 'fence' ? commentsAround(document, span, block) : withoutSpan(block, span),
-    block.parent?.text,
-    block.leadIn?.text,
-  ]
-  for (let section: Section | undefined = block.section; section; section = section.parent) texts.push(section.title)
-  const earlier = block.section.blocks.filter(other => other.end <= block.start)
-  texts.push(
-    ...earlier
-      .slice(-4)
-      .map(other =>
-        other.kind === 'fence' ? other.text.match(/\bcd \S+/g)?.join(' ') : other.kind === 'paragraph' ? other.text : undefined,
-      ),
-  )
-  const words = texts.flatMap(
-    text =>
-      text
-        ?.slice(0, 2000)
-        .toLowerCase()
-        .match(/[@\w][\w@/.-]*\w/g) ?? [],
-  )
-  return unique(words).slice(0, MAX_WORDS)
+/** The words, in lower case, of what introduces a place: its line or item, the comment above it, its headings and the text just before. */
+export function surroundingsOf(span: Span, block: Block): string[] {
+  const before = block.text.slice(Math.max(0, span.start - block.start - REACH), span.start - block.start)
+  const after = block.text.slice(span.end - block.start, span.end - block.start + REACH)
+  const own = block.kind === 'fence' ? [before.match(/^[ \t]*#.*/gm)?.at(-1), /^.*?\s#(.*)/.exec(after)?.[1]] : [before, after]
+  const texts = [...own, block.parent?.text, block.leadIn?.text, ...titlesOf(block.section), ...blocksBefore(block).map(contextIn)]
+  const text = texts.map(one => one?.slice(0, REACH)).join(' ')
+  return unique(text.toLowerCase().match(/[@\w][\w@/.-]*\w/g) ?? []).slice(0, MAX_WORDS)
 }
 
-function withoutSpan(block: Block, { start, end }: Span): string {
-  return `${block.text.slice(0, start - block.start)} ${block.text.slice(end - block.start)}`
+function titlesOf(section: Section | undefined): string[] {
+  return section ? [section.title, ...titlesOf(section.parent)] : []
 }
 
-function commentsAround(document: Document, span: Span, block: Block): string {
-  const above = block.text
-    .slice(0, span.start - block.start)
-    .match(/^[ \t]*#.*/gm)
-    ?.at(-1)
-  const beside = /\s#.*/.exec(document.text.slice(span.end, document.lineSpan(document.lineOf(span.end)).end))?.[0]
-  return `${above ?? ''} ${beside ?? ''}`
+function blocksBefore(block: Block): Block[] {
+  const at = Math.max(0, block.section.blocks.indexOf(block))
+  return block.section.blocks.slice(Math.max(0, at - BLOCKS_BEFORE), at)
+}
+
+/** The items of a list each stand for themselves; a paragraph or a `cd` holds for what follows. */
+function contextIn({ kind, text }: Block): string | undefined {
+  if (kind === 'paragraph') return text
+  return kind === 'fence' ? text.match(/\bcd \S+/g)?.join(' ') : undefined
 }

@@ -6,6 +6,7 @@ import { parseJson } from '../../support/json.js'
 import { childOf, extensionOf, parentOf, resolveFrom } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
 
+const MAX_LINE = 2000
 const SAMPLE_FOLDER = /(^|\/)[^/]*(fixture|template|testdata|test-data|__tests__|node_modules|\{\{)[^/]*\/.*\//i
 
 /** A manifest in a fixture or template says nothing of this project, and may be broken on purpose. */
@@ -55,8 +56,9 @@ export async function readText(files: Files, path: string): Promise<string | und
   return text
 }
 
+/** For formats that are read line by line. Nobody writes a longer line, and patterns would take too long on one. */
 export async function readLines(files: Files, path: string): Promise<string[] | undefined> {
-  return (await readText(files, path))?.split(/\r\n|\r|\n/)
+  return (await readText(files, path))?.split(/\r\n|\r|\n/).map(line => line.slice(0, MAX_LINE))
 }
 
 /** The first of `names` that is a file in the folder. */

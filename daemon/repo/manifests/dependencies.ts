@@ -80,7 +80,7 @@ export function dependencyIndex(files: Files): Promise<Map<string, Dependency[]>
     const all = (await Promise.all(manifests.map(file => dependenciesIn(own, file)))).flat()
     const index = new Map<string, Dependency[]>()
     for (const [name, dependencies] of groupBy(all, dependency => dependency.name)) {
-      for (const key of keysOf(name)) index.set(key, [...(index.get(key) ?? []), ...dependencies])
+      for (const key of keysOf(name)) for (const dependency of dependencies) cached(index, key, () => []).push(dependency)
     }
     return index
   })

@@ -1,6 +1,6 @@
 import { entriesAt, fieldAt, stringsOf, textAt } from '../../support/fields.js'
 import type { Files } from '../types.js'
-import { readData, readText } from './data.js'
+import { readData, readLines } from './data.js'
 import { NPM_DEPENDENCY_TABLES } from './package-json.js'
 
 export interface Declared {
@@ -18,7 +18,7 @@ const fromData =
 const fromText =
   (read: (text: string) => Declared[]): Reader =>
   async (files, path) =>
-    read((await readText(files, path)) ?? '')
+    read((await readLines(files, path))?.join('\n') ?? '')
 
 function matches(text: string, pattern: RegExp): Declared[] {
   return Array.from(text.matchAll(pattern), ([, name = '', range]) => ({ name, range }))
@@ -61,12 +61,13 @@ function cargo(data: unknown): Declared[] {
 function pom(source: string): Declared[] {
   const text = source.replace(/<!--[^]*?(-->|$)/g, '')
   const tag = (xml: string, name: string): string | undefined => xml.split(`<${name}>`)[1]?.split('<')[0]?.trim()
+  const properties = new Map(Array.from(text.matchAll(/<([\w.-]+)>([^<]*)/g), ([, name, value]) => [name, value]))
   return text
     .split(/<(?:dependency|plugin|parent)>/)
     .slice(1)
     .map(part => {
       const [entry = ''] = part.split(/<\/(?:dependency|plugin|parent)>|<exclusions>/)
-      const range = tag(entry, 'version')?.replace(/^\$\{(.+)\}$/, (_, property: string) => tag(text, property) ?? '')
+      const range = tag(entry, 'version')?.replace(/^\$\{(.+)\}$/, (_, property: string) => properties.get(property) ?? '')
       return { name: `${tag(entry, 'groupId') ?? ''}:${tag(entry, 'artifactId') ?? ''}`, range }
     })
 }

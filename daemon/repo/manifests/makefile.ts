@@ -1,13 +1,13 @@
 import { childOf, resolveFrom } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
-import { firstPresent, readText } from './data.js'
+import { firstPresent, readLines } from './data.js'
 import { TaskList } from './tasks.js'
 
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile']
 
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)\s*([:?+!]{0,3})=\s*(.*)$/
 const MAX_EXPANSIONS = 6
-const MAX_EXPANDED = 20_000
+const MAX_EXPANDED = 10_000
 
 /** Reads rules as text. It runs no `$(shell …)`, so names that only make could work out leave the list incomplete. */
 export async function readMakefile(files: Files, folder: string, name?: string): Promise<TaskList | undefined> {
@@ -17,18 +17,19 @@ export async function readMakefile(files: Files, folder: string, name?: string):
   const variables = new Map([['CURDIR', '.']])
 
   async function include(path: string): Promise<void> {
-    const text = await readText(files, path)
-    if (text === undefined) list.incomplete = `${path} cannot be read`
-    const lines = (text ?? '')
-      .replace(/\\\r?\n\s*/g, ' ')
-      .replace(/^ *define [^]*?^ *endef/gm, '')
-      .split(/\r?\n/)
+    const written = await readLines(files, path)
+    if (!written) list.incomplete = `${path} cannot be read`
+    const lines = logicalLines(written ?? [])
     for (const [index, raw] of lines.entries()) {
       if (raw.startsWith('\t')) continue
       const line = raw.replace(/#.*/, '').trim()
       const [, variable, operator, value = ''] = ASSIGNMENT.exec(line) ?? []
       const [, optional, included] = /^(-|s)?include\s+(.+)/.exec(line) ?? []
-      if (variable) variables.set(variable, operator === '!' ? '*' : operator === '+' ? `${variables.get(variable) ?? ''} ${value}` : value)
+      if (variable)
+        variables.set(
+          variable,
+          operator === '!' ? '*' : operator === '+' ? `${variables.get(variable) ?? ''} ${value}`.slice(0, MAX_EXPANDED) : value,
+        )
       else if (included) await includeAll(included, Boolean(optional))
       else if (/^\$[({](?!info|warning|error|shell)[^:]*$|\$[({]eval /.test(line)) list.incomplete = `${path} generates rules`
       else if (line.includes(':') && !/^(if|else|export|unexport|vpath)\w*[ (]/.test(line))
@@ -64,6 +65,15 @@ export async function readMakefile(files: Files, folder: string, name?: string):
   return list
 }
 
+/** With continued lines joined, and without the bodies of macros. */
+function logicalLines(lines: string[]): string[] {
+  const text = lines
+    .join('\n')
+    .replace(/\\\n[ \t]*/g, ' ')
+    .replace(/^ *define [^]*?(?:^ *endef|$(?![^]))/gm, '')
+  return text.split('\n').map(line => line.slice(0, MAX_EXPANDED))
+}
+
 function recipeBelow(lines: string[], index: number): string {
   const recipe: string[] = []
   for (let at = index + 1; at < lines.length && /^(\t|#|$)/.test(lines[at] ?? ''); at++) {
@@ -72,11 +82,17 @@ function recipeBelow(lines: string[], index: number): string {
   return recipe.join('\n')
 }
 
-/** What cannot be known turns into `*`. */
+/** What cannot be known, or would grow without bound, turns into `*`. */
 function expand(text: string, variables: Map<string, string>): string {
   let result = text
-  for (let round = 0; round < MAX_EXPANSIONS && result.includes('$') && result.length < MAX_EXPANDED; round++) {
-    result = result.replace(/\$[({]([^(){}]*)[)}]/g, (_, name: string) => variables.get(name)?.slice(0, 2000) ?? '*')
+  let room = MAX_EXPANDED
+  for (let round = 0; round < MAX_EXPANSIONS && result.includes('$'); round++) {
+    result = result.replace(/\$[({]([^(){}]*)[)}]/g, (_, name: string) => {
+      const value = variables.get(name) ?? '*'
+      room -= value.length
+      return room > 0 ? value : '*'
+    })
   }
-  return result.replace(/\$[({].*[)}]/, '*')
+  const [open, close] = [result.search(/\$[({]/), Math.max(result.lastIndexOf(')'), result.lastIndexOf('}'))]
+  return open >= 0 && close > open ? `${result.slice(0, open)}*${result.slice(close + 1)}` : result
 }

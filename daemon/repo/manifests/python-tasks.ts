@@ -1,7 +1,7 @@
 import { entriesAt, fieldAt, stringsOf, textAt } from '../../support/fields.js'
 import { childOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
-import { firstPresent, readData, readLines, readText } from './data.js'
+import { firstPresent, readData, readLines } from './data.js'
 import { indentedBelow, TaskList } from './tasks.js'
 
 const SCRIPT_TABLES = [
@@ -45,14 +45,14 @@ export async function readToxEnvironments(files: Files, folder: string): Promise
   const list = new TaskList(file)
   const data = file.endsWith('.ini') ? undefined : await readData(files, file)
   const config = file.endsWith('tox.toml') ? data : fieldAt(data, 'tool', 'tox')
-  const ini = file.endsWith('.ini') ? await readText(files, file) : textAt(config, 'legacy_tox_ini')
+  const ini = file.endsWith('.ini') ? (await readLines(files, file))?.join('\n') : textAt(config, 'legacy_tox_ini')
   if (!config && ini === undefined) return undefined
   for (const name of stringsOf(fieldAt(config, 'env_list'))) list.add(name, '')
   for (const [name, environment] of entriesAt(config, 'env')) list.add(name, fieldAt(environment, 'commands'))
   for (const section of ini?.split(/^(?=\[)/m) ?? []) {
     const [, names, body] = /^\[testenv:(.+)\]([^]*)/.exec(section) ?? []
     const listed = /^env_?list\s*=(.*(?:\r?\n[ \t]+.*)*)/m.exec(section)?.[1]
-    for (const name of (names ?? listed ?? '').replace(/#.*/g, '').match(/(?:[^\s,{]|\{[^}]*\})+/g) ?? []) {
+    for (const name of (names ?? listed ?? '').replace(/#.*/g, '').match(/(?:[^\s,{]|\{[^{}]*\})+/g) ?? []) {
       for (const one of expandBraces(name)) list.add(one, body ?? '')
     }
     if (/^[ \t]+[\w!{},.-]+: /m.test(section)) list.incomplete = `${file} builds environments from factors`

@@ -7,6 +7,7 @@ import { TaskList } from './tasks.js'
 export const TASKFILES = ['Taskfile', 'taskfile', 'Taskfile.dist', 'taskfile.dist'].flatMap(name => [`${name}.yml`, `${name}.yaml`])
 
 const MAX_INCLUDES = 200
+const MAX_PREFIXES = 8
 
 export async function readTaskfile(files: Files, folder: string, name?: string): Promise<TaskList | undefined> {
   const file = firstPresent(files, folder, name ? [name] : TASKFILES)
@@ -31,7 +32,7 @@ export async function readTaskfile(files: Files, folder: string, name?: string):
       }
       const names = fieldAt(entry, 'flatten') ? [''] : [namespace, ...stringsOf(fieldAt(entry, 'aliases'))].map(one => `${one}:`)
       list.sources.push(next)
-      await read(next, prefixes.flatMap(prefix => names.map(one => prefix + one)).slice(0, MAX_INCLUDES), [...chain, next])
+      await read(next, prefixes.flatMap(prefix => names.map(one => prefix + one)).slice(0, MAX_PREFIXES), [...chain, next])
     }
   }
 

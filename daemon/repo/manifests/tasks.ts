@@ -1,3 +1,5 @@
+const MAX_BODY = 2000
+
 /** A script, target, recipe or session. */
 export interface Task {
   file: string
@@ -22,7 +24,7 @@ export class TaskList {
   add(name: string, body: unknown, file = this.file): void {
     const home = name.includes('*') ? this.patterns : this.tasks
     const text = typeof body === 'string' ? body : JSON.stringify(body ?? '')
-    home.set(name, { file, body: [home.get(name)?.body, text.trim()].filter(Boolean).join('\n') })
+    home.set(name, { file, body: `${home.get(name)?.body ?? ''}\n${text.trim()}`.trim().slice(0, MAX_BODY) })
   }
 
   find(name: string): Task | undefined {
