@@ -1,8 +1,8 @@
 import type { Fix } from '../model/finding.js'
-import { groupBy } from '../support/collections.js'
 import { replaceSpan } from '../support/edits.js'
 import { messageOf } from '../support/errors.js'
 import { type Draft, Drafts, splice } from './drafts.js'
+import { EditSet } from './edit-set.js'
 import type { Territory } from './guard.js'
 import { type ChangedFile, historyChange, readHistory } from './history.js'
 import { missingFolders, withJournal } from './journal.js'
@@ -27,7 +27,7 @@ export interface ApplyOptions {
   memoryFiles?: Set<string>
 }
 
-type OwnedEdit = PlannedEdit & { owners: string[] }
+type OwnedEdit = PlannedEdit & { owners: string[]; isStamp?: boolean }
 
 /** Writes, in one transaction, all of the fixes that still fit and do not collide. */
 export async function applyFixes(queue: Queue, approved: Approved[], options: ApplyOptions): Promise<Applied> {
@@ -40,10 +40,11 @@ export async function applyFixes(queue: Queue, approved: Approved[], options: Ap
     const repeats = approved.filter(isRepeat)
 
     const drafts = new Drafts()
-    const { edits, ...result } = planFixes(approved.filter(one => !isRepeat(one)), drafts, territory)
+    const edits = new EditSet<OwnedEdit>()
+    const result = planFixes(approved.filter(one => !isRepeat(one)), edits, drafts, territory)
     if (options.stamps) addStamps(result.applied, edits, drafts, territory)
     if (result.applied.length > 0) {
-      const files = [...groupBy(edits, edit => edit.draft)].map(([draft, own]) => rewrite(draft, own))
+      const files = [...edits.byDraft].map(([draft, own]) => rewrite(draft, own))
       const batch = { approval: options.approval, at: Date.now(), entries: result.applied.map(({ entry }) => entry), files }
       await commit([...drafts.changes(), historyChange(queue.home, [...history, batch])])
     }
@@ -52,21 +53,21 @@ export async function applyFixes(queue: Queue, approved: Approved[], options: Ap
   })
 }
 
-function planFixes(approved: Approved[], drafts: Drafts, territory: Territory): Applied & { edits: OwnedEdit[] } {
-  const result: Applied & { edits: OwnedEdit[] } = { applied: [], refused: [], deferred: [], edits: [] }
+function planFixes(approved: Approved[], edits: EditSet<OwnedEdit>, drafts: Drafts, territory: Territory): Applied {
+  const result: Applied = { applied: [], refused: [], deferred: [] }
   const relied: PlannedEdit[] = []
-  const meets = (these: PlannedEdit[], those: PlannedEdit[]): boolean => these.some(edit => those.some(other => collide(edit, other)))
   for (const one of approved) {
     try {
       const { fix, entry } = one
       const plan = planFix(fix, entry.finding.origin, drafts, territory)
       // Two fixes must not each delete the copy that the other keeps.
       const needed = planOperations(fix.requires ?? [], entry.finding.origin, drafts, territory)
-      if (meets([...plan, ...needed], result.edits) || meets(plan, relied)) result.deferred.push(one)
+      const isInTheWay = [...plan, ...needed].some(edit => edits.collidingWith(edit)) || plan.some(edit => relied.some(kept => collide(edit, kept)))
+      if (isInTheWay) result.deferred.push(one)
       else {
         relied.push(...needed)
         result.applied.push(one)
-        result.edits.push(...plan.map(edit => ({ ...edit, owners: [entry.id] })))
+        for (const edit of plan) edits.add({ ...edit, owners: [entry.id] })
       }
     } catch (error) {
       result.refused.push({ ...one, why: messageOf(error) })
@@ -76,18 +77,16 @@ function planFixes(approved: Approved[], drafts: Drafts, territory: Territory): 
 }
 
 /** A line gets one stamp, and only once every finding on it is fixed. */
-function addStamps(applied: Approved[], edits: OwnedEdit[], drafts: Drafts, territory: Territory): void {
+function addStamps(applied: Approved[], edits: EditSet<OwnedEdit>, drafts: Drafts, territory: Territory): void {
   const fixed = new Set(applied.filter(({ fix }) => fix.stamp).map(({ entry }) => entry.finding.id))
-  const stamps: OwnedEdit[] = []
   for (const { entry, fix } of applied) {
     if (!fix.stamp?.needs.every(id => fixed.has(id))) continue
     for (const stamp of planStamp(entry, fix, drafts, territory)) {
-      const twin = stamps.find(other => collide(stamp, other))
-      if (twin) twin.owners.push(entry.id)
-      else if (!edits.some(other => collide(stamp, other))) stamps.push({ ...stamp, owners: [entry.id] })
+      const other = edits.collidingWith(stamp)
+      if (!other) edits.add({ ...stamp, owners: [entry.id], isStamp: true })
+      else if (other.isStamp) other.owners.push(entry.id)
     }
   }
-  edits.push(...stamps)
 }
 
 /** A stamp that no longer fits is left out; its fix is still good. */
