@@ -28,6 +28,8 @@ export interface Summary {
 export interface RefreshOptions {
   /** Queues a stamp for each confirmed line of the files that pass. */
   stampIn?: (file: string) => boolean
+  /** The only files that have changed since the last refresh, if a watcher knows. */
+  saved?: string[]
   /** Is handed the work tree that gets verified, which spares a second `git status`. */
   onSnapshot?: (snapshot: RecordingSnapshot) => void
 }
@@ -41,10 +43,10 @@ export function refresh(workspace: Workspace, options: RefreshOptions = {}): Pro
   return run
 }
 
-async function verifyAndQueue(workspace: Workspace, { stampIn, onSnapshot }: RefreshOptions): Promise<Verification> {
+async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot }: RefreshOptions): Promise<Verification> {
   const { root, paths } = workspace
   await recover(paths)
-  const snapshot = await workspace.snapshot()
+  const snapshot = await workspace.snapshot(saved)
   onSnapshot?.(snapshot)
   const [verification, { config }] = await Promise.all([workspace.verify({ snapshot }), workspace.config()])
   const context = { root, paths, stamps: config.stamps, now: workspace.now() }

@@ -108,7 +108,7 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   // A skill may be written for any project, and then meets an old path of this one only by chance.
   if (question.modality !== 'requires-present' || reference.isGlob || (reference.file.kind === 'skill' && !reference.path.includes('/'))) return undefined
 
-  const isSpecific = reference.path.includes('/') || written === history.now || /^[A-Z]+[_-][\w-]+\.md$/.test(name)
+  const isSpecific = reference.path.includes('/') || !history.step(written).commit || /^[A-Z]+[_-][\w-]+\.md$/.test(name)
   const tails = isSpecific && reference.form !== 'link' && reference.form !== 'import' ? tailsOf(reference) : []
   const former = [...places, ...history.everNamed(name).filter(path => hasFileExtension(name) && tails.some(tail => path.endsWith(`/${tail}`)))]
   const removal = former.map(path => removalOf(history, path)).find(step => step !== undefined)

@@ -1,6 +1,6 @@
 import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from '../claims/extract/symbol.js'
 import type { Outcome } from '../model/claim.js'
-import type { History, Snapshot } from '../repo/types.js'
+import type { Snapshot } from '../repo/types.js'
 import { isTestPath } from '../support/repo-path.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from './outcomes.js'
 import { referenceOf } from './path/reference.js'
@@ -65,7 +65,7 @@ async function missingOutcome(question: SymbolQuestion, name: string, snapshot: 
   const removal = source && (await removalOf(history, source.path, name, source.step))
   if (!source || !removal) return undefined
 
-  const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot, history)) ? removal.successor : undefined
+  const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot)) ? removal.successor : undefined
   const evidence = await history.cite(removal.step, successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`, removal.path)
   const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
   if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
@@ -73,8 +73,8 @@ async function missingOutcome(question: SymbolQuestion, name: string, snapshot: 
   return successor ? { ...outcome, correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { ...outcome, gone: true }
 }
 
-async function stillThere(name: string, path: string, snapshot: Snapshot, history: History): Promise<boolean> {
-  return (await fileUses(history.at(history.now), path, name)) || (await snapshot.mentions(name)).length > 0
+async function stillThere(name: string, path: string, snapshot: Snapshot): Promise<boolean> {
+  return (await fileUses(snapshot, path, name)) || (await snapshot.mentions(name)).length > 0
 }
 
 /** "Do not bring back `x`" is broken by a definition that was added after the line. */

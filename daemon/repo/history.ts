@@ -2,6 +2,7 @@ import type { Evidence } from '../model/claim.js'
 import { unique } from '../support/collections.js'
 import { askGit } from './git.js'
 import type { Past } from './past.js'
+import type { PAST_QUESTIONS } from './questions.js'
 import { isCode, QUOTED, Scanner } from './scanner.js'
 import type { Change, Files, History, Step } from './types.js'
 import { writtenAt } from './written-at.js'
@@ -9,19 +10,31 @@ import { writtenAt } from './written-at.js'
 // Versions are read in rounds of growing size, since most breaks are recent.
 const FIRST_ROUND = 4
 
-/** The past, followed for a work tree by its uncommitted changes. Only questions about those need to be recorded. */
-export class RecordingHistory implements History {
-  readonly now: number
-  readonly depth: History['depth']
+/** What a history tells its snapshot, so that a commit makes only the claims that it bears on be checked again. */
+export interface Recorder {
+  note(question: keyof typeof PAST_QUESTIONS, argument: string): void
+  /** Replaces the note of an earlier step, since a commit's id vouches for all before it. */
+  noteStep(step: number): void
+  pendingIn(path: string): Change[]
+}
 
+/** The past, followed for a work tree by its uncommitted changes. */
+export class RecordingHistory implements History {
   constructor(
     private readonly past: Past,
-    private readonly present: Files,
-    private readonly pendingIn: (path: string) => Change[],
+    readonly present: Files,
+    private readonly recorder: Recorder,
   ) {
-    const { timeline, moment, boundary } = past
-    this.now = timeline.length - (moment.worktree ? 0 : 1)
-    this.depth = timeline.length === 0 ? 'none' : boundary || timeline.data.cut ? 'shallow' : 'full'
+    recorder.note('boundary', '')
+  }
+
+  get depth(): History['depth'] {
+    return this.past.depth
+  }
+
+  get now(): number {
+    this.recorder.note('head', '')
+    return this.past.now
   }
 
   step(index: number): Step {
@@ -29,6 +42,7 @@ export class RecordingHistory implements History {
   }
 
   changesTo(path: string): Change[] {
+    this.recorder.note('lastChange', path)
     return [...this.past.changesTo(path), ...this.#pending(path)]
   }
 
@@ -41,7 +55,8 @@ export class RecordingHistory implements History {
   }
 
   everNamed(name: string): string[] {
-    return unique([...this.present.named(name), ...this.past.moment.headTree.paths.named(name), ...this.past.timeline.paths.named(name)]).sort()
+    this.recorder.note('everNamed', name)
+    return unique([...this.present.named(name), ...this.past.everNamed(name)]).sort()
   }
 
   contentId(path: string, step: number): string | undefined {
@@ -62,6 +77,7 @@ export class RecordingHistory implements History {
   }
 
   writtenAt(file: string, text: string): Promise<number> {
+    this.recorder.note('lastChange', file)
     return writtenAt(this, this.past, file, text)
   }
 
@@ -99,10 +115,13 @@ export class RecordingHistory implements History {
   }
 
   #isCommit(step: number): boolean {
-    return step < this.past.timeline.length
+    const isCommit = step < this.past.timeline.length
+    if (isCommit) this.recorder.noteStep(step)
+    else this.recorder.note('head', '')
+    return isCommit
   }
 
   #pending(path: string): Change[] {
-    return this.pendingIn(path).map(change => ({ ...change, step: this.now }))
+    return this.recorder.pendingIn(path).map(change => ({ ...change, step: this.now }))
   }
 }

@@ -6,7 +6,7 @@ import type { PathIndex } from './path-index.js'
 import { isCode, QUOTED, Scanner } from './scanner.js'
 import type { Timeline } from './timeline.js'
 import { kindOf, type Token } from './token.js'
-import type { Change, EntryKind, Files } from './types.js'
+import type { Change, EntryKind, Files, History } from './types.js'
 
 /** The commits up to a moment's HEAD. Nothing here depends on uncommitted changes. */
 export class Past {
@@ -26,6 +26,22 @@ export class Past {
     return new Past(moment, await moment.store.timelineOf(moment.head))
   }
 
+  get now(): number {
+    return this.timeline.length - (this.moment.worktree ? 0 : 1)
+  }
+
+  get depth(): History['depth'] {
+    return this.timeline.length === 0 ? 'none' : this.boundary || this.timeline.data.cut ? 'shallow' : 'full'
+  }
+
+  everNamed(name: string): string[] {
+    return unique([...this.moment.headTree.paths.named(name), ...this.timeline.paths.named(name)]).sort()
+  }
+
+  lastChangeTo(path: string): number {
+    return this.timeline.paths.under(path).reduce((last, one) => Math.max(last, this.timeline.lastChangeTo(one)), this.timeline.lastChangeTo(path))
+  }
+
   tokenAt(path: string, step: number): Token | undefined {
     const token = this.timeline.tokenAt(path, step)
     return token === undefined ? this.moment.headTree.tokens.get(path) : (token ?? undefined)
@@ -33,7 +49,7 @@ export class Past {
 
   changesTo(path: string): Change[] {
     return cached(this.#changes, path, () =>
-      [path, ...this.timeline.paths.pathsUnder(path, () => true)].flatMap(one => this.timeline.changesTo(one)).sort((a, b) => a.step - b.step),
+      [path, ...this.timeline.paths.under(path).sort()].flatMap(one => this.timeline.changesTo(one)).sort((a, b) => a.step - b.step),
     )
   }
 

@@ -73,10 +73,15 @@ export class PathIndex {
     })
   }
 
+  /** Files and folders, in no order. */
+  under(folder: string): string[] {
+    const paths = new Set([folder])
+    for (const parent of paths) for (const name of this.children.get(parent) ?? []) paths.add(childOf(parent, name))
+    return [...paths].slice(1)
+  }
+
   pathsUnder(folder: string, keep: (path: string) => boolean): string[] {
-    const paths = new Set<string>()
-    this.someUnder(folder, path => keep(path) && paths.add(path) && false)
-    return [...paths].sort()
+    return this.under(folder).filter(keep).sort()
   }
 
   glob(pattern: string, keep: (path: string) => boolean): string[] {

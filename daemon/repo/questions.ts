@@ -6,6 +6,7 @@ import { childOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from 
 import { mergedBranches } from './branches.js'
 import { statOf, walk } from './disk.js'
 import type { Moment } from './moment.js'
+import type { Past } from './past.js'
 import type { PathIndex } from './path-index.js'
 import type { Change, EntryKind, Sighting } from './types.js'
 
@@ -27,8 +28,16 @@ export const QUESTIONS = {
   sightings: (moment: Moment, name: string): Promise<Sighting[]> => moment.store.identifiers.find({ source: moment, name }),
   branchMerged: async (moment: Moment, name: string): Promise<boolean | undefined> =>
     moment.head ? (await cached(branches, moment, () => mergedBranches(moment.store.root))).get(name) : undefined,
-  head: (moment: Moment): string => `${moment.head} ${Boolean(moment.worktree)} ${moment.store.boundary()}`,
   pending: (moment: Moment, path: string): Change[] => moment.pending.filter(change => isWithin(path, change.path)),
+}
+
+/** Likewise for its history. Only the fingerprints of these answers are used. */
+export const PAST_QUESTIONS = {
+  boundary: (past: Past): string => `${past.depth} ${past.boundary}`,
+  head: (past: Past): string => `${past.moment.head} ${past.now}`,
+  step: (past: Past, index: string): string | undefined => past.timeline.step(Number(index)).commit,
+  lastChange: (past: Past, path: string): string | undefined => past.timeline.step(past.lastChangeTo(path)).commit,
+  everNamed: (past: Past, name: string): string[] => past.everNamed(name),
 }
 
 const branches = new WeakMap<Moment, Promise<Map<string, boolean>>>()

@@ -1,9 +1,10 @@
 import { MemdError } from '../support/errors.js'
 import { digest } from '../support/hash.js'
 import { Recent } from '../support/recent.js'
+import { tokenOnDisk } from './disk.js'
 import { askGit } from './git.js'
 import type { Location } from './locate.js'
-import { Moment } from './moment.js'
+import { Moment, type WorktreeState } from './moment.js'
 import { RecordingSnapshot } from './snapshot.js'
 import { readStatus } from './status.js'
 import { Store } from './store.js'
@@ -14,6 +15,8 @@ import { Tree } from './tree.js'
 export class Repository {
   readonly #store: Store
   readonly #trees = new Recent<string, Promise<Tree>>(2)
+  #latestTree?: { commit: string; tree: Promise<Tree> }
+  #last?: { status: WorktreeState; headTree: Tree }
 
   constructor(
     private readonly location: Location,
@@ -22,21 +25,28 @@ export class Repository {
     this.#store = new Store(location, cacheDir)
   }
 
-  async worktree(): Promise<RecordingSnapshot> {
+  /** Given `saved`, the caller vouches that nothing else has changed since the last look, and git need not be asked. */
+  async worktree(saved?: string[]): Promise<RecordingSnapshot> {
     const takenAt = Date.now()
-    const status = await readStatus(this.location)
+    const status = (saved && this.#afterSaving(saved)) ?? { ...(await readStatus(this.location)), takenAt }
     const headTree = status.head ? await this.#treeOf(status.head) : new Tree(new Map())
-    return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, status.changes, { ...status, takenAt }))
+    if (status.takenAt >= (this.#last?.status.takenAt ?? 0)) this.#last = { status, headTree }
+    return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, status.changes, status))
   }
 
   /** The tree of a commit, with the files of `overlay` added where the commit has none of that name. */
   async at(ref: string, overlay = new Map<string, string>()): Promise<RecordingSnapshot> {
-    const commit = await this.resolveCommit(ref)
+    const commit = /^[\da-f]{40}$/.test(ref) ? ref : await this.resolveCommit(ref)
     if (!commit) throw new MemdError(`"${ref}" is no commit in this repository`)
     const tree = await this.#treeOf(commit)
     const added = new Map([...overlay].filter(([path]) => !tree.kind(path)))
     const changes = new Map(Array.from(added, ([path, text]) => [path, unstoredToken('file', digest(text))]))
     return RecordingSnapshot.of(new Moment(this.#store, commit, tree, changes, undefined, added))
+  }
+
+  /** Starts reading what a look at this commit will need. */
+  async prepare(ref: string): Promise<void> {
+    await (await this.at(ref)).history()
   }
 
   async resolveCommit(ref: string): Promise<string | undefined> {
@@ -54,11 +64,28 @@ export class Repository {
   }
 
   #treeOf(commit: string): Promise<Tree> {
-    return this.#trees.obtain(commit, () =>
-      Tree.ofCommit(this.location.root, commit).catch((error: unknown) => {
-        this.#trees.forget(commit)
-        throw error
-      }),
-    )
+    const { root } = this.location
+    return this.#trees.obtain(commit, () => {
+      const known = this.#latestTree
+      const afresh = (): Promise<Tree> => Tree.ofCommit(root, commit)
+      const tree = known ? known.tree.then(base => base.movedTo(root, known.commit, commit)).catch(afresh) : afresh()
+      tree.catch(() => this.#trees.forget(commit))
+      this.#latestTree = { commit, tree }
+      return tree
+    })
+  }
+
+  /** Undefined unless each is a file that was there before and still is. */
+  #afterSaving(files: string[]): WorktreeState | undefined {
+    if (!this.#last) return undefined
+    const { status, headTree } = this.#last
+    const changes = new Map(status.changes)
+    for (const file of files) {
+      const wasThere = changes.has(file) ? changes.get(file) : headTree.tokens.get(file)
+      const token = tokenOnDisk(this.location.root, file)
+      if (!wasThere || !token || file.endsWith('.gitignore')) return undefined
+      changes.set(file, token)
+    }
+    return { ...status, changes }
   }
 }

@@ -3,7 +3,7 @@ import { cached } from '../support/collections.js'
 import { RecordingHistory } from './history.js'
 import type { Moment } from './moment.js'
 import { Past } from './past.js'
-import { fingerprint, QUESTIONS } from './questions.js'
+import { fingerprint, PAST_QUESTIONS, QUESTIONS } from './questions.js'
 import { Reads } from './reads.js'
 import { QUOTED } from './scanner.js'
 import type { Status } from './status.js'
@@ -19,15 +19,17 @@ interface Shared {
   memos: Map<string, { value: Promise<unknown>; reads: Reads }>
   unchanged: Map<Reads, Promise<boolean>>
   past?: Promise<Past>
+  pastPrints: Map<string, string>
 }
 
 export class RecordingSnapshot implements Snapshot {
   readonly reads = new Reads()
+  #latestStep = -1
 
   private constructor(private readonly shared: Shared) {}
 
   static of(moment: Moment): RecordingSnapshot {
-    return new RecordingSnapshot({ moment, answers: new Map(), memos: new Map(), unchanged: new Map() })
+    return new RecordingSnapshot({ moment, answers: new Map(), memos: new Map(), unchanged: new Map(), pastPrints: new Map() })
   }
 
   get root(): string {
@@ -63,6 +65,7 @@ export class RecordingSnapshot implements Snapshot {
   agreesWith(reads: Reads): Promise<boolean> {
     return cached(this.shared.unchanged, reads, async () => {
       const waiting: Promise<boolean>[] = []
+      if (reads.past.size > 0) waiting.push(this.#past().then(past => [...reads.past].every(([key, recorded]) => this.#pastPrint(past, key) === recorded)))
       for (const [key, recorded] of reads.answers) {
         const { print } = this.#answer(key)
         if (typeof print !== 'string') waiting.push(print.then(now => now === recorded))
@@ -133,9 +136,14 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   async history(): Promise<History> {
-    this.#ask('head', '')
-    const past = await (this.shared.past ??= Past.of(this.shared.moment))
-    return new RecordingHistory(past, this, path => this.#ask('pending', path))
+    const past = await this.#past()
+    const note = (question: string, argument: string): void => void this.reads.past.set(`${question} ${argument}`, this.#pastPrint(past, `${question} ${argument}`))
+    const noteStep = (step: number): void => {
+      if (step <= this.#latestStep) return
+      this.reads.past.delete(`step ${this.#latestStep}`)
+      note('step', String((this.#latestStep = step)))
+    }
+    return new RecordingHistory(past, this, { note, noteStep, pendingIn: path => this.#ask('pending', path) })
   }
 
   memo<T>(key: string, compute: (files: this) => Promise<T>): Promise<T> {
@@ -149,6 +157,17 @@ export class RecordingSnapshot implements Snapshot {
 
   report(problem: Problem): void {
     this.reads.problems.push(problem)
+  }
+
+  #past(): Promise<Past> {
+    return (this.shared.past ??= Past.of(this.shared.moment))
+  }
+
+  #pastPrint(past: Past, key: string): string {
+    return cached(this.shared.pastPrints, key, () => {
+      const [question, argument] = splitKey(key)
+      return fingerprint(PAST_QUESTIONS[question as keyof typeof PAST_QUESTIONS](past, argument))
+    })
   }
 
   #ask<Q extends Question>(question: Q, argument: string): AnswerTo<Q> {
@@ -166,9 +185,14 @@ export class RecordingSnapshot implements Snapshot {
 
   #answer(key: string): { value: unknown; print: string | Promise<string> } {
     return cached(this.shared.answers, key, () => {
-      const space = key.indexOf(' ')
-      const value = QUESTIONS[key.slice(0, space) as Question](this.shared.moment, key.slice(space + 1))
+      const [question, argument] = splitKey(key)
+      const value = QUESTIONS[question as Question](this.shared.moment, argument)
       return { value, print: value instanceof Promise ? value.then(fingerprint) : fingerprint(value) }
     })
   }
+}
+
+function splitKey(key: string): [question: string, argument: string] {
+  const space = key.indexOf(' ')
+  return [key.slice(0, space), key.slice(space + 1)]
 }

@@ -37,7 +37,7 @@ export async function follow(history: History, path: string): Promise<Move[]> {
     const heirs = await heirsOf(history, from, step)
     moves.push({ ...heirs, from, step })
     const [only, ...others] = heirs.paths
-    from = only !== undefined && others.length === 0 && !history.at(history.now).kind(only) ? only : undefined
+    from = only !== undefined && others.length === 0 && !history.present.kind(only) ? only : undefined
   }
   return moves
 }

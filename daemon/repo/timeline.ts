@@ -31,7 +31,8 @@ export class Timeline {
   readonly #stepOf: Int32Array
   #paths?: PathIndex
 
-  constructor(readonly data: TimelineData) {
+  /** `earlier` is a timeline that this one only adds to. */
+  constructor(readonly data: TimelineData, earlier?: Timeline) {
     const { eventPath, firstEvent, paths } = data
     this.#previousEvent = new Int32Array(eventPath.length)
     this.#stepOf = new Int32Array(eventPath.length)
@@ -42,6 +43,7 @@ export class Timeline {
       last[path] = event
     })
     last.forEach((event, path) => event >= 0 && this.#lastEvent.set(paths[path] ?? '', event))
+    if (earlier && earlier.#paths) this.#paths = earlier.#paths.with([...this.#lastEvent.keys()].filter(path => !earlier.#lastEvent.has(path)), [])
   }
 
   get length(): number {
@@ -64,6 +66,11 @@ export class Timeline {
 
   isMerge(index: number): boolean {
     return Number(this.data.commits[index]?.split('\0')[5]) > 1
+  }
+
+  /** A step, or -1 for a file that no commit changed. */
+  lastChangeTo(path: string): number {
+    return this.#stepOf[this.#lastEvent.get(path) ?? -1] ?? -1
   }
 
   changesTo(path: string): Change[] {
@@ -93,7 +100,7 @@ export class Timeline {
     if (this.length > 0) {
       const log = await readLog(root, [commit, `^${this.step(this.length - 1).commit}`])
       const fork = log.complete && log.parent ? this.indexOf(log.parent) : -1
-      if (fork >= 0) return new Timeline(extend(this.#upTo(fork), log.entries))
+      if (fork >= 0) return new Timeline(extend(this.#upTo(fork), log.entries), fork === this.length - 1 ? this : undefined)
     }
     const log = await readLog(root, [commit])
     // The oldest commit that was read counts as the first, whose files were always there.

@@ -18,6 +18,17 @@ export class Tree {
     return new Tree(tokens)
   }
 
+  /** The tree of commit `to`, given that this is the tree of `from`. */
+  async movedTo(root: string, from: string, to: string): Promise<Tree> {
+    const fields = (await git(root, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to, '--'])).split('\0')
+    const changes = new Map<string, Token | undefined>()
+    for (let at = 0; at + 1 < fields.length; at += 2) {
+      const [, mode = '', , objectId = '', status] = fields[at]?.split(' ') ?? []
+      changes.set(fields[at + 1] ?? '', status === 'D' ? undefined : tokenOf(mode, objectId))
+    }
+    return this.with(changes)
+  }
+
   /** An undefined token removes the file. */
   with(changes: ReadonlyMap<string, Token | undefined>): Tree {
     if (changes.size === 0) return this

@@ -51,7 +51,7 @@ export interface Snapshot extends Files {
   sightings(identifier: string): Promise<Sighting[]>
   /** Whether a local or remote branch is merged into the default branch; undefined if there is no such branch. */
   branchMerged(name: string): Promise<boolean | undefined>
-  /** A claim that asks for history is checked again after each commit, so ask only when the present does not settle it. */
+  /** The first call reads the log, so ask only when the present does not settle it. */
   history(): Promise<History>
 }
 
@@ -75,8 +75,10 @@ export interface Change {
 /** Everything here is answered from one cached log; only reading a file's old text runs git. */
 export interface History {
   readonly depth: 'full' | 'shallow' | 'none'
-  /** The index of the step that is the snapshot itself. Step 0 is the first commit, whose files count as always there. */
+  /** The index of the step that is the snapshot itself. A claim that reads it is checked again after every commit. */
   readonly now: number
+  readonly present: Files
+  /** Step 0 is the first commit, whose files count as always there. */
   step(index: number): Step
   /** Oldest first. For a folder, the changes to all files in it. */
   changesTo(path: string): Change[]

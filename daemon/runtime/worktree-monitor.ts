@@ -28,6 +28,7 @@ export interface MonitorContext {
   onLooked(headMoved: boolean): void
 }
 
+const CONFIRM_AFTER_MS = 2000
 /** The scratch file of memd's own atomic write. */
 const PASSING_FILE = /^\.memd-.*\.tmp$/
 const GIT_NOISE = /\.lock$|^(objects|memd|FETCH_HEAD|COMMIT_EDITMSG|fsmonitor.*)$/
@@ -48,6 +49,9 @@ export class WorktreeMonitor {
   #gitFolders: string[] = []
   #isChanged = true
   #unscored: Parameters<typeof rescoreIfChanged> | undefined
+  /** The files behind all events since the last check; undefined when there is more to it than that. */
+  #touched: string[] | undefined
+  #isUnconfirmed = false
   #quickestLookMs: number | undefined
 
   constructor(
@@ -56,7 +60,9 @@ export class WorktreeMonitor {
   ) {}
 
   /** Makes the job's next run verify without looking first. */
-  markChanged(): Job {
+  markChanged(file?: string): Job {
+    if (file === undefined) this.#touched = undefined
+    else this.#touched?.push(file)
     this.#isChanged = true
     return this.job
   }
@@ -70,6 +76,7 @@ export class WorktreeMonitor {
   async #look(): Promise<void> {
     const { log } = this.context
     const head = this.last?.head
+    this.#isUnconfirmed = false
     const error = await this.#verifyIfChanged()
 
     const folders = [...this.#gitFolders, ...this.#choice.folders.map(folder => path.join(this.root, folder))]
@@ -80,7 +87,7 @@ export class WorktreeMonitor {
     if (mode !== this.state.mode) log.info({ root: this.root, mode }, 'watch mode')
     const delay = reconcileDelay(this.#quickestLookMs ?? 0, this.context.worktreeCount(), mode === 'degraded')
     this.state = { mode, reconcileSeconds: Math.round(delay / 1000), error }
-    this.job.plan(delay)
+    this.job.plan(this.#isUnconfirmed ? CONFIRM_AFTER_MS : delay)
     this.context.onLooked(head !== undefined && head !== this.last?.head)
   }
 
@@ -95,7 +102,7 @@ export class WorktreeMonitor {
       return undefined
     } catch (error) {
       if (messageOf(error) !== this.state.error) log.warn({ root: this.root, error }, 'check failed')
-      this.#isChanged = true
+      this.markChanged()
       // Whatever it has cached may be of a repository that is no longer there.
       host.forget(root => root === this.root)
       return messageOf(error)
@@ -111,14 +118,19 @@ export class WorktreeMonitor {
 
   async #verify(): Promise<void> {
     const started = performance.now()
+    // Asking git takes time in proportion to the repository, and is not needed to learn of a saved file.
+    const saved = this.#isChanged && this.state.mode !== 'degraded' ? this.#touched : undefined
     this.#isChanged = false
+    this.#touched = []
     const workspace = await this.context.host.workspace(this.root)
     let snapshot!: RecordingSnapshot
-    const verification = await refresh(workspace, { onSnapshot: taken => (snapshot = taken) })
+    const verification = await refresh(workspace, { saved, onSnapshot: taken => (snapshot = taken) })
     const { claims, rechecked } = verification
     this.context.log.info({ root: this.root, claims: claims.length, rechecked, ms: Math.round(performance.now() - started) }, 'checked')
     this.last = new LastCheck(snapshot, verification)
     this.#choice = chooseFolders(snapshot.fork(), verification)
+    // Git is asked all the same once the queue is current, since not every change makes an event.
+    if (saved) this.#isUnconfirmed = true
     this.#unscored = [workspace, snapshot.fork(), verification]
     this.scoring.hint(SCORING_QUIET_MS)
   }
@@ -132,10 +144,11 @@ export class WorktreeMonitor {
   async #onEvent(file: string): Promise<void> {
     const name = path.basename(file)
     if (!this.#gitFolders.includes(path.dirname(file))) {
-      if (await this.#matters(file).catch(() => true)) this.markChanged().hint()
+      if (await this.#matters(file).catch(() => true)) this.markChanged(relativeInside(this.root, file)).hint()
     } else if (!GIT_NOISE.test(name)) {
       // Editors have git rewrite the index all day, mostly to no effect.
       if (name !== 'index') this.markChanged()
+      this.#touched = undefined
       this.job.hint(GIT_QUIET_MS)
     }
   }

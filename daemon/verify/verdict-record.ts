@@ -11,14 +11,18 @@ export interface Recorded {
 }
 
 interface Stored {
-  reads: StoredReads[]
+  reads: StoredReads
   verdicts: [string, Omit<Recorded, 'reads'> & { reads: number }][]
 }
+
+// A command saves once. The daemon has it all in memory, and need not write it after every edit.
+const SAVE_INTERVAL_MS = 60_000
 
 /** The last outcome of each question, with the reads that it rests on. Losing it costs only time. */
 export class VerdictRecord {
   #verdicts?: Map<string, Recorded>
   #changed = false
+  #savedAt = -Infinity
 
   constructor(private readonly file: string) {}
 
@@ -40,17 +44,18 @@ export class VerdictRecord {
   }
 
   save(): void {
-    if (!this.#changed) return
+    if (!this.#changed || performance.now() - this.#savedAt < SAVE_INTERVAL_MS) return
+    this.#savedAt = performance.now()
     const table = new ReadsTable()
     const verdicts: Stored['verdicts'] = Array.from(this.#load(), ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
-    writeCache(this.file, { reads: table.rows, verdicts } satisfies Stored)
+    writeCache(this.file, { reads: table.stored, verdicts } satisfies Stored)
     this.#changed = false
   }
 
   #load(): Map<string, Recorded> {
     if (this.#verdicts) return this.#verdicts
     const stored = readCache<Stored>(this.file)
-    const reads = restoreReads(stored?.reads ?? [])
+    const reads = stored ? restoreReads(stored.reads) : []
     this.#verdicts = new Map(stored?.verdicts.map(([key, recorded]) => [key, { ...recorded, reads: reads[recorded.reads] as Reads }]))
     return this.#verdicts
   }

@@ -50,9 +50,9 @@ export class Workspace {
     return loadConfig(this.paths, this.root)
   }
 
-  /** The work tree as it is now. */
-  snapshot(): Promise<RecordingSnapshot> {
-    return this.repository.worktree()
+  /** The work tree as it is now. A watcher may name the only files that were `saved` since the last look. */
+  snapshot(saved?: string[]): Promise<RecordingSnapshot> {
+    return this.repository.worktree(saved)
   }
 
   /** Queues nothing and writes only caches. */
@@ -72,7 +72,7 @@ export class Workspace {
    * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
    */
   async brokenSince(before: string, after?: string): Promise<Verification> {
-    const worktree = await this.snapshot()
+    const [worktree] = await Promise.all([this.snapshot(), this.repository.prepare(after ?? 'HEAD')])
     const untracked = await this.#untrackedMemory(worktree)
     const later = after === undefined ? worktree : await this.repository.at(after, untracked)
     return newlyBroken(await this.verify({ snapshot: later }), async anchors => this.verify({ snapshot: await this.repository.at(before, untracked), anchors }))

@@ -59,12 +59,12 @@ async function isInstalledAnotherWay(snapshot: Snapshot, { name, file }: Depende
 /** The new dependency that the scripts run where they ran the lost one. */
 export async function successorOf(history: History, step: number, lost: Dependency): Promise<string | undefined> {
   if (nameOf(lost.file) !== 'package.json') return undefined
-  const [before, after] = await Promise.all([readData(history.at(step - 1), lost.file), readData(history.at(history.now), lost.file)])
+  const [before, after] = await Promise.all([readData(history.at(step - 1), lost.file), readData(history.present, lost.file)])
   const runs = (body: unknown, name: string): boolean => (textAt(body) ?? '').split(/\s+/).includes(name)
   const bodies = entriesAt(before, 'scripts')
     .filter(([, body]) => runs(body, lost.name))
     .map(([script, body]) => [body, textAt(after, 'scripts', script)])
-  const names = (await dependenciesIn(history.at(history.now), lost.file)).map(({ name }) => name)
+  const names = (await dependenciesIn(history.present, lost.file)).map(({ name }) => name)
   const heirs = unique(
     names.filter(name =>
       bodies.some(([old, now]) => [name, nameOf(name)].some(one => runs(now, one) && !runs(old, one)) && !runs(now, lost.name)),

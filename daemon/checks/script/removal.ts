@@ -22,7 +22,7 @@ export async function removalOf(
 ): Promise<Outcome | undefined> {
   const { call } = question.detail
   const find: Finder = (files, name) => lookUp(runner, files, folders, { ...call, name })
-  const present = history.at(history.now)
+  const present = history.present
   const then = history.at(await question.writtenAt())
   const known = await Promise.all([find(present, call.name), find(then, call.name)])
   const manifests = folders.flatMap(folder => runner.manifests.map(name => childOf(folder, name)))

@@ -1,0 +1,145 @@
+// npm run bench -- [--only ctxlint,growth,warm,save,idle] [--ctxlint-limit SECONDS] [REPOSITORY…]
+// Every figure is set beside a yardstick from the same run. Linux only, since the idle daemon is measured through /proc.
+import fs from 'node:fs'
+import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { parseArgs } from 'node:util'
+import { generateRepo } from './generate.mjs'
+import { base, copyOf, env, medianMs, memd, quantile, report, run } from './rig.mjs'
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string', default: 'ctxlint,growth,warm,save,idle' }, 'ctxlint-limit': { type: 'string', default: '120' } },
+})
+const IDLE_SECONDS = 60
+const TICKS_PER_SECOND = 100
+const PRINT_PEAK_MEMORY = ['--import', 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))']
+
+const given = positionals.map(folder => path.resolve(folder))
+const name = root => path.basename(root)
+const ms = value => `${Math.round(value)} ms`
+const once = make => {
+  let value
+  return () => (value ??= make())
+}
+const copies = once(() => given.slice(0, 10).map(copyOf))
+const generated = once(() =>
+  [10_000, 100_000].map(files => {
+    const root = path.join(base, `generated-${files}`)
+    generateRepo(root, files, env)
+    // Files written in the same second as the index are compared by content on every `git status`.
+    run(root, 'sleep', ['1'])
+    run(root, 'git', ['status'])
+    return root
+  }),
+)
+const bareNode = () => medianMs(7, () => run(base, process.execPath, ['-e', '0']))
+const cold = root => memd(root, ['verify', '--format', 'json'], { node: PRINT_PEAK_MEMORY, env: { ...env, MEMD_HOME: fs.mkdtempSync(path.join(base, 'cold-')) } })
+
+async function withDaemon(roots, measure) {
+  for (const root of roots) memd(root, ['init'])
+  await sleep(4000)
+  try {
+    await measure(JSON.parse(memd(base, ['status', '--format', 'json']).stdout).daemon.pid)
+  } finally {
+    for (const root of roots) memd(root, ['unwatch'])
+    memd(base, ['daemon', 'stop'])
+  }
+}
+
+/** The pauses let the work that a commit leaves for the background end before the next one. */
+async function commitMs(root, gitOptions = []) {
+  const times = []
+  for (let round = 0; round < 5; round++) {
+    fs.appendFileSync(path.join(root, 'bench-note.txt'), `${round}\n`)
+    run(root, 'git', ['add', 'bench-note.txt'])
+    await sleep(1000)
+    times.push(run(root, 'git', [...gitOptions, 'commit', '--quiet', '--no-verify', '-m', 'Note']).ms)
+    await sleep(500)
+  }
+  return quantile(times, 0.5)
+}
+
+const MEASUREMENTS = {
+  ctxlint() {
+    const prefix = fs.mkdtempSync(path.join(base, 'ctxlint-'))
+    run(base, 'npm', ['install', '--prefix', prefix, '--ignore-scripts', '@yawlabs/ctxlint'], { env: process.env })
+    const { version } = JSON.parse(fs.readFileSync(path.join(prefix, 'node_modules/@yawlabs/ctxlint/package.json'), 'utf8'))
+    const limit = { timeout: Number(options['ctxlint-limit']) * 1000, killSignal: 'SIGKILL' }
+    const total = { own: 0, theirs: 0, stopped: 0 }
+    for (const root of given.length > 0 ? given : generated().slice(0, 1)) {
+      run(root, 'git', ['--no-optional-locks', 'status'])
+      const theirs = run(root, path.join(prefix, 'node_modules/.bin/ctxlint'), ['--depth', '8', '--format', 'json'], limit)
+      const own = cold(root)
+      report(`cold verify, ${name(root)}`, `${ms(own.ms)}; ctxlint ${theirs.error ? 'stopped at ' : ''}${ms(theirs.ms)}`)
+      Object.assign(total, { own: total.own + own.ms, theirs: total.theirs + theirs.ms, stopped: total.stopped + Number(Boolean(theirs.error)) })
+    }
+    const ratio = total.own / total.theirs
+    report(`cold verify against ctxlint ${version}`, `${ms(total.own)} / ${ms(total.theirs)} = ${ratio.toFixed(2)}×, ${total.stopped} of its runs stopped`, '0.25×', ratio <= 0.25)
+  },
+
+  growth() {
+    const [small, large] = generated().map(cold)
+    const [time, memory] = [large.ms / small.ms, Number(large.stderr) / Number(small.stderr)]
+    report('cold verify at ten times the files, history and claims', `${ms(small.ms)} to ${ms(large.ms)}, ${time.toFixed(1)}× time, ${memory.toFixed(1)}× memory`, '10×', Math.max(time, memory) <= 10)
+  },
+
+  async warm() {
+    for (const root of [...copies(), ...generated()]) {
+      const withoutHook = await commitMs(root, ['-c', 'core.hooksPath=/dev/null'])
+      const reportHook = async (how, target) => {
+        const ratio = ((await commitMs(root)) - withoutHook) / bareNode()
+        report(`hook ${how}, ${name(root)}`, `${ratio.toFixed(1)}× node`, `${target}×`, ratio <= target)
+      }
+      await withDaemon([root], async () => {
+        const own = medianMs(9, () => memd(root, ['verify']))
+        const allowed = 4 * bareNode() + medianMs(5, () => run(root, 'git', ['--no-optional-locks', 'status']))
+        report(`verify with the daemon, ${name(root)}`, ms(own), `${ms(allowed)}, 4× node and a git status`, own <= allowed)
+        await reportHook('with the daemon', 4)
+      })
+      await reportHook('without it', 12)
+    }
+  },
+
+  async save() {
+    for (const root of generated()) {
+      await withDaemon([root], async () => {
+        const worktrees = path.join(env.MEMD_HOME, 'worktrees')
+        const queues = () => fs.readdirSync(worktrees).map(id => fs.statSync(path.join(worktrees, id, 'queue.json'), { throwIfNoEntry: false })?.mtimeMs).join()
+        const file = path.join(root, 'packages/p0/src/m0/file0.ts')
+        const original = fs.readFileSync(file, 'utf8')
+        const times = []
+        for (let round = 0; round < 20; round++) {
+          const [before, started] = [queues(), performance.now()]
+          fs.writeFileSync(file, round % 2 ? original : original.replace('handleCase0', 'renamedCase0'))
+          while (queues() === before && performance.now() - started < 10_000) await sleep(5)
+          times.push(performance.now() - started)
+          await sleep(700)
+        }
+        report(`save to queue, ${name(root)}`, `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`, '500 ms', quantile(times, 0.95) <= 500)
+      })
+    }
+  },
+
+  async idle() {
+    for (const roots of [copies(), generated().slice(1)].filter(some => some.length > 0)) {
+      await withDaemon(roots, async pid => {
+        // User and system time, its own and that of its children.
+        const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).reduce((sum, field) => sum + Number(field), 0)
+        for (let last = -Infinity; ticks() - last > 5; await sleep(5000)) last = ticks()
+        const before = ticks()
+        await sleep(IDLE_SECONDS * 1000)
+        const cpu = (100 * (ticks() - before)) / TICKS_PER_SECOND / IDLE_SECONDS
+        const megabytes = Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
+        report(`idle, ${roots.length > 1 ? `${roots.length} repositories` : name(roots[0])}`, `${cpu.toFixed(2)}% of a core, ${Math.round(megabytes)} MB`, '0.2%, 200 MB', cpu < 0.2 && megabytes < 200)
+      })
+    }
+  },
+}
+
+try {
+  report('node -e 0', ms(bareNode()))
+  for (const measurement of options.only.split(',')) await MEASUREMENTS[measurement]()
+} finally {
+  fs.rmSync(base, { recursive: true, force: true })
+}
