@@ -13,7 +13,7 @@ const STYLES: Record<NamingStyle, RegExp> = {
 }
 const SOURCE = /^([cm]?[jt]sx?|vue|svelte|astro|py|rb|go|rs|java|kt|php|cs|swift|dart|exs?|c|cc|cpp|h|hpp)$/
 /** Names that a language or framework dictates. */
-const DICTATED = /^(index|main|mod|lib|page|layout|route|[_$+[(].*|)$/
+const DICTATED = /^(README|AGENTS|CLAUDE|index|main|mod|lib|page|layout|route|[_$+[(].*|)$/
 const FEWEST_TO_JUDGE = 3
 
 interface Tally {

@@ -45,6 +45,8 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
   for (const file of sources.files) {
     const foreign = foreignness(snapshot, file.scope)
     if (foreign) file.foreign = foreign
+    // An AGENTS.md that comes with a skill is part of that skill.
+    if (/(^|\/)\.[\w-]+\/skills\/[^/]/.test(file.scope)) file.kind = 'skill'
   }
   return { ...sources, problems: [...problems, ...sources.problems] }
 }

@@ -79,6 +79,13 @@ claimTable(t, ['DEP'], {
     ],
     claims: ['a/AGENTS.md:2 CONTRADICTED globber @1', 'a/AGENTS.md:3 CONTRADICTED tabler @1'],
   },
+  'library: a framework that moves into a package is not replaced by the task runner': {
+    commits: [
+      { 'AGENTS.md': list('Built with Astro.'), 'package.json': needs({ astro: '5' }, { scripts: { dev: 'astro dev' } }) },
+      { 'package.json': needs({ turbo: '2' }, { scripts: { dev: 'turbo dev' } }), 'web/package.json': needs({ astro: '5' }) },
+    ],
+    claims: ['AGENTS.md:1 CONFIRMED Astro'],
+  },
   'library: an invented name among real ones, and a language without its package': {
     commits: [
       { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1', typescript: '5' }) },

@@ -222,6 +222,13 @@ claimTable(t, ['SCRIPT'], {
     ],
     claims: ['AGENTS.md:1 CONFIRMED rake demo:load', 'AGENTS.md:2 CONTRADICTED bin/rails demo:wipe @1', 'AGENTS.md:3 UNVERIFIABLE rake db:migrate'],
   },
+  'rake: tasks that code makes from a list of names have not gone': {
+    commits: [
+      { 'AGENTS.md': list('rake spec:unit', 'rake docs'), Rakefile: 'require "x"\nnamespace :spec do\n  task :unit do\n  end\nend\ntask :docs\n' },
+      { Rakefile: 'require "x"\n# docs is gone\n%w[spec:unit].each do |name|\n  task name\nend\n' },
+    ],
+    claims: ['AGENTS.md:1 UNVERIFIABLE rake spec:unit', 'AGENTS.md:2 CONTRADICTED rake docs @1'],
+  },
   'a CI step confirms the very same command': {
     commits: [{ 'AGENTS.md': list('go vet ./...', 'go test -race ./...'), '.github/workflows/ci.yml': 'jobs:\n  a:\n    steps:\n      - run: go vet ./... && go test ./...\n' }],
     claims: ['AGENTS.md:1 CONFIRMED go vet'],

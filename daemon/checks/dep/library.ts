@@ -43,7 +43,12 @@ async function removalFrom(
   const removal = await history.cite(step, `removed ${lost.name} from ${lost.file}`, lost.file)
   const remains = holders.slice(0, 1).map(holder => direct(`${holder.file} still declares it`))
 
-  const successor = await successorOf(history, step, lost)
+  const wasTrueOnce = (await question.writtenAt(detail.name)) < step
+  const holding = holders.map(holder => holder.file)
+  const hasMoved = (await declaredIn(history.at(step), holding, key)).length > (await declaredIn(history.at(step - 1), holding, key)).length
+  if (!wasTrueOnce && file.kind === 'skill') return undefined
+
+  const successor = hasMoved || (holders.length > 0 && !wasTrueOnce) ? undefined : await successorOf(history, step, lost)
   if (successor) {
     const correction = anchor === detail.name ? { replacement: successor, proven: false } : undefined
     return {
@@ -57,7 +62,7 @@ async function removalFrom(
   if (holders.length > 0 ? !isOwnList : await livesOn(snapshot, lost, key)) return undefined
   // Written after the removal, an ordinary word is more likely to mean something else.
   const isDistinctive = detail.literal && (detail.listed || /[-/]/.test(detail.name))
-  if (!isDistinctive && (await question.writtenAt(detail.name)) >= step) return detail.listed ? stale(removal) : undefined
+  if (!isDistinctive && !wasTrueOnce) return detail.listed ? stale(removal) : undefined
   return { ...contradicted(removal, ...remains), gone: true, targets: [lost.file] }
 }
 

@@ -50,7 +50,9 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
 
   const proof = await disproof(question, subject, decisive, await snapshot.history())
-  if (!proof) return isName && !SERVER.test(detail.name) ? stale(direct(says(decisive))) : undefined
+  if (!proof && (!isName || SERVER.test(detail.name))) return undefined
+  if (!proof)
+    return detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
   const outcome = { ...contradicted(...proof, direct(says(decisive))), stance: { topic, value: detail.version }, targets: [decisive.file] }
   const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))
   return others.length > 0

@@ -38,7 +38,8 @@ export async function whyMissing(miss: Miss): Promise<Outcome | undefined> {
 
   // What was not there even when the line was written takes more proof: the line may speak of another place.
   const saysWhere = call.folder !== undefined || (cwd !== '' && !cdIsDistant)
-  const removed = heldWhenWritten ? await removal(miss) : undefined
+  const mayBeDelegated = elsewhere.length > 0 && miss.lists.some(list => list.incomplete)
+  const removed = heldWhenWritten && !mayBeDelegated ? await removal(miss) : undefined
   const outcome = removed ?? (await (elsewhere.length > 0 && !saysWhere ? inAnotherFolder(miss, elsewhere) : neverDefined(miss)))
   if (outcome?.verdict !== 'CONTRADICTED' || outcome.correction || elsewhere.length === 0) return outcome
   return { ...outcome, gone: undefined, evidence: [...outcome.evidence, direct(`it is defined in ${listed(elsewhere)}`)] }

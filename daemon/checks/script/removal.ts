@@ -1,8 +1,10 @@
 import type { ScriptCall } from '../../claims/extract/script.js'
 import type { Outcome } from '../../model/claim.js'
+import type { TaskList } from '../../repo/manifests/tasks.js'
 import type { Files, History } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { childOf } from '../../support/repo-path.js'
+import { escapeRegExp } from '../../support/text.js'
 import { contradicted, inferred } from '../outcomes.js'
 import type { Runner } from '../runners/types.js'
 import type { Question } from '../types.js'
@@ -33,9 +35,7 @@ export async function removalOf(
   const step = await brokenAt(call.name)
   const lost = step === undefined ? undefined : (await find(history.at(step - 1), call.name)).found
   if (step === undefined || !lost) return undefined
-  const [before, after] = await Promise.all([find(history.at(step - 1), ''), find(history.at(step), '')])
-  // The task may have moved into a file that memd cannot read.
-  if (after.lists.some(list => list.incomplete && !before.lists.some(old => old.incomplete === list.incomplete))) return undefined
+  if (await mayBeHidden(present, known[0].lists, (await find(history.at(step - 1), '')).lists, call.name)) return undefined
 
   let heirs = await heirsOf(find, history, step, call.name)
   for (let hop = 0; hop < MAX_RENAMES && heirs.length === 1 && !(await find(present, heirs[0] ?? '')).found; hop++) {
@@ -55,6 +55,16 @@ export async function removalOf(
   if (!replacements[0]) return { ...outcome, gone: true }
   outcome.evidence.push(inferred(`${heirs[0]} runs what ${call.name} ran`))
   return { ...outcome, correction: { replacement: replacements[0], proven: true } }
+}
+
+/** The task may have moved to a file that memd cannot read, or be one of those that code makes from a list of names. */
+async function mayBeHidden(files: Files, lists: TaskList[], before: TaskList[], name: string): Promise<boolean> {
+  const open = lists.filter(list => list.incomplete)
+  if (open.some(list => !before.some(old => old.incomplete === list.incomplete))) return true
+  const paths = open.flatMap(list => list.sources).flatMap(path => (files.kind(path) === 'dir' ? files.filesUnder(path) : [path]))
+  const texts = await Promise.all(paths.map(path => files.read(path)))
+  const word = new RegExp(`(?<![\\w-])${escapeRegExp(name)}(?![\\w:-])`)
+  return texts.some(text => word.test(text?.replace(/^[ \t]*(#|\.PHONY).*/gm, '') ?? ''))
 }
 
 /** The tasks that the step added with the body of the one that it removed. */

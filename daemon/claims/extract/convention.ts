@@ -24,7 +24,9 @@ export function extractConventions(reading: Reading): Draft<ConventionDetail>[] 
   return reading.sentences.flatMap(sentence => {
     const found = namingIn(sentence) ?? besideIn(sentence)
     if (!found || NEGATED.test(sentence.words)) return []
-    const { rule, narrowed, at } = found
+    const { rule, at } = found
+    // The other cells of a row say which files it means.
+    const narrowed = found.narrowed || sentence.block.kind === 'row'
     const named = sentence.inlines.filter(({ kind }) => kind === 'code').map(({ value }) => value)
     const detail = { rule, named, narrowed, hedged: /\b(most|mostly|usually|generally|typically|prefer\w*|often)\b/i.test(sentence.words) }
     return [

@@ -17,18 +17,19 @@ const VERSION = new RegExp(`^(?<gap>${GAP})${NUMBER}(?!${GOES_ON})`)
 const COUNT = /^\W*(?:0(?!\.)|\(\d+ |\d+ (?:errors?|warnings?|tests?|files?|times|seconds|minutes|ms)\b)/
 const OR_LATER = /^\W* (?:or|and) (?:later|newer|higher|above|up)/
 
-const AFTER_PREPOSITION = /\b(?:since|in|before|until|below|under|from|to|of|on|for)(?: the)? [*_`]*$|< ?$/i
+const AFTER_PREPOSITION =
+  /\b(?:since|in|before|until|below|under|from|to|of|on|for|(?:bundled|ships|shipped|comes) with)(?: the)? [*_`]*$|< ?$/i
 const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
 const REMARK_ON_CODE = /` \(\**$/
 const TELLS_OF_RELEASE =
-  /^\W*(?:syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
+  /^\W*(?:syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|ships|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
 
-export function versionAfter({ after, start, end }: Mention): WrittenVersion | undefined {
+export function versionAfter({ before, after, start, end }: Mention): WrittenVersion | undefined {
   const match = VERSION.exec(after)
   if (!match || COUNT.test(after)) return undefined
   const { gap = '', sign = '', digits = '', plus } = match.groups ?? {}
   const rest = after.slice(match[0].length)
-  const orLater = plus !== undefined || /[>≥]/.test(sign) || OR_LATER.test(rest)
+  const orLater = plus !== undefined || /[>≥]/.test(sign) || OR_LATER.test(rest) || /\b(minimum|at least|oldest)\b/i.test(before)
   return { start: gap === ' ' ? start : end + gap.length, end: end + match[0].length, digits, orLater, rest: rest.replace(OR_LATER, '') }
 }
 

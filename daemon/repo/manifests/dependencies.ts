@@ -32,7 +32,7 @@ export function keysOf(name: string): string[] {
 function spellingsOf(name: string): string[] {
   const parts = name.replace(/\/v\d+$/, '').split(/[/:]/)
   const [owner = '', last = ''] = parts.slice(-2)
-  if (parts.length === 1 || owner === '@types') return [keyOf(name)]
+  if (parts.length === 1 || owner === '@types' || name.startsWith('golang.org/x/')) return [keyOf(name)]
   const family = owner.replace(/^@|^.*\./, '')
   // In npm the part after the scope is rarely a name of its own: `@babel/parser` is not "parser".
   const standsAlone = !name.startsWith('@') || keyOf(family).startsWith(keyOf(last)) || last.split('-').length > 2

@@ -5,7 +5,7 @@ import { indentedBelow, TaskList } from './tasks.js'
 
 export const RAKEFILES = ['Rakefile', 'rakefile', 'Rakefile.rb']
 
-const DECLARATION = /^(\s*)(namespace|(?:multi)?task|[\w:]+Task\.(?:new|create))[ (]+(?::?["']([\w:-]+)["']|:?(\w+))(.*)/
+const DECLARATION = /^(\s*)(namespace|(?:multi)?task|[\w:]+Task\.(?:new|create))[ (]+(?::?["']([\w:-]+)["']|(:\w+|\w+(?=:)))(.*)/
 
 /** Nesting is read from the indentation. */
 export async function readRakeTasks(files: Files, folder: string): Promise<TaskList | undefined> {
@@ -19,8 +19,9 @@ export async function readRakeTasks(files: Files, folder: string): Promise<TaskL
     let namespaces: { indent: number; name: string }[] = []
     for (const [index, line] of lines.entries()) {
       if (/^\s*(require|load|import|Dir)\b|load_tasks|Task\.new|#\{.*\bdo\b/.test(line)) list.incomplete ??= `${path} loads further tasks`
+      if (/^\s*task[ (]+[a-z_@][\w.]*\b(?!:)/.test(line)) list.incomplete ??= `${path} makes tasks when it runs`
       const [, indent = '', keyword, quoted, bare, rest] = DECLARATION.exec(line) ?? []
-      const name = quoted ?? bare
+      const name = quoted ?? bare?.replace(':', '')
       if (!name) continue
       namespaces = namespaces.filter(outer => outer.indent < indent.length)
       if (keyword === 'namespace') namespaces.push({ indent: indent.length, name })
