@@ -1,16 +1,18 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { summarize } from '../audits/score/grades.js'
-import { scoreFiles } from '../audits/score/index.js'
+import { scorablesOf } from '../audits/score/index.js'
+import { applyRubric } from '../audits/score/rubric.js'
 import type { FileScore } from '../audits/score/types.js'
+import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { queueOf } from '../queue/queue.js'
 import type { Snapshot } from '../repo/types.js'
 import { readCache, writeCache } from '../support/cache-file.js'
+import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
 import { digest } from '../support/hash.js'
 import type { Workspace } from '../verify/workspace.js'
-import { scoreWorkspace } from './score.js'
 
 /** What `status` says of a worktree's memory files besides their health. */
 export interface Upkeep {
@@ -19,10 +21,10 @@ export interface Upkeep {
   notes: string[]
 }
 
-interface Stored {
-  /** Of the texts and verdicts that were scored. */
+interface ScoredFile extends Pick<FileScore, 'path' | 'score' | 'lines' | 'lineCap'> {
+  /** Of the texts and verdicts behind the score. */
   fingerprint: string
-  files: (Pick<FileScore, 'path' | 'score' | 'lines' | 'lineCap'> & { touchedAt: number })[]
+  touchedAt: number
 }
 
 const UNTOUCHED_DAYS = 30
@@ -30,25 +32,25 @@ const NAMED_FILES = 3
 
 const fileOf = (workspace: Workspace): string => path.join(workspace.stateDir, 'upkeep.json')
 
-/** Scores the memory files again if one of them, or a verdict, has changed since the last time. */
-export async function rescoreIfChanged(workspace: Workspace, snapshot: Snapshot, { files, claims }: Verification): Promise<void> {
-  const fingerprint = digest(...files.flatMap(file => [file.path, file.document.text]), claims.map(claim => claim.verdict).join())
-  if (readCache<Stored>(fileOf(workspace))?.fingerprint === fingerprint) return
-
-  const absolutePath = (file: { path: string }): string => path.resolve(workspace.root, file.path)
-  // Diffs for a better score are queued only on request and at night, but those that wait must follow their file.
-  const hasQueuedDiffs = queueOf(workspace).pending().some(({ finding }) => finding.origin === 'score')
-  const scores = hasQueuedDiffs ? await scoreWorkspace(workspace) : await scoreFiles({ files, claims, snapshot, now: workspace.now(), absolutePath })
-
-  const stored: Stored = { fingerprint, files: [] }
-  for (const { path: file, kind, score, lines, lineCap } of scores.files) {
-    if (kind !== 'global') stored.files.push({ path: file, score, lines, lineCap, touchedAt: await touchedAt(snapshot, file) })
-  }
-  writeCache(fileOf(workspace), stored)
+/** Scores again each memory file whose text or verdicts have changed since the last time. */
+export async function rescoreChanged(workspace: Workspace, snapshot: Snapshot, { files, claims }: Verification): Promise<void> {
+  const before = readCache<ScoredFile[]>(fileOf(workspace)) ?? []
+  const claimsByFile = groupBy(claims, claim => claim.file)
+  const verdictsIn = (file: MemoryFile): string => claimsByFile.get(file.path)?.map(claim => claim.verdict).join() ?? ''
+  const after = await Promise.all(
+    scorablesOf({ files, claims, snapshot, now: workspace.now() }).map(async (scorable): Promise<ScoredFile> => {
+      const fingerprint = digest(...scorable.inputs.flatMap(file => [file.path, file.document.text, verdictsIn(file)]))
+      const known = before.find(file => file.fingerprint === fingerprint)
+      if (known) return known
+      const { path: file, score, lines, lineCap } = await applyRubric(await scorable.subject())
+      return { path: file, fingerprint, score, lines, lineCap, touchedAt: await touchedAt(snapshot, file) }
+    }),
+  )
+  if (!isDeepStrictEqual(after, before)) writeCache(fileOf(workspace), after)
 }
 
 export function storedUpkeep(workspace: Workspace): Upkeep {
-  const files = readCache<Stored>(fileOf(workspace))?.files ?? []
+  const files = readCache<ScoredFile[]>(fileOf(workspace)) ?? []
   const notes = files
     .filter(file => file.lines > file.lineCap)
     .map(file => `${file.path} has grown to ${file.lines} lines, past its cap of ${file.lineCap}; see memd audit`)

@@ -14,9 +14,11 @@ export interface FolderChoice {
 const MAX_NAMED_FOLDERS = 1500
 const MAX_OTHER_FOLDERS = 200
 const MAX_OTHER_ENTRIES = 3000
+/** Where not all fit, a few more from the top catch most new memory files. */
+const TOP_FOLDERS = 40
 
 /**
- * The folders that hold memory files or what their claims mean, then the others from the top down while the budget lasts.
+ * The folders that hold memory files or what their claims mean, then all the others if they fit the budget.
  * Ignored folders are not among `files`, so they are watched only for a memory file's sake.
  */
 export function chooseFolders(files: Files, { files: memoryFiles, claims }: Verification): FolderChoice {
@@ -25,13 +27,14 @@ export function chooseFolders(files: Files, { files: memoryFiles, claims }: Veri
   const named = new Set(['', ...[...memory, ...targets].flatMap(file => foldersUpFrom(parentOf(file)))])
   const chosen = new Set([...named].slice(0, MAX_NAMED_FOLDERS))
 
-  const limit = chosen.size + MAX_OTHER_FOLDERS
+  const namedCount = chosen.size
+  const limit = namedCount + MAX_OTHER_FOLDERS
   let entries = 0
   const pending = ['']
   for (const folder of pending) {
     const names = files.list(folder)
     if (!chosen.has(folder)) entries += names.length
-    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen], complete: false }
+    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen].slice(0, namedCount + TOP_FOLDERS), complete: false }
     chosen.add(folder)
     for (const name of names) if (files.kind(childOf(folder, name)) === 'dir') pending.push(childOf(folder, name))
   }

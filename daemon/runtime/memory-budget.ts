@@ -1,47 +1,67 @@
 import { Session } from 'node:inspector/promises'
 import { Job } from './job.js'
+import type { Log } from './log.js'
 
-/** Node's own code, buffers and the allocator's slack add about as much again to the size of the process. */
-const HEAP_BUDGET = 60 << 20
-/** Below this size, a collection is not worth the pause. */
-const SMALL_PROCESS = 120 << 20
+const MB = 1 << 20
+/** Node's own code, buffers and the allocator's slack add about 100 MB to the size of the process. */
+const HEAP_BUDGET = 70 * MB
+/** Below these, a collection is not worth its pause. */
+const SMALL_PROCESS = 120 * MB
+const SMALL_GROWTH = 16 * MB
 const AFTER_WORK_MS = 3000
+/** Until then the user counts as working in the worktree used last, and its hooks need its caches to meet their deadline. */
+const WORKING_MS = 10 * 60_000
 
 /**
  * Keeps the idle daemon small. The caches of a large repository take tens of megabytes and are all on the disk too,
- * so those used longest ago are let go. The one used last always stays, since that is where the user is working.
+ * so those used longest ago are let go.
  */
 export class MemoryBudget {
   readonly job = new Job(() => this.#trim())
   /** Most recent first. */
   #recent: string[] = []
+  #usedAt = 0
   #active = 0
-  #hasWorked = false
+  #trimmedRss = 0
 
-  constructor(private readonly keepOnly: (roots: string[]) => void) {}
+  constructor(
+    private readonly log: Log,
+    private readonly keepOnly: (roots: string[]) => void,
+  ) {}
 
   /** Runs work that fills caches. Nothing is let go meanwhile, so a worktree never has two sets of them in use. */
   async during<T>(work: () => Promise<T>, root?: string): Promise<T> {
-    if (root !== undefined) this.#recent = [root, ...this.#recent.filter(other => other !== root)]
+    if (root !== undefined) {
+      this.#recent = [root, ...this.#recent.filter(other => other !== root)]
+      this.#usedAt = performance.now()
+    }
     this.#active++
     try {
       return await work()
     } finally {
       this.#active--
-      this.#hasWorked = true
       this.job.plan(AFTER_WORK_MS)
     }
   }
 
   async #trim(): Promise<void> {
-    if (this.#active > 0 || !this.#hasWorked || process.memoryUsage.rss() < SMALL_PROCESS) return
-    this.#hasWorked = false
-    while (this.#active === 0) {
-      this.keepOnly(this.#recent)
-      await collectGarbage()
-      if (process.memoryUsage().heapUsed < HEAP_BUDGET || this.#recent.length <= 1) return
-      this.#recent.length = Math.ceil(this.#recent.length / 2)
-    }
+    const spared = performance.now() - this.#usedAt < WORKING_MS ? 1 : 0
+    const isOverBudget = (): boolean => this.#recent.length > spared && process.memoryUsage().heapUsed > HEAP_BUDGET
+    const rss = process.memoryUsage.rss()
+    if (rss < SMALL_PROCESS) return
+    if (rss > this.#trimmedRss + SMALL_GROWTH || isOverBudget()) await this.#keep(this.#recent.length)
+    while (this.#active === 0 && isOverBudget()) await this.#keep(Math.floor(this.#recent.length / 2))
+    if (spared) this.job.plan(WORKING_MS)
+  }
+
+  async #keep(count: number): Promise<void> {
+    if (this.#active > 0) return
+    this.#recent.length = count
+    this.keepOnly(this.#recent)
+    await collectGarbage()
+    const { heapUsed, rss } = process.memoryUsage()
+    this.#trimmedRss = rss
+    this.log.info({ kept: count, heapMb: Math.round(heapUsed / MB), rssMb: Math.round(rss / MB) }, 'trimmed')
   }
 }
 
@@ -50,7 +70,7 @@ async function collectGarbage(): Promise<void> {
   const session = new Session()
   session.connect()
   await session.post('HeapProfiler.collectGarbage')
-  // Disconnecting from within the inspector's own reply hangs Node.
+  // Leave the inspector's own call stack before closing its session.
   await new Promise(resolve => setImmediate(resolve))
   session.disconnect()
 }

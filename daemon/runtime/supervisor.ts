@@ -16,7 +16,7 @@ const PERSONAL_AFTER_COMMIT_MS = 2000
 
 /** Runs one monitor for each worktree that is watched now, one for the user's own memory, and the rollup's schedule. */
 export class Supervisor {
-  readonly budget = new MemoryBudget(roots => this.#keepCachesOf(roots))
+  readonly budget: MemoryBudget
   readonly #monitors = new Map<string, WorktreeMonitor>()
   readonly #personal: PersonalMonitor
   readonly #schedule: RollupSchedule
@@ -30,6 +30,7 @@ export class Supervisor {
     private readonly log: Log,
     private readonly publish: (worktrees: Record<string, WatchState>) => void,
   ) {
+    this.budget = new MemoryBudget(log, roots => this.#keepCachesOf(roots))
     this.#personal = new PersonalMonitor(host, log, this.budget)
     this.#schedule = new RollupSchedule(host, log, this.budget)
     eventQueue.on('overflow', () => this.reconcile('event overflow'))
@@ -114,7 +115,7 @@ export class Supervisor {
 
   #keepCachesOf(roots: string[]): void {
     this.host.forget(root => !roots.includes(root))
-    for (const { root, last } of this.#monitors.values()) if (!roots.includes(root)) last?.shrink()
+    for (const { last } of this.#monitors.values()) last?.shrink()
   }
 
   #publishStates(): void {

@@ -3,7 +3,7 @@ import { relativeInside } from '../../config/paths.js'
 import type { WatchState } from '../api/daemon-record.js'
 import type { Host } from '../api/host.js'
 import { refresh } from '../api/refresh.js'
-import { rescoreIfChanged } from '../api/upkeep.js'
+import { rescoreChanged } from '../api/upkeep.js'
 import { watchedWorkspace } from '../api/watch.js'
 import type { RecordingSnapshot } from '../repo/snapshot.js'
 import { readStatus } from '../repo/status.js'
@@ -48,7 +48,7 @@ export class WorktreeMonitor {
   #choice: FolderChoice = { folders: [''], complete: true }
   #gitFolders: string[] = []
   #isChanged = true
-  #unscored: Parameters<typeof rescoreIfChanged> | undefined
+  #unscored: Parameters<typeof rescoreChanged> | undefined
   /** The files behind all events since the last check; undefined when there is more to it than that. */
   #touched: string[] | undefined
   #isUnconfirmed = false
@@ -138,7 +138,7 @@ export class WorktreeMonitor {
   async #score(): Promise<void> {
     const unscored = this.#unscored
     this.#unscored = undefined
-    if (unscored) await rescoreIfChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
+    if (unscored) await rescoreChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
   }
 
   async #onEvent(file: string): Promise<void> {

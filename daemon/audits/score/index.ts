@@ -26,25 +26,41 @@ export interface Scores {
   improvements: Finding[]
 }
 
+/** A file that gets a score. Working out its subject is most of the cost. */
+export interface Scorable {
+  file: MemoryFile
+  /** The files on whose text and claims the score depends. */
+  inputs: MemoryFile[]
+  subject(): Promise<Subject>
+}
+
 export async function scoreFiles(input: ScoreInput): Promise<Scores> {
-  const { files, snapshot, now } = input
-  const claimsByFile = groupBy(input.claims, claim => claim.file)
+  const results = await Promise.all(
+    scorablesOf(input).map(async scorable => {
+      const subject = await scorable.subject()
+      const score = await applyRubric(subject)
+      return { score, improvement: await improvementOf(subject, score, input.absolutePath(scorable.file)) }
+    }),
+  )
+  return { files: results.map(({ score }) => score), improvements: results.flatMap(({ improvement }) => improvement ?? []) }
+}
+
+export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, 'absolutePath'>): Scorable[] {
+  const claimsByFile = groupBy(claims, claim => claim.file)
   const claimsOf = (file: MemoryFile): CheckedClaim[] => claimsByFile.get(file.path) ?? []
   const known = new Map<MemoryFile, Statement[]>()
   const statementsIn = (parts: MemoryFile[]): Statement[] => parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
 
-  const scored = scoredFiles(files, input.claims)
-  const results = await Promise.all(
-    scored.map(async file => {
-      const parts = withImports(file, files)
-      const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
+  const scored = scoredFiles(files, claims)
+  return scored.map(file => {
+    const parts = withImports(file, files)
+    const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
+    async function subject(): Promise<Subject> {
       const statements = await weigh(statementsIn(parts), statementsIn(earlier), snapshot)
-      const subject: Subject = { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
-      const score = await applyRubric(subject)
-      return { score, improvement: await improvementOf(subject, score, input.absolutePath(file)) }
-    }),
-  )
-  return { files: results.map(({ score }) => score), improvements: results.flatMap(({ improvement }) => improvement ?? []) }
+      return { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
+    }
+    return { file, inputs: [...parts, ...earlier], subject }
+  })
 }
 
 function loadsAhead(other: MemoryFile, file: MemoryFile): boolean {
