@@ -30,7 +30,7 @@ export function personalSandbox(t) {
     read: file => fs.readFileSync(path.join(home, file), 'utf8'),
     call: (name, params = {}, env = {}) => methods[name](new Host(resolvePaths({ ...box.env, ...env })), { cwd: repo.root, ...params }),
     /** Runs memd on a terminal, and types each answer once its prompt has appeared. Resolves with all that was shown. */
-    typeInto(args, answers) {
+    typeInto: (args, answers) => {
       const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, BIN, ...args], { cwd: repo.root, env: box.env, timeout: 120_000 })
       let [screen, answered] = ['', 0]
       child.stdout.on('data', chunk => {
@@ -43,19 +43,19 @@ export function personalSandbox(t) {
       })
       return new Promise<string>(resolve => child.on('close', () => resolve(screen)))
     },
-    commitOn(day, entries, message) {
+    commitOn: (day, entries, message) => {
       repo.write(entries)
       repo.git('add', '--all')
       repo.git('commit', '--quiet', '--allow-empty', '--date', `${day}T12:00:00`, '-m', message)
       return repo.git('rev-parse', '--short=7', 'HEAD')
     },
     /** Saves the memories with an index that lists them. */
-    remember(memories, root = repo.root) {
+    remember: (memories, root = repo.root) => {
       const index = lines(...Object.keys(memories).map(name => `- [${name}](${name}) — a hook`))
       writeTree(path.join(home, folderOf(root)), { 'MEMORY.md': index, ...memories })
     },
     /** Every file of the home folder and the repository, and its bytes. */
-    everything() {
+    everything: () => {
       const filesIn = folder =>
         fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => !name.startsWith('.git/')).sort().map(name => path.join(folder, name))
       return Object.fromEntries([home, repo.root].flatMap(filesIn).map(file => [file, fs.statSync(file).isFile() ? fs.readFileSync(file, 'latin1') : 'folder']))

@@ -55,7 +55,9 @@ function read(word: string, isCode: boolean): Token[] {
   const number = NUMBER_WORDS.get(lower) ?? /^v?(\d[\d.:-]*)$/.exec(lower)?.[1]
   if (number) return [{ word, term: number, kind: 'number' }]
   if (!/[\p{L}\p{N}]/u.test(word)) return [{ word, term: '', kind: 'word' }]
-  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return word.replace(/^(re|un)-/i, '$1').split('-').flatMap(part => read(part, isCode))
+  // In code, `make` is no filler and `clear` is not `remove`.
+  if (isCode) return [{ word, term: /^\p{L}+$/u.test(word) ? stem(lower) : lower, kind: 'name' }]
+  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return word.replace(/^(re|un)-/i, '$1').split('-').flatMap(part => read(part, false))
   if (/[^\p{L}]/u.test(word)) return [{ word, term: lower, kind: 'name' }]
-  return [{ word, term: termOf(lower), kind: isCode || /.\p{Lu}/u.test(word) ? 'name' : 'word' }]
+  return [{ word, term: termOf(lower), kind: /.\p{Lu}/u.test(word) ? 'name' : 'word' }]
 }

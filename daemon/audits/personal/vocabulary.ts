@@ -25,7 +25,7 @@ export const CONTRASTS = [
   'must need require | can may',
   'get take | set put give',
   'add | keep',
-  'file | folder directory',
+  'file | folder directory | command | flag option setting',
   'user | project',
   'all every each always | once',
 ].map(line => line.split('|').map(wordsIn))
