@@ -1,0 +1,86 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import t from 'tap'
+import { runAsync } from '../helpers/daemon.js'
+import { BIN, PROJECT, Repo } from '../helpers/sandbox.js'
+import { ARCHIVE, GLOBAL, learnings, memory, personalSandbox, PROJECT_LTM } from './fixtures.js'
+
+const [OLD, NEW] = ['Always vacuum the ledger weekly', 'Never vacuum the ledger weekly']
+const [COPY, MERGED] = ['The ledger is vacuumed weekly', 'Vacuum on Sundays']
+const dated = (day, text) => `- (2024-01-0${day}) [tip] ${text}`
+const LATE = `${dated(9, 'An agent wrote this meanwhile')}\n`
+
+/** Each queues one fix. `texts` must stand in some file at every moment, and an agent appends to `busy`. */
+const SCENARIOS = {
+  async archive({ write, call }) {
+    write({ [GLOBAL]: learnings(dated(1, OLD), dated(2, NEW)) })
+    return { id: (await call('ltm')).findings[0].id, texts: [OLD, NEW], busy: GLOBAL, isDone: read => !read(GLOBAL).includes(OLD) }
+  },
+  async merge({ write, call }) {
+    write({ [GLOBAL]: learnings(dated(1, OLD)), [PROJECT_LTM]: learnings(dated(2, COPY)), [ARCHIVE]: '# Audit Archive\n' })
+    const wordings = { [(await call('ltm')).findings[0].finding]: MERGED }
+    return { id: (await call('ltm', { wordings })).findings[0].id, texts: [OLD, COPY], busy: PROJECT_LTM, isDone: read => read(GLOBAL).includes(MERGED) }
+  },
+  async promotion({ remember, call, folder, write }) {
+    write({ '.claude/CLAUDE.md': '# Mine\n' })
+    remember({ 'role.md': memory('user', 'Engineer', 'Sam is an engineer.') })
+    const { id } = (await call('promote')).projects[0].memories[0]
+    return { id, texts: ['Sam is an engineer.'], busy: `${folder}/role.md`, isDone: read => read('.claude/CLAUDE.md').includes('Sam') }
+  },
+}
+
+/** Kills a real `memd approve` before its nth change to a file, right after an append. False if it had no such step. */
+async function killAt(at, { repo, env }, id, busy) {
+  const INTERRUPT = JSON.stringify({ at, kill: true, append: [[busy, LATE]] })
+  const doomed = new Repo(repo.root, { ...env, INTERRUPT, NODE_OPTIONS: `--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}` })
+  const { stderr } = await runAsync(doomed, process.execPath, [BIN, 'approve', id])
+  // Spares the wait until the dead process's locks count as stale.
+  for (const lock of ['journal.json.lock', 'user/queue.json.lock']) fs.rmSync(path.join(env.MEMD_HOME, lock), { recursive: true, force: true })
+  return stderr.startsWith('interrupted')
+}
+
+/** Approves in this process, and appends before the nth time that a file is renamed or linked. */
+async function appendAt(at, { call }, id, busy) {
+  const originals = { renameSync: fs.renameSync, linkSync: fs.linkSync }
+  let count = 0
+  for (const [name, original] of Object.entries(originals)) {
+    fs[name] = (from, to) => {
+      if (++count === at) fs.appendFileSync(busy, LATE)
+      original(from, to)
+    }
+  }
+  try {
+    await call('approve', { ids: [id] })
+  } catch (error) {
+    if (!String(error).endsWith('was edited while memd was writing it; nothing was changed')) throw error
+  } finally {
+    Object.assign(fs, originals)
+  }
+  return count >= at
+}
+
+/** Returns whether the fix ended up applied, over all the steps. */
+async function atEachStep(t, scenario, interrupt) {
+  const box = personalSandbox(t)
+  const { home, env, call, read, everything } = box
+  const lost = texts => {
+    const kept = Object.entries(everything()).flatMap(([file, text]) => (file.endsWith('.md') ? [text] : [])).join('\n')
+    return texts.filter(text => !kept.includes(text))
+  }
+  const outcomes = new Set()
+  for (let at = 1; ; at++) {
+    for (const folder of [path.join(home, '.claude'), env.MEMD_HOME]) fs.rmSync(folder, { recursive: true, force: true })
+    const { id, texts, busy, isDone } = await scenario(box)
+    if (!(await interrupt(at, box, id, path.join(home, busy)))) return outcomes
+    t.strictSame(lost(texts), [], `step ${at}, at once`)
+    await call('queue')
+    t.strictSame([lost([...texts, LATE]), Object.keys(everything()).filter(file => file.endsWith('.tmp'))], [[], []], `step ${at}, after the next command`)
+    outcomes.add(isDone(read))
+  }
+}
+
+t.setTimeout(900_000)
+for (const [name, scenario] of Object.entries(SCENARIOS)) {
+  t.test(`${name}: a kill at any step loses no entry`, { timeout: 900_000 }, async t => t.strictSame(await atEachStep(t, scenario, killAt), new Set([false, true])))
+  t.test(`${name}: an append at any step is kept`, async t => t.ok((await atEachStep(t, scenario, appendAt)).has(true)))
+}
