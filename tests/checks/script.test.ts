@@ -111,6 +111,10 @@ claimTable(t, ['SCRIPT'], {
     ],
     claims: ['AGENTS.md:7 UNVERIFIABLE npm start', 'GEMINI.md:2 CONTRADICTED npm start @1'],
   },
+  'a command that formats or creates something is no example': {
+    commits: [{ 'AGENTS.md': 'Format: `npm run fmt`.\n\nName it after its job, e.g. `npm run db:wipe`.\n', 'package.json': scripts({}) }],
+    claims: ['AGENTS.md:1 CONTRADICTED npm run fmt'],
+  },
   'what is past, avoided or in a borrowed skill is not contradicted': {
     commits: [{
       'AGENTS.md': 'We removed `npm run old:build`.\n\nNever run `npm run nuke:all`.\n',

@@ -1,3 +1,4 @@
+import type { Modality } from '../../model/claim.js'
 import type { Block, Section, Span } from '../../model/document.js'
 import { unique } from '../../support/collections.js'
 import type { Draft, Reading, Sentence } from '../types.js'
@@ -5,8 +6,11 @@ import type { Draft, Reading, Sentence } from '../types.js'
 const MAX_WORDS = 120
 const REACH = 1000
 const BLOCKS_BEFORE = 4
+const SAID_OF_FILES = new Set<Modality>(['generated', 'template', 'example'])
+const SUPPOSES =
+  /\b(e\.g|eg|for instance|examples?|such as|like|say|would|could|might|etc|planned|not yet|to be|new|legacy|deprecated|if)\b/i
 
-/** For an anchor that is no file: a command that generates something is not itself generated. */
+/** For an anchor that is no file. "Format with `x`" and "create one with `x`" need `x`, though the same words would make a path an example. */
 export function draftAt<Detail>(
   reading: Reading,
   { start, end }: Span,
@@ -14,7 +18,9 @@ export function draftAt<Detail>(
   sentence: Sentence | undefined,
   detail: Detail,
 ): Draft<Detail> {
-  const modality = reading.modalityOf({ start, end }, block, sentence)
+  const own = reading.modalityOf({ start, end }, block, sentence)
+  const isAboutFiles = SAID_OF_FILES.has(own) && !SUPPOSES.test(sentence?.words.slice(0, REACH) ?? '')
+  const modality = isAboutFiles ? reading.modalityOf({ start, end }, block) : own
   return { start, end, block, sentence, modality: modality === 'generated' ? 'requires-present' : modality, detail }
 }
 
