@@ -15,18 +15,18 @@ export function say(outcome: keyof typeof PAINT, text: string): void {
   print(...marked(outcome, text))
 }
 
-export function sayHooksInstalled({ changed, inWorktree, managers, refusals }: HookInstall): void {
+export function sayHooksInstalled({ changed, shared, managers, refusals }: HookInstall): void {
   const others = managers.filter(name => name !== 'git')
   const through = others.length > 0 ? `, through ${others.join(' and ')}` : ''
   if (changed.length > 0) say('ok', `Installed the git hooks${through}.`)
   else if (refusals.length === 0) say('ok', `The git hooks are in place${through}.`)
-  if (inWorktree.length > 0) say('warn', `Changed ${inWorktree.join(', ')}. The added line does nothing for people without memd, so it is safe to commit.`)
+  if (shared.length > 0) say('warn', `Changed ${shared.join(', ')}. The added line does nothing where memd is not set up, so it is safe to share.`)
   for (const refusal of refusals) say('bad', refusal)
 }
 
-export function sayHooksRemoved({ changed, inWorktree }: HookChanges): void {
+export function sayHooksRemoved({ changed, shared }: HookChanges): void {
   say('ok', changed.length > 0 ? 'Removed the git hooks.' : 'No git hook of this install was left to remove.')
-  if (inWorktree.length > 0) say('warn', `Restored ${inWorktree.join(', ')}.`)
+  if (shared.length > 0) say('warn', `Restored ${shared.join(', ')}.`)
 }
 
 export function sayAgentHooksInstalled({ file, changed, switchedOff }: AgentHookInstall): void {

@@ -1,11 +1,12 @@
 import { loadConfig } from '../../config/load.js'
+import type { Paths } from '../../config/paths.js'
 import { BUILD } from '../../config/version.js'
 import type { Problem } from '../model/problem.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { locate } from '../repo/locate.js'
 import { assertSound, type GitOperation, operationInProgress } from '../repo/worktrees.js'
 import { messageOf } from '../support/errors.js'
-import { type DaemonRecord, runningDaemon, type WatchState } from './daemon-record.js'
+import { type DaemonRecord, environmentOf, runningDaemon, type WatchState } from './daemon-record.js'
 import type { Host } from './host.js'
 import { storedSummary } from './refresh.js'
 import { nextRollupAfter, readRollupLog, type RollupFailure } from './rollup-log.js'
@@ -52,7 +53,7 @@ export async function status(host: Host, { cwd }: { cwd: string }): Promise<Stat
   const root = await locate(cwd).then(location => location.root, () => undefined)
   const repos = await Promise.all((await watchedWorktrees(paths)).map(worktree => repoStatus(host, worktree, daemon)))
   return {
-    daemon: daemon ? { running: true, pid: daemon.pid, startedAt: daemon.startedAt, problem: problemOf(daemon) } : { running: false, pid: null },
+    daemon: daemon ? { running: true, pid: daemon.pid, startedAt: daemon.startedAt, problem: problemOf(daemon, paths) } : { running: false, pid: null },
     repos,
     here: root === undefined ? null : { root, watched: repos.some(repo => repo.root === root) },
     personal: { queued: userQueue(paths).pending().length },
@@ -61,9 +62,10 @@ export async function status(host: Host, { cwd }: { cwd: string }): Promise<Stat
   }
 }
 
-function problemOf({ build, socketError }: DaemonRecord): string | undefined {
+function problemOf({ build, environment, socketError }: DaemonRecord, paths: Paths): string | undefined {
   if (socketError) return `it has no socket (${socketError}), so commands do their own work`
-  return build === BUILD ? undefined : 'it is another build of memd; memd daemon start or memd service install replaces it'
+  if (build !== BUILD) return 'it is another build of memd; memd daemon start or memd service install replaces it'
+  return environment === environmentOf(paths) ? undefined : 'it was started with other folders or another TZ, so commands do their own work'
 }
 
 async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonRecord | undefined): Promise<RepoStatus> {

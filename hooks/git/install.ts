@@ -14,8 +14,8 @@ import { type ManagedSite, sitesOf } from './sites.js'
 export interface HookChanges {
   /** As shown to the user. */
   changed: string[]
-  /** Those of them that lie in the work tree, where git may track them. */
-  inWorktree: string[]
+  /** Those of them that lie outside the git directory, where git may track them or other repositories use them. */
+  shared: string[]
 }
 
 export interface HookInstall extends HookChanges {
@@ -77,14 +77,10 @@ async function hookUp(site: ManagedSite): Promise<boolean> {
 
 /** A link inside the git directory is the user's own; one in the work tree came with the repository. */
 function leadsOutOfWorktree({ root, commonDir, target }: ManagedSite): boolean {
-  if (!isInWorktree(target, root, commonDir)) return false
+  if (relativeInside(root, target) === undefined || relativeInside(commonDir, target) !== undefined) return false
   let folder = path.dirname(target)
   while (!fs.existsSync(folder)) folder = path.dirname(folder)
   return relativeInside(root, fs.realpathSync(folder)) === undefined
-}
-
-function isInWorktree(file: string, root: string, commonDir: string): boolean {
-  return relativeInside(root, file) !== undefined && relativeInside(commonDir, file) === undefined
 }
 
 /** Under a global `core.hooksPath`, another repository may still need the lines. It inherits them; the rest are returned. */
@@ -104,5 +100,5 @@ async function handOverSharedHooks(edited: string[], ownDir: string, paths: Path
 
 function describe(files: string[], root: string, commonDir: string, paths: Paths): HookChanges {
   const show = (list: string[]): string[] => unique(list).map(file => displayPath(file, root, paths))
-  return { changed: show(files), inWorktree: show(files.filter(file => isInWorktree(file, root, commonDir))) }
+  return { changed: show(files), shared: show(files.filter(file => relativeInside(commonDir, file) === undefined)) }
 }

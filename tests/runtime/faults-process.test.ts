@@ -29,6 +29,7 @@ t.test('fault 1: no daemon, or no socket possible', async t => {
   const otherUser = new Repo(repo.root, { ...env, CLAUDE_CONFIG_DIR: path.join(home, 'other') })
   const otherInventory = otherUser.json('inventory')
   t.match(JSON.stringify(otherInventory), '~/other/CLAUDE.md', "a client in another environment does not get the daemon's view")
+  t.match(otherUser.json('status').daemon.problem, 'started with other folders')
 
   repo.memd('daemon', 'stop')
   t.same(verdicts(repo), withDaemon)
