@@ -42,7 +42,7 @@ const SIGNS: Sign[] = [
     modality: 'past',
     lead: /\b(?:old|older|former|formerly|previous|previously|original|originally|obsolete|retired|removed|deleted|dropped|defunct|was|were|(?<!\b(?:is|are|be|and|,) )used to (?:be|live|have|use)(?: \w+){0,2}|(?:commit|tag|revision) (?:\w+ ){0,3}(?:contains|has|had)|replace[sd]|supersede[sd]|renamed|(?:renamed|moved|migrated|migrating|ported|extracted|switched|split|derived)(?: \w+){0,2} (?:from|off|out of)|no longer(?: \w+){1,3}|no more|there(?: is|'s| are) no)(?: (?:the|a|an|in|at|as|called|named|[\w-]+))?(?: [\w-]+)? ?[(:]? ?$/,
     before: /\b(?:(?:we|was|were|been|have|has) (?:deleted|removed|retired|dropped)|(?:we|it|this|they|§) used to|previously|formerly|historically|originally|before the \w+,)\b(?:(?!\b(?:now|use|see|instead|favou?r|replaced by|to)\b)[^;])*$/,
-    tail: /^[ )]*(?:[\w-]+ ){0,3}?(?:\(|[-—–:] )?(?:(?:was|were|has been|have been|is|are|got) (?:\w+ )?(?:removed|deleted|retired|dropped|renamed|replaced|superseded|gone|obsolete|moved|merged|split|folded)|no longer|(?:does not|doesn'?t|do not|don'?t) exist|used to (?:be|live|hold|contain)|(?:removed|deleted|retired|gone|obsolete)(?:[).,;]|$| in\b)|(?:is|are) now (?:called |named )?§)/,
+    tail: /^[ )]*(?:(?!(?:before|after|when|if|once|until|unless|because|so|that|they|it|and|or|to|for|in|of) )[\w-]+ ){0,3}?(?:\(|[-—–:] )?(?:(?:was|were|has been|have been|is|are|got) (?:\w+ )?(?:removed|deleted|retired|dropped|renamed|replaced|superseded|gone|obsolete|moved|merged|split|folded)|no longer|(?:does not|doesn'?t|do not|don'?t) exist|used to (?:be|live|hold|contain)|(?:removed|deleted|retired|gone|obsolete)(?:[).,;]|$| in\b)|(?:is|are) now (?:called |named )?§)/,
   },
   {
     modality: 'external',
@@ -83,7 +83,9 @@ const FRAMES: [Modality, RegExp][] = [
 export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modality {
   const around = sentence && surroundings(span, sentence)
   const own = around && SIGNS.find(sign => fits(sign, around))?.modality
-  return own ?? (block.kind === 'fence' ? remarkModality(span, block) : undefined) ?? framedModality(span, block) ?? 'requires-present'
+  const modality = own ?? (block.kind === 'fence' ? remarkModality(span, block) : undefined) ?? framedModality(span, block) ?? 'requires-present'
+  // An instruction is about the present, even in a section about the past.
+  return !own && modality === 'past' && /(?:^|[;:,] |\bnow )(?:use|see|run|call|read) (?:the )?$/.test(around?.lead ?? '') ? 'requires-present' : modality
 }
 
 function fits(sign: Sign, around: Surroundings): boolean {
