@@ -1,4 +1,5 @@
 import type { Document, Span } from '../model/document.js'
+import { cached } from '../support/collections.js'
 import { sentencesOf } from './sentences.js'
 
 /** The span bounds the target, without its `@`. */
@@ -7,10 +8,14 @@ export interface Import extends Span {
 }
 
 const AT_WORD = /(?<=^|[\s(*_])@((?:\\ |[^\s`])+)/g
+const found = new WeakMap<Document, Import[]>()
 
 /** Every `@word` in prose. Whether it is a file, a package or a person is for the repository to say. */
 export function importsIn(document: Document): Import[] {
-  if (!document.text.includes('@')) return []
+  return cached(found, document, () => (document.text.includes('@') ? findImports(document) : []))
+}
+
+function findImports(document: Document): Import[] {
   return sentencesOf(document).flatMap(sentence =>
     Array.from(sentence.words.matchAll(AT_WORD), match => {
       const written = (match[1] ?? '').slice(0, 1000).replace(/[.,;:!?)*_"']+$/, '')

@@ -1,4 +1,5 @@
 import { cached } from '../support/collections.js'
+import { Recent } from '../support/recent.js'
 import { decodeText } from '../support/text.js'
 import { ObjectReader } from './object-reader.js'
 import type { Token } from './token.js'
@@ -7,6 +8,8 @@ export const MAX_FILE_BYTES = 2 << 20
 
 /** The files that git has stored. Their text is kept until `clear`. */
 export class Blobs {
+  /** The texts of today's files, by token or by their state on the disk. These outlast `clear`. */
+  readonly current = new Recent<string, string>(8 << 20)
   readonly #texts = new Map<Token, Promise<string | undefined>>()
   readonly #reader: ObjectReader
   /** Bulk reads have their own process, so that single ones do not wait behind them. */
@@ -17,13 +20,18 @@ export class Blobs {
     this.#bulkReader = new ObjectReader(root)
   }
 
-  bytes(token: Token): Promise<Buffer | undefined> {
-    return this.#reader.read(token)
+  /** For today's files, which are asked for again and again. Throws an error that names the cause. */
+  async strictText(token: Token): Promise<string> {
+    const known = this.current.peek(token)
+    if (known !== undefined) return known
+    const bytes = await this.#reader.read(token)
+    if (!bytes) throw new Error('not in this clone')
+    return this.current.obtain(token, () => textOf(bytes), bytes.length)
   }
 
   text(token: Token): Promise<string | undefined> {
     return cached(this.#texts, token, async () => {
-      const bytes = await this.bytes(token)
+      const bytes = await this.#reader.read(token)
       try {
         return bytes && textOf(bytes)
       } catch {

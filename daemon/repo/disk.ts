@@ -25,9 +25,7 @@ export function tokenOnDisk(root: string, file: string): Token | undefined {
 }
 
 /** A link gives its target's name, as in git. Nothing is read through a linked folder that leads out of `root`. */
-export function bytesOnDisk(root: string, file: string): Buffer | undefined {
-  const stat = statOf(root, file)
-  if (!stat) return undefined
+export function bytesOnDisk(root: string, file: string, stat: fs.Stats): Buffer {
   const absolute = path.join(root, file)
   if (relativeInside(root, fs.realpathSync.native(path.dirname(absolute))) === undefined) throw new Error('outside the repository')
   if (stat.isSymbolicLink()) return Buffer.from(fs.readlinkSync(absolute))

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { isWithin } from '../support/repo-path.js'
 import { textOf } from './blobs.js'
-import { bytesOnDisk } from './disk.js'
+import { bytesOnDisk, statOf } from './disk.js'
 import type { CodeSource } from './identifiers.js'
 import { MAX_SCANNED_BYTES } from './scanner.js'
 import type { Status } from './status.js'
@@ -11,8 +11,8 @@ import { isStored } from './token.js'
 import type { Tree } from './tree.js'
 import type { Change } from './types.js'
 
-// File times come from a coarser clock than Date.now().
-const CLOCK_SLACK_MS = 50
+// File times come from a coarser clock than Date.now(): on some file systems it ticks every two seconds.
+const CLOCK_SLACK_MS = 2000
 
 export interface WorktreeState extends Status {
   /** When git was asked. */
@@ -21,7 +21,6 @@ export interface WorktreeState extends Status {
 
 /** The content of the work tree or of one commit, with no record of who reads it. */
 export class Moment implements CodeSource {
-  readonly tree: Tree
   /** The uncommitted changes. */
   readonly pending: Change[] = []
 
@@ -29,13 +28,12 @@ export class Moment implements CodeSource {
     readonly store: Store,
     readonly head: string | undefined,
     readonly headTree: Tree,
-    changes: Status['changes'],
+    readonly tree: Tree,
     readonly worktree?: WorktreeState,
     /** Files laid over a commit. */
     private readonly overlay = new Map<string, string>(),
   ) {
-    this.tree = headTree.with(changes)
-    for (const [file, token] of worktree ? changes : []) {
+    for (const [file, token] of worktree?.changes ?? []) {
       const existed = headTree.tokens.has(file)
       if (existed || token) this.pending.push({ step: -1, path: file, kind: !token ? 'deleted' : existed ? 'modified' : 'added' })
     }
@@ -54,11 +52,18 @@ export class Moment implements CodeSource {
     const laid = this.overlay.get(file)
     if (laid !== undefined) return laid
     const token = this.tree.tokens.get(file)
-    const onDisk = this.worktree && (token || this.ignoredOnDisk(file)) ? bytesOnDisk(this.store.root, file) : undefined
+    const onDisk = this.worktree && (token || this.ignoredOnDisk(file)) ? this.#textOnDisk(file) : undefined
     // A sparse checkout has files that are only in git.
-    const bytes = onDisk ?? (token && isStored(token) ? await this.store.blobs.bytes(token) : undefined)
-    if (!bytes) throw new Error('no such file')
-    return textOf(bytes)
+    return onDisk ?? (token && isStored(token) ? this.store.blobs.strictText(token) : Promise.reject(new Error('no such file')))
+  }
+
+  #textOnDisk(file: string): string | undefined {
+    const { root, blobs } = this.store
+    const stat = statOf(root, file)
+    if (!stat) return undefined
+    const read = (): string => textOf(bytesOnDisk(root, file, stat))
+    // A second write within the clock's tick would leave the file's times as they are.
+    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS ? read() : blobs.current.obtain([file, stat.ino, stat.size, stat.ctimeMs].join(' '), read, stat.size)
   }
 
   async eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {

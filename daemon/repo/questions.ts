@@ -2,12 +2,14 @@ import type { Ignore } from 'ignore'
 import { cached } from '../support/collections.js'
 import { digest } from '../support/hash.js'
 import { compileIgnore, globMatcher } from '../support/glob.js'
+import { Recent } from '../support/recent.js'
 import { childOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { mergedBranches } from './branches.js'
 import { statOf, walk } from './disk.js'
 import type { Moment } from './moment.js'
 import type { Past } from './past.js'
 import type { PathIndex } from './path-index.js'
+import type { Timeline } from './timeline.js'
 import type { Change, EntryKind, Sighting } from './types.js'
 
 const MAX_LINK_HOPS = 16
@@ -15,10 +17,10 @@ const MAX_LINK_HOPS = 16
 /** All that can be asked of a moment. A recorded read is the name of one of these and its argument. */
 export const QUESTIONS = {
   kind: ({ tree }: Moment, path: string): EntryKind | undefined => tree.kind(path),
-  list: ({ tree }: Moment, folder: string): string[] => tree.paths.list(folder),
-  named: ({ tree }: Moment, name: string): string[] => tree.paths.named(name),
-  filesUnder: ({ tree }: Moment, folder: string): string[] => searched(tree.paths, `${folder}/`, () => tree.paths.pathsUnder(folder, path => tree.tokens.has(path))),
-  glob: ({ tree }: Moment, pattern: string): string[] => searched(tree.paths, `\0${pattern}`, () => tree.paths.glob(pattern, path => tree.tokens.has(path))),
+  list: ({ tree }: Moment, folder: string): string[] => searched(tree.paths, `list ${folder}`, () => tree.paths.list(folder)),
+  named: ({ tree }: Moment, name: string): string[] => searched(tree.paths, `named ${name}`, () => tree.paths.named(name)),
+  filesUnder: ({ tree }: Moment, folder: string): string[] => searched(tree.paths, `under ${folder}`, () => tree.paths.pathsUnder(folder, path => tree.tokens.has(path))),
+  glob: ({ tree }: Moment, pattern: string): string[] => searched(tree.paths, `glob ${pattern}`, () => tree.paths.glob(pattern, path => tree.tokens.has(path))),
   tracked: (moment: Moment, path: string): boolean => moment.tracked(path),
   text: (moment: Moment, path: string): Promise<string | { error: string }> =>
     moment.text(path).catch((error: NodeJS.ErrnoException) => ({ error: error.code === 'EACCES' ? 'permission denied' : error.message })),
@@ -44,9 +46,33 @@ const branches = new WeakMap<Moment, Promise<Map<string, boolean>>>()
 const ignoreRules = new WeakMap<Moment, Map<string, Promise<Ignore | undefined>>>()
 const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listPrints = new WeakMap<object, string>()
+const textPrints = new Recent<string, string>(4 << 20)
+const pastPrints = new WeakMap<Timeline, Map<string, string>>()
+const compiledRules = new Recent<string, Ignore>(200)
+
+export function splitKey(key: string): [question: string, argument: string] {
+  const space = key.indexOf(' ')
+  return [key.slice(0, space), key.slice(space + 1)]
+}
+
+const PAST_PREFIXES = Object.keys(PAST_QUESTIONS).map(question => `${question} `)
+
+export function isAboutThePast(key: string): boolean {
+  return PAST_PREFIXES.some(prefix => key.startsWith(prefix))
+}
+
+export function pastPrint(past: Past, key: string): string {
+  const print = (): string => {
+    const [question, argument] = splitKey(key)
+    return fingerprint(PAST_QUESTIONS[question as keyof typeof PAST_QUESTIONS](past, argument))
+  }
+  // Only `head` tells a work tree from its commit.
+  return key === 'head ' ? print() : cached(cached(pastPrints, past.timeline, () => new Map()), key, print)
+}
 
 export function fingerprint(answer: unknown): string {
   if (typeof answer === 'object' && answer) return cached(listPrints, answer, () => shorten(JSON.stringify(answer)))
+  if (typeof answer === 'string' && answer.length > 200) return textPrints.obtain(answer, () => digest(answer), answer.length)
   return typeof answer === 'string' ? shorten(`"${answer}`) : String(answer as boolean | undefined)
 }
 
@@ -80,7 +106,7 @@ async function ignored(moment: Moment, path: string): Promise<boolean> {
   for (const folder of foldersUpFrom(parentOf(path))) {
     const file = childOf(folder, '.gitignore')
     if (!moment.tree.tokens.has(file)) continue
-    const rules = await cached(known, file, () => moment.text(file).then(compileIgnore, () => undefined))
+    const rules = await cached(known, file, () => moment.text(file).then(text => compiledRules.obtain(text, () => compileIgnore(text)), () => undefined))
     const relative = path.slice(folder ? folder.length + 1 : 0)
     const results = [relative, `${relative}/`].map(form => rules?.test(form))
     if (results.some(result => result?.ignored)) return true

@@ -1,50 +1,60 @@
 import type { Problem } from '../model/problem.js'
 import { cached } from '../support/collections.js'
 
-/** What one computation asked of a snapshot and of its history, each question with a fingerprint of its answer. */
+/** What one computation asked of a snapshot and of its history. A key is a question's name, a space and its argument. */
 export class Reads {
   constructor(
-    readonly answers = new Map<string, string>(),
-    readonly past = new Map<string, string>(),
+    readonly keys = new Set<string>(),
     /** The reads of memoised results that it used, which many computations share. */
     readonly shared = new Set<Reads>(),
     readonly problems: Problem[] = [],
   ) {}
 }
 
-/** Most reads recur in many claims, so each is stored once and rows hold indexes. A row follows those that it shares. */
+/** The fingerprint of the answer to each key. */
+export type Prints = ReadonlyMap<string, string>
+
+/** These and all that they share, each once. */
+export function withShared(all: Iterable<Reads>): Set<Reads> {
+  const found = new Set(all)
+  for (const reads of found) for (const child of reads.shared) found.add(child)
+  return found
+}
+
+export function readsAnyOf(keys: ReadonlySet<string>): (reads: Reads) => boolean {
+  const known = new Map<Reads, boolean>()
+  const overlaps = (few: ReadonlySet<string>, many: ReadonlySet<string>): boolean => (few.size > many.size ? overlaps(many, few) : [...few].some(key => many.has(key)))
+  const test = (reads: Reads): boolean => cached(known, reads, () => overlaps(keys, reads.keys) || [...reads.shared].some(test))
+  return keys.size === 0 ? () => false : test
+}
+
+export function problemsIn(all: Iterable<Reads>): Problem[] {
+  const problems = [...withShared(all)].flatMap(reads => reads.problems)
+  return [...new Map(problems.map(problem => [`${problem.file}\0${problem.message}`, problem])).values()]
+}
+
+/** Most keys recur in many claims, so rows hold indexes into `keys`. A row follows those that it shares. */
 export interface StoredReads {
-  entries: [key: string, print: string][]
-  rows: [answers: number[], past: number[], shared: number[], problems: Problem[]][]
+  keys: string[]
+  rows: [keys: number[], shared: number[], problems: Problem[]][]
 }
 
 export class ReadsTable {
-  readonly stored: StoredReads = { entries: [], rows: [] }
+  readonly stored: StoredReads = { keys: [], rows: [] }
   readonly #rowIds = new Map<Reads, number>()
-  readonly #entryIds = new Map<string, number>()
+  readonly #keyIds = new Map<string, number>()
 
   idOf(reads: Reads): number {
     return cached(this.#rowIds, reads, () => {
       const shared = Array.from(reads.shared, child => this.idOf(child))
-      return this.stored.rows.push([this.#idsOf(reads.answers), this.#idsOf(reads.past), shared, reads.problems]) - 1
+      const keys = Array.from(reads.keys, key => cached(this.#keyIds, key, () => this.stored.keys.push(key) - 1))
+      return this.stored.rows.push([keys, shared, reads.problems]) - 1
     })
   }
-
-  #idsOf(entries: Map<string, string>): number[] {
-    return Array.from(entries, entry => cached(this.#entryIds, entry.join('\0'), () => this.stored.entries.push(entry) - 1))
-  }
 }
 
-export function restoreReads({ entries, rows }: StoredReads): Reads[] {
+export function restoreReads({ keys, rows }: StoredReads): Reads[] {
   const all: Reads[] = []
-  const mapOf = (ids: number[]): Map<string, string> => new Map(ids.map(id => entries[id] as [string, string]))
-  for (const [answers, past, shared, problems] of rows) all.push(new Reads(mapOf(answers), mapOf(past), new Set(shared.map(id => all[id] as Reads)), problems))
+  for (const [own, shared, problems] of rows) all.push(new Reads(new Set(own.map(id => keys[id] as string)), new Set(shared.map(id => all[id] as Reads)), problems))
   return all
-}
-
-export function problemsIn(all: Iterable<Reads>): Problem[] {
-  const seen = new Set(all)
-  for (const reads of seen) for (const child of reads.shared) seen.add(child)
-  const problems = [...seen].flatMap(reads => reads.problems)
-  return [...new Map(problems.map(problem => [`${problem.file}\0${problem.message}`, problem])).values()]
 }

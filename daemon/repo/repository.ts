@@ -6,7 +6,7 @@ import { askGit } from './git.js'
 import type { Location } from './locate.js'
 import { Moment, type WorktreeState } from './moment.js'
 import { RecordingSnapshot } from './snapshot.js'
-import { readStatus } from './status.js'
+import { readStatus, type Status } from './status.js'
 import { Store } from './store.js'
 import { unstoredToken } from './token.js'
 import { Tree } from './tree.js'
@@ -16,7 +16,7 @@ export class Repository {
   readonly #store: Store
   readonly #trees = new Recent<string, Promise<Tree>>(2)
   #latestTree?: { commit: string; tree: Promise<Tree> }
-  #last?: { status: WorktreeState; headTree: Tree }
+  #last?: { status: WorktreeState; headTree: Tree; tree: Tree }
 
   constructor(
     private readonly location: Location,
@@ -30,8 +30,9 @@ export class Repository {
     const takenAt = Date.now()
     const status = (saved && this.#afterSaving(saved)) ?? { ...(await readStatus(this.location)), takenAt }
     const headTree = status.head ? await this.#treeOf(status.head) : new Tree(new Map())
-    if (status.takenAt >= (this.#last?.status.takenAt ?? 0)) this.#last = { status, headTree }
-    return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, status.changes, status))
+    const tree = this.#last?.headTree === headTree ? this.#last.tree.with(difference(this.#last.status.changes, status.changes, headTree)) : headTree.with(status.changes)
+    if (status.takenAt >= (this.#last?.status.takenAt ?? 0)) this.#last = { status, headTree, tree }
+    return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, tree, status))
   }
 
   /** The tree of a commit, with the files of `overlay` added where the commit has none of that name. */
@@ -41,7 +42,7 @@ export class Repository {
     const tree = await this.#treeOf(commit)
     const added = new Map([...overlay].filter(([path]) => !tree.kind(path)))
     const changes = new Map(Array.from(added, ([path, text]) => [path, unstoredToken('file', digest(text))]))
-    return RecordingSnapshot.of(new Moment(this.#store, commit, tree, changes, undefined, added))
+    return RecordingSnapshot.of(new Moment(this.#store, commit, tree, tree.with(changes), undefined, added))
   }
 
   /** Starts reading what a look at this commit will need. */
@@ -88,4 +89,11 @@ export class Repository {
     }
     return { ...status, changes }
   }
+}
+
+/** What turns one state of the work tree into another. Keeping the rest lets searches of its paths be reused. */
+function difference(before: Status['changes'], after: Status['changes'], headTree: Tree): Status['changes'] {
+  const changes = new Map([...after].filter(([path, token]) => !before.has(path) || before.get(path) !== token))
+  for (const path of before.keys()) if (!after.has(path)) changes.set(path, headTree.tokens.get(path))
+  return changes
 }

@@ -3,8 +3,8 @@ import { cached } from '../support/collections.js'
 import { RecordingHistory } from './history.js'
 import type { Moment } from './moment.js'
 import { Past } from './past.js'
-import { fingerprint, PAST_QUESTIONS, QUESTIONS } from './questions.js'
-import { Reads } from './reads.js'
+import { fingerprint, isAboutThePast, pastPrint, QUESTIONS, splitKey } from './questions.js'
+import { type Prints, Reads } from './reads.js'
 import { QUOTED } from './scanner.js'
 import type { Status } from './status.js'
 import type { EntryKind, History, Sighting, Snapshot } from './types.js'
@@ -12,14 +12,17 @@ import type { EntryKind, History, Sighting, Snapshot } from './types.js'
 type Question = keyof typeof QUESTIONS
 type AnswerTo<Q extends Question> = ReturnType<(typeof QUESTIONS)[Q]>
 
+interface Answer {
+  value: unknown
+  print?: string
+}
+
 /** What all views of one moment share, so that nothing is worked out twice. */
 interface Shared {
   moment: Moment
-  answers: Map<string, { value: unknown; print: string | Promise<string> }>
+  answers: Map<string, Answer>
   memos: Map<string, { value: Promise<unknown>; reads: Reads }>
-  unchanged: Map<Reads, Promise<boolean>>
   past?: Promise<Past>
-  pastPrints: Map<string, string>
 }
 
 export class RecordingSnapshot implements Snapshot {
@@ -29,7 +32,7 @@ export class RecordingSnapshot implements Snapshot {
   private constructor(private readonly shared: Shared) {}
 
   static of(moment: Moment): RecordingSnapshot {
-    return new RecordingSnapshot({ moment, answers: new Map(), memos: new Map(), unchanged: new Map(), pastPrints: new Map() })
+    return new RecordingSnapshot({ moment, answers: new Map(), memos: new Map() })
   }
 
   get root(): string {
@@ -61,19 +64,20 @@ export class RecordingSnapshot implements Snapshot {
     return new RecordingSnapshot(this.shared) as this
   }
 
-  /** Whether reads made on any snapshot would get the same answers here. */
-  agreesWith(reads: Reads): Promise<boolean> {
-    return cached(this.shared.unchanged, reads, async () => {
-      const waiting: Promise<boolean>[] = []
-      if (reads.past.size > 0) waiting.push(this.#past().then(past => [...reads.past].every(([key, recorded]) => this.#pastPrint(past, key) === recorded)))
-      for (const [key, recorded] of reads.answers) {
-        const { print } = this.#answer(key)
-        if (typeof print !== 'string') waiting.push(print.then(now => now === recorded))
-        else if (print !== recorded) waiting.push(Promise.resolve(false))
-      }
-      for (const child of reads.shared) waiting.push(this.agreesWith(child))
-      return (await Promise.all(waiting)).every(Boolean)
-    })
+  /** The fingerprints of this snapshot's answers, also to questions that were recorded on another. */
+  async printsOf(keys: Iterable<string>): Promise<Prints> {
+    const prints = new Map<string, string>()
+    const aboutThePast: string[] = []
+    const waiting: Promise<unknown>[] = []
+    for (const key of keys) {
+      const answer = isAboutThePast(key) ? undefined : this.#answer(key)
+      if (!answer) aboutThePast.push(key)
+      else if (answer.value instanceof Promise) waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= fingerprint(value)))))
+      else prints.set(key, (answer.print ??= fingerprint(answer.value)))
+    }
+    if (aboutThePast.length > 0) waiting.push(this.#past().then(past => aboutThePast.forEach(key => prints.set(key, pastPrint(past, key)))))
+    await Promise.all(waiting)
+    return prints
   }
 
   kind(path: string): EntryKind | undefined {
@@ -137,10 +141,10 @@ export class RecordingSnapshot implements Snapshot {
 
   async history(): Promise<History> {
     const past = await this.#past()
-    const note = (question: string, argument: string): void => void this.reads.past.set(`${question} ${argument}`, this.#pastPrint(past, `${question} ${argument}`))
+    const note = (question: string, argument: string): void => void this.reads.keys.add(`${question} ${argument}`)
     const noteStep = (step: number): void => {
       if (step <= this.#latestStep) return
-      this.reads.past.delete(`step ${this.#latestStep}`)
+      this.reads.keys.delete(`step ${this.#latestStep}`)
       note('step', String((this.#latestStep = step)))
     }
     return new RecordingHistory(past, this, { note, noteStep, pendingIn: path => this.#ask('pending', path) })
@@ -163,36 +167,16 @@ export class RecordingSnapshot implements Snapshot {
     return (this.shared.past ??= Past.of(this.shared.moment))
   }
 
-  #pastPrint(past: Past, key: string): string {
-    return cached(this.shared.pastPrints, key, () => {
-      const [question, argument] = splitKey(key)
-      return fingerprint(PAST_QUESTIONS[question as keyof typeof PAST_QUESTIONS](past, argument))
-    })
-  }
-
   #ask<Q extends Question>(question: Q, argument: string): AnswerTo<Q> {
     const key = `${question} ${argument}`
-    const { value, print } = this.#answer(key)
-    if (typeof print === 'string') {
-      this.reads.answers.set(key, print)
-      return value as AnswerTo<Q>
-    }
-    return print.then(settled => {
-      this.reads.answers.set(key, settled)
-      return value
-    }) as AnswerTo<Q>
+    this.reads.keys.add(key)
+    return this.#answer(key).value as AnswerTo<Q>
   }
 
-  #answer(key: string): { value: unknown; print: string | Promise<string> } {
+  #answer(key: string): Answer {
     return cached(this.shared.answers, key, () => {
       const [question, argument] = splitKey(key)
-      const value = QUESTIONS[question as Question](this.shared.moment, argument)
-      return { value, print: value instanceof Promise ? value.then(fingerprint) : fingerprint(value) }
+      return { value: QUESTIONS[question as Question](this.shared.moment, argument) }
     })
   }
-}
-
-function splitKey(key: string): [question: string, argument: string] {
-  const space = key.indexOf(' ')
-  return [key.slice(0, space), key.slice(space + 1)]
 }

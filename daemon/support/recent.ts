@@ -18,6 +18,10 @@ export class Recent<K, V> {
     return entry.value
   }
 
+  peek(key: K): V | undefined {
+    return this.#entries.get(key)?.value
+  }
+
   forget(key: K): void {
     this.#weight -= this.#entries.get(key)?.weight ?? 0
     this.#entries.delete(key)

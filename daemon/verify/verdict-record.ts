@@ -1,5 +1,5 @@
 import type { Outcome } from '../model/claim.js'
-import { type Reads, ReadsTable, restoreReads, type StoredReads } from '../repo/reads.js'
+import { type Prints, type Reads, ReadsTable, restoreReads, type StoredReads } from '../repo/reads.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 
 export interface Recorded {
@@ -10,53 +10,49 @@ export interface Recorded {
   confirmedAt?: number
 }
 
+/** The outcome of each question in one run, and the answers that all of them rest on. It never changes once made. */
+export interface Verdicts {
+  byKey: ReadonlyMap<string, Recorded>
+  prints: Prints
+}
+
 interface Stored {
   reads: StoredReads
+  prints: string[]
   verdicts: [string, Omit<Recorded, 'reads'> & { reads: number }][]
 }
 
 // A command saves once. The daemon has it all in memory, and need not write it after every edit.
 const SAVE_INTERVAL_MS = 60_000
 
-/** The last outcome of each question, with the reads that it rests on. Losing it costs only time. */
+/** Keeps the work tree's last verdicts between runs. Losing them costs only time. */
 export class VerdictRecord {
-  #verdicts?: Map<string, Recorded>
-  #changed = false
+  #last?: Verdicts
+  #saved?: Verdicts
   #savedAt = -Infinity
 
   constructor(private readonly file: string) {}
 
-  get(key: string): Recorded | undefined {
-    return this.#load().get(key)
+  get last(): Verdicts {
+    return (this.#last ??= this.#saved = restore(readCache<Stored>(this.file)))
   }
 
-  replace(verdicts: Map<string, Recorded>): void {
-    const known = this.#load()
-    this.#changed ||= verdicts.size !== known.size || [...verdicts].some(([key, recorded]) => known.get(key) !== recorded)
-    this.#verdicts = verdicts
-  }
-
-  /** For a look at another commit, which may reuse these verdicts but must not replace them. */
-  scratchCopy(): VerdictRecord {
-    const copy = new VerdictRecord(this.file)
-    copy.#verdicts = this.#load()
-    return copy
-  }
-
-  save(): void {
-    if (!this.#changed || performance.now() - this.#savedAt < SAVE_INTERVAL_MS) return
+  keep(verdicts: Verdicts): void {
+    this.#last = verdicts
+    if (verdicts === this.#saved || performance.now() - this.#savedAt < SAVE_INTERVAL_MS) return
+    this.#saved = verdicts
     this.#savedAt = performance.now()
     const table = new ReadsTable()
-    const verdicts: Stored['verdicts'] = Array.from(this.#load(), ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
-    writeCache(this.file, { reads: table.stored, verdicts } satisfies Stored)
-    this.#changed = false
+    const rows: Stored['verdicts'] = Array.from(verdicts.byKey, ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
+    writeCache(this.file, { reads: table.stored, prints: table.stored.keys.map(key => verdicts.prints.get(key) ?? ''), verdicts: rows } satisfies Stored)
   }
+}
 
-  #load(): Map<string, Recorded> {
-    if (this.#verdicts) return this.#verdicts
-    const stored = readCache<Stored>(this.file)
-    const reads = stored ? restoreReads(stored.reads) : []
-    this.#verdicts = new Map(stored?.verdicts.map(([key, recorded]) => [key, { ...recorded, reads: reads[recorded.reads] as Reads }]))
-    return this.#verdicts
+function restore(stored: Stored | undefined): Verdicts {
+  if (!stored) return { byKey: new Map(), prints: new Map() }
+  const reads = restoreReads(stored.reads)
+  return {
+    byKey: new Map(stored.verdicts.map(([key, recorded]) => [key, { ...recorded, reads: reads[recorded.reads] as Reads }])),
+    prints: new Map(stored.reads.keys.map((key, index) => [key, stored.prints[index] ?? ''])),
   }
 }

@@ -1,10 +1,9 @@
 import { type Config, isRuleOn } from '../../config/defaults.js'
 import { unverifiable } from '../checks/outcomes.js'
-import type { CheckedClaim, ClaimType, Verdict } from '../model/claim.js'
-import type { Problem } from '../model/problem.js'
+import type { CheckedClaim, Claim, ClaimType, Verdict } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { problemsIn } from '../repo/reads.js'
+import { problemsIn, readsAnyOf, withShared } from '../repo/reads.js'
 import type { RecordingSnapshot } from '../repo/snapshot.js'
 import type { History } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
@@ -13,18 +12,21 @@ import { messageOf } from '../support/errors.js'
 import { type Candidate, extract } from './candidates.js'
 import { conflictsIn } from './conflicts.js'
 import { halfLivesOf } from './half-lives.js'
-import type { Recorded, VerdictRecord } from './verdict-record.js'
+import type { Recorded, Verdicts } from './verdict-record.js'
 
 export interface Run {
   snapshot: RecordingSnapshot
   config: Config
-  record: VerdictRecord
+  /** An earlier run's, on any snapshot. */
+  known: Verdicts
   now: Date
   dateOf?: (file: MemoryFile, line: number) => number | undefined
   anchors?: ReadonlySet<string>
 }
 
-interface Task extends Candidate {
+interface Task {
+  candidate: Candidate
+  key: string
   file: MemoryFile
   date?: number
 }
@@ -32,7 +34,7 @@ interface Task extends Candidate {
 const FIRMEST_FIRST: Verdict[] = ['CONFIRMED', 'CONTRADICTED', 'STALE', 'UNVERIFIABLE']
 
 /** Checks the claims whose recorded reads no longer hold, or whose half-life has passed, and takes the rest from the record. */
-export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<Verification, 'unreached'>> {
+export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts }> {
   const { halfLives, problems } = halfLivesOf(files, run.config.halfLives)
   const opinions: Record<string, number> = {}
   const tasks = files.flatMap(file => {
@@ -48,38 +50,50 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
     }
   })
 
-  const distinct = [...new Map(tasks.map(task => [task.key, task])).values()]
-  const kept = await Promise.all(distinct.map(task => stillValid(task, run, halfLives)))
-  // All checks start together, so that their reads of git and of the code go out in batches.
-  const results = await Promise.all(distinct.map(async (task, index) => kept[index] ?? check(task, run)))
-  const verdicts = new Map(distinct.map((task, index) => [task.key, results[index] as Recorded]))
-  const reused = new Set(kept)
-  run.record.replace(verdicts)
-
+  const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
+  const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
   const claims = [...groupBy(tasks, task => task.file)].flatMap(([file, own]) => {
-    const checked = own.flatMap(task => {
-      const recorded = verdicts.get(task.key) as Recorded
-      return checkedClaim(task, recorded, reused.has(recorded), halfLives[task.kind.type])
-    })
+    const checked = own.flatMap(({ candidate: { claim }, key }) => checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]))
     return withoutForeign(file, firmestPerSpan(checked))
   })
-  const found: Problem[] = problemsIn(results.map(result => result.reads))
-  return { files, claims, conflicts: conflictsIn(claims), opinions, problems: [...problems, ...found], history: run.snapshot.depth, rechecked: kept.filter(one => !one).length }
+  problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
+  const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
+  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts }
 }
 
 function taskOf(candidate: Candidate, file: MemoryFile, { dateOf }: Run): Task {
   const date = dateOf?.(file, candidate.claim.line)
-  return { ...candidate, file, date, key: date === undefined ? candidate.key : `${candidate.key} ${date}` }
+  return { candidate, file, date, key: date === undefined ? candidate.key : `${candidate.key} ${date}` }
 }
 
-async function stillValid({ key, kind }: Task, { record, snapshot, now }: Run, halfLives: Record<ClaimType, number>): Promise<Recorded | undefined> {
-  const recorded = record.get(key)
-  if (!recorded) return undefined
-  const age = now.getTime() - recorded.checkedAt
-  return age >= 0 && age < halfLives[kind.type] * DAY_MS && (await snapshot.agreesWith(recorded.reads)) ? recorded : undefined
+async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, run: Run): Promise<Verdicts> {
+  const { known, snapshot, now } = run
+  const recorded = tasks.map(({ key, candidate }) => {
+    const last = known.byKey.get(key)
+    const age = now.getTime() - (last?.checkedAt ?? Infinity)
+    return age >= 0 && age < halfLives[candidate.claim.type] * DAY_MS ? last : undefined
+  })
+  const isSameSet = tasks.length === known.byKey.size && recorded.every(Boolean)
+  const prints = await snapshot.printsOf(isSameSet ? known.prints.keys() : keysOf(recorded.filter(one => one !== undefined)))
+  const changed = new Set<string>()
+  for (const [key, print] of prints) if (known.prints.get(key) !== print) changed.add(key)
+  if (isSameSet && changed.size === 0) return known
+
+  const isOutdated = readsAnyOf(changed)
+  const kept = recorded.map(last => (last && !isOutdated(last.reads) ? last : undefined))
+  // All checks start together, so that their reads of git and of the code go out in batches.
+  const checked = await Promise.all(tasks.filter((_, index) => !kept[index]).map(async task => [task.key, await check(task, run)] as const))
+  const unchanged = tasks.flatMap((task, index) => (kept[index] ? [[task.key, kept[index]] as const] : []))
+  return { byKey: new Map([...unchanged, ...checked]), prints: new Map([...prints, ...(await snapshot.printsOf(keysOf(checked.map(([, one]) => one))))]) }
 }
 
-async function check({ key, kind, claim, detail, file, date }: Task, run: Run): Promise<Recorded> {
+function keysOf(recorded: Recorded[]): Set<string> {
+  const keys = new Set<string>()
+  for (const reads of withShared(recorded.map(one => one.reads))) for (const key of reads.keys) keys.add(key)
+  return keys
+}
+
+async function check({ candidate: { kind, claim, detail }, key, file, date }: Task, run: Run): Promise<Recorded> {
   const snapshot = run.snapshot.fork()
   const writtenAt = async (text = claim.anchor): Promise<number> => {
     const history = await snapshot.history()
@@ -88,7 +102,7 @@ async function check({ key, kind, claim, detail, file, date }: Task, run: Run): 
   const question = { anchor: claim.anchor, modality: claim.modality, detail, file: { path: file.path, scope: file.scope, kind: file.kind }, writtenAt }
   const outcome = await kind.check(question, snapshot)
   const checkedAt = run.now.getTime()
-  return { outcome, reads: snapshot.reads, checkedAt, confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.record.get(key)?.confirmedAt }
+  return { outcome, reads: snapshot.reads, checkedAt, confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.known.byKey.get(key)?.confirmedAt }
 }
 
 function lastStepBy(history: History, time: number): number {
@@ -97,10 +111,18 @@ function lastStepBy(history: History, time: number): number {
   return step
 }
 
-function checkedClaim({ claim }: Task, { outcome, checkedAt, confirmedAt }: Recorded, reused: boolean, halfLife: number): CheckedClaim[] {
+const lastChecked = new WeakMap<Claim, { recorded: Recorded; checked: CheckedClaim }>()
+
+function checkedClaim(claim: Claim, recorded: Recorded, reused: boolean, halfLife: number): CheckedClaim[] {
+  const { outcome, checkedAt, confirmedAt } = recorded
   if (!outcome) return []
+  const fresh = reused && outcome.verdict === 'CONFIRMED'
+  const last = lastChecked.get(claim)
+  if (last?.recorded === recorded && last.checked.fresh === fresh && last.checked.halfLife === halfLife) return [last.checked]
   const times = { checkedAt: new Date(checkedAt).toISOString(), confirmedAt: confirmedAt === undefined ? undefined : new Date(confirmedAt).toISOString() }
-  return [{ ...claim, ...outcome, ...times, halfLife, fresh: reused && outcome.verdict === 'CONFIRMED' }]
+  const checked = Object.assign({ halfLife, fresh }, claim, outcome, times)
+  lastChecked.set(claim, { recorded, checked })
+  return [checked]
 }
 
 /** A word such as `vitest.config` may be drafted as a path, a symbol and a dependency, and is at most one of them. */

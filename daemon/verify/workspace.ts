@@ -59,10 +59,8 @@ export class Workspace {
   async verify(options: VerifyOptions = {}): Promise<Verification> {
     const [snapshot, { config, problems }] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
     const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
-    const isLive = snapshot.isWorktree && !options.files
-    const record = isLive ? this.#record : this.#record.scratchCopy()
-    const result = await verifyFiles(sources.files, { snapshot, config, record, now: this.now(), dateOf: options.dateOf, anchors: options.anchors })
-    if (isLive) record.save()
+    const { verdicts, ...result } = await verifyFiles(sources.files, { snapshot, config, known: this.#record.last, now: this.now(), dateOf: options.dateOf, anchors: options.anchors })
+    if (snapshot.isWorktree && !options.files) this.#record.keep(verdicts)
     this.repository.saveCaches()
     return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
   }
