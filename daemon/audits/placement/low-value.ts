@@ -8,7 +8,7 @@ import { isProse, type Statement } from '../prose/statements.js'
 const SOURCE_OF_TRUTH = /\b(?:source of truth|authoritative|canonical|(?:full|complete) list|defined in|generated from|in sync with)\b/i
 const TEACHING = /\b(?:examples?|templates?|samples?|checklists?)\b/i
 const FORMATTING =
-  /\b(?:(?:\d|two|four)[- ]spaces?|tabs? (?:for )?indent\w*|indent\w* with|use tabs|(?:single|double) quotes|semicolons?|trailing (?:commas?|whitespace)|line (?:length|width)|sort(?:ed)? imports|import (?:order|sorting)|unused (?:imports|variables))\b/i
+  /\b(?:(?:\d|two|four)[- ]spaces?|tabs? (?:for )?indent\w*|indent\w* with|tabs,? (?:not|over) spaces|(?:single|double) quotes|semicolons?|trailing (?:commas?|whitespace)|line (?:length|width)|sort(?:ed)? imports|import (?:order|sorting)|unused (?:imports|variables))\b/i
 const FORMATTER = /^(?:\.prettierrc|prettier\.config\.|\.?eslint(?:rc|\.config\.)|biome\.json|\.?ruff\.toml|\.?rustfmt\.toml|\.rubocop\.yml|\.clang-format|\.golangci\.|\.oxfmtrc|dprint\.json)/
 
 /** Catalogues that point to a source of truth, safety checklists, tables and teaching examples are never low-value. */

@@ -28,9 +28,13 @@ export function contentOf(text: string): string[] {
 export function readsAsProse(text: string): boolean {
   const words = wordsOf(text)
   const signals = words.filter(isSignal).length
-  const glue = words.filter(word => FUNCTION_WORDS.has(word)).length
   const hasSignalRun = words.some((_, at) => at >= 2 && words.slice(at - 2, at + 1).every(isSignal))
-  return !hasSignalRun && signals <= Math.max(2, words.length / 4) && unique(words).length > words.length / 2 && (words.length < 10 || glue > 0)
+  return !hasSignalRun && signals <= Math.max(2, words.length / 4) && unique(words).length > words.length / 2 && (words.length < 10 || hasGrammar(text))
+}
+
+/** A list of keywords has no articles, prepositions or pronouns. */
+export function hasGrammar(text: string): boolean {
+  return wordsOf(text).some(word => FUNCTION_WORDS.has(word))
 }
 
 /** The start of a text, on one line. */

@@ -1,14 +1,16 @@
 import { holds } from '../../claims/inlines.js'
+import type { CheckedClaim } from '../../model/claim.js'
 import type { Inline } from '../../model/document.js'
 import type { Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isBoilerplate, isEmptyAdvice, tellsOfIncident } from '../prose/signals.js'
-import { isContradicted, isProse, isProven, type Statement } from '../prose/statements.js'
-import { contentOf, readsAsProse } from '../prose/words.js'
+import { isProse, isProven, type Statement } from '../prose/statements.js'
+import { contentOf, hasGrammar, readsAsProse } from '../prose/words.js'
 import type { Weighed } from './types.js'
 
 const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
-const LOOKS_LIKE_PATH = /\w\/\w+[./]\w|\w\.[a-z]{1,4}\b(?!\.)/
+/** A path, call or command that is not in a code span. */
+const LOOKS_LIKE_CODE = /\w\/|\w\.[a-z]{1,4}\b(?!\.)|\w\(\)|\b(?:npm|npx|pnpm|yarn|bun|cargo|uv|poetry) (?:run \w|\w+[:-]\w)|\brun (?:make|just) \w/i
 const LEAST_CONTENT = 4
 /** Shorter prose, such as "run the tests", is rightly said again in another folder's file. */
 const LEAST_INHERITED_CONTENT = 4
@@ -23,13 +25,13 @@ export async function weigh(statements: Statement[], earlier: Statement[], snaps
 
   async function footingOf(statement: Statement): Promise<Weighed['footing']> {
     const { claims, code, content, prose } = statement
-    if (claims.some(isContradicted) || !readsAsProse(prose) || isIdle(statement)) return 'none'
+    if (claims.some(isInDoubt) || !readsAsProse(prose) || isIdle(statement)) return 'none'
     if (claims.some(isProven)) return 'anchored'
     if (!isProse(statement)) return 'none'
     if (!snapshot || !vocabulary) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
     if ((await Promise.all(code.map(span => isKnownName(span, statement, snapshot)))).includes(true)) return 'anchored'
-    const isPlain = code.length === 0 && claims.length === 0 && !LOOKS_LIKE_PATH.test(prose)
+    const isPlain = code.length === 0 && claims.length === 0 && !LOOKS_LIKE_CODE.test(prose) && hasGrammar(prose)
     return isPlain && content.length >= LEAST_CONTENT && content.some(word => vocabulary.has(word)) ? 'topical' : 'none'
   }
 
@@ -42,6 +44,12 @@ export async function weigh(statements: Statement[], earlier: Statement[], snaps
       return { ...statement, repeated, footing: repeated ? 'none' : await footingOf(statement) }
     }),
   )
+}
+
+/** One real name must not carry an invented one with it. A symbol that memd cannot find may be a dependency's, so it is let pass. */
+function isInDoubt({ verdict, type, modality }: CheckedClaim): boolean {
+  if (verdict === 'CONTRADICTED') return true
+  return verdict !== 'CONFIRMED' && modality === 'requires-present' && (type === 'PATH' || type === 'SCRIPT')
 }
 
 function gistOf(statement: Statement): string {

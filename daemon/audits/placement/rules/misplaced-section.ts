@@ -2,9 +2,10 @@ import { direct } from '../../../checks/outcomes.js'
 import type { Evidence } from '../../../model/claim.js'
 import type { Section } from '../../../model/document.js'
 import { groupBy, unique } from '../../../support/collections.js'
-import { isWithin, parentOf } from '../../../support/repo-path.js'
+import { isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
 import { isDirective } from '../../prose/signals.js'
 import { isProse, type Statement } from '../../prose/statements.js'
+import { contentOf } from '../../prose/words.js'
 import { innerFolderOf, outerFolderOf } from '../belonging.js'
 import { type CoChange, coChangesOf } from '../co-change.js'
 import { isDocument } from '../dimension.js'
@@ -53,22 +54,31 @@ export const misplacedSection: Rule = {
 function byAnchors(section: Section, audited: Audited): Misplaced | undefined {
   const { scope } = audited.file
   const statements = within(section, audited.statements)
-  // A name that fits several files, or an argument in a sample command, says little about the subject.
-  const anchorsOf = (statement: Statement): string[] =>
-    isProse(statement) ? pathsNamed(statement.claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path)) : []
-  const paths = unique(statements.flatMap(anchorsOf))
-  if (paths.length < LEAST_ANCHORS || statements.filter(statement => anchorsOf(statement).length > 0).length < statements.length * LEAST_SHARE) return undefined
-
-  const elsewhere = within(section, audited.claims).flatMap(claim => (claim.type === 'SCRIPT' || claim.type === 'SYMBOL' ? [claim.targets ?? []] : []))
+  const paths = subjectPathsOf(statements)
+  if (paths.length < LEAST_ANCHORS) return undefined
+  const others = within(section, audited.claims).flatMap(claim => (claim.type === 'SCRIPT' || claim.type === 'SYMBOL' ? [claim.targets ?? []] : []))
   const evidence = [direct(`it names ${paths.slice(0, 4).join(', ')}`)]
+
   const inner = innerFolderOf(paths, audited)
   if (inner !== undefined) {
-    const isMap = paths.filter(path => parentOf(path) === inner).length >= MAP_ENTRIES && statements.every(statement => !isDirective(statement))
-    const isWider = elsewhere.some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
+    const isMap = paths.filter(path => parentOf(path) === inner).length >= MAP_ENTRIES && statements.filter(isDirective).length < statements.length / 2
+    const isWider = others.some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
     return isMap || isWider ? undefined : { section, folder: inner, signal: `names only files in ${inner}/`, evidence }
   }
-  const outer = elsewhere.flat().some(target => isWithin(scope, target)) ? undefined : outerFolderOf(paths, audited)
+  const ownName = contentOf(nameOf(scope))
+  const concernsItself = others.flat().some(target => isWithin(scope, target)) || statements.some(({ content }) => ownName.some(word => content.includes(word)))
+  const outer = concernsItself ? undefined : outerFolderOf(paths, audited)
   return outer === undefined ? undefined : { section, folder: outer, signal: `names only files outside ${scope}/`, evidence }
+}
+
+/** The paths that the statements are about. None where they are a passing mention, or outnumbered by names that fit no file or several. */
+function subjectPathsOf(statements: Statement[]): string[] {
+  const certain = ({ claims }: Statement): string[] => pathsNamed(claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path))
+  // An argument in a sample command says little about the subject.
+  const naming = statements.filter(statement => isProse(statement) && certain(statement).length > 0)
+  const paths = unique(naming.flatMap(certain))
+  const uncertain = statements.flatMap(({ claims }) => claims).filter(claim => claim.type === 'PATH' && claim.targets?.length !== 1)
+  return naming.length >= statements.length * LEAST_SHARE && uncertain.length <= paths.length ? paths : []
 }
 
 async function byHistory(section: Section, changes: CoChange[], audited: Audited): Promise<Misplaced | undefined> {

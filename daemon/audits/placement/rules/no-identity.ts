@@ -23,6 +23,6 @@ function describesProject(statement: Statement): boolean {
   const { section } = statement.block
   const isOpening = section.depth === 0 || section === statement.file.document.sections.find(each => each.depth === 1)
   if (DEFINITION.test(statement.prose) && (isOpening || /^\W*(?:this|the) (?:repo|project|codebase|is)/i.test(statement.prose))) return true
-  const isStatement = statement.content.length >= 2 && !isDirective(statement) && !ABOUT_ITSELF.test(statement.prose) && !/^\W*see\b/i.test(statement.prose)
-  return isStatement && (isOpening || INTRODUCTION.test(section.title))
+  const isStatement = statement.content.length >= 2 && !ABOUT_ITSELF.test(statement.prose) && !/^\W*see\b/i.test(statement.prose)
+  return isStatement && ((isOpening && !isDirective(statement)) || INTRODUCTION.test(section.title))
 }

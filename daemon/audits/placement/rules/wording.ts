@@ -6,7 +6,7 @@ import { formatterOf, isFormattingRule } from '../low-value.js'
 import type { Audited, Rule } from '../types.js'
 
 const BAN_ON_A_MEANS = /^\W*(?:never|do not|don['’]t|avoid) (?:use|using|call|calling|import|importing)\b/i
-const ALTERNATIVE = /\b(?:instead|rather|prefer|use|unless|except|only)\b|[;—–:(]| - /i
+const ALTERNATIVE = /\b(?:instead|rather|prefer|use|unless|except|only|without)\b|[;—–:(]| - /i
 const PERSONA = /^\W*(?:you are|you're|act as|behave like) an? (?:[\w-]+,? ){0,6}(?:expert|senior|engineer|developer|programmer|architect|assistant|specialist)\b/i
 
 /** The hygiene checks that one sentence can fail. */
@@ -39,5 +39,5 @@ function isBareBan(statement: Statement, { statements }: Audited): boolean {
   if (!ban || isSafety(statement) || givesReason(statement) || ALTERNATIVE.test(statement.prose.slice(ban[0].length))) return false
   const at = statements.indexOf(statement)
   const neighbours = [statements[at - 1], statements[at + 1]].filter(other => other?.block.section === statement.block.section)
-  return !neighbours.some(other => other && !BAN_ON_A_MEANS.test(other.prose) && /\b(?:instead|prefer|use)\b/i.test(other.prose))
+  return !neighbours.some(other => other && !BAN_ON_A_MEANS.test(other.prose) && /\b(?:instead|prefer|use[sd]?|always)\b/i.test(other.prose))
 }
