@@ -132,7 +132,7 @@ const FAULTS = [
   { 'src/ui/CLAUDE.md': lines('```yaml', 'claude_md:', '  scope:', '    covers: [ui]', '  conventions: [{rule: r, why: 5, keywords: [a, b, c]}]', '```') },
 ]
 const lineEnds = fc.constantFrom(text => text, text => text.replaceAll('\n', '\r\n'), text => text.trimEnd())
-const options = { seed: 5, numRuns: Number(process.env.RUNS ?? 8), endOnFailure: true }
+const options = { seed: 5, numRuns: 8, endOnFailure: true }
 
 t.test('a second run finds the same, and fixing every FAIL gives COMPLIANT', async t => {
   const property = fc.asyncProperty(fc.shuffledSubarray<object>(FAULTS, { minLength: 2 }), lineEnds, async (faults, respell) => {

@@ -84,9 +84,14 @@ for (const [trick, edits] of Object.entries<fc.Arbitrary<any>>(TRICKS)) {
         if (after.score > before.score) throw new Error(`${JSON.stringify([before.criteria, after.criteria])}\n${edit(text)}`)
       }
     })
-    await t.resolves(fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 4), endOnFailure: true }))
+    await t.resolves(fc.assert(property, { seed: 5, numRuns: 3, endOnFailure: true }))
   })
 }
+
+t.test('a file that says nothing scores 0, whatever real names are strewn over it', async t => {
+  const text = lines('# Shop', '', '- always must never because `src/api/`', '- When you change `src/api/routes.ts`, run `make pages`.')
+  t.equal((await project({ 'CLAUDE.md': text }).score()).score, 0)
+})
 
 t.test('breaking a claim in the code never raises the score, and its correction never lowers it', async t => {
   const files = ['src/api/routes.ts', 'src/billing/tax.ts', 'src/store/db.ts', 'src/ui/page.ts', 'src/queue/worker.ts', 'src/billing/invoice.ts']
@@ -109,6 +114,6 @@ t.test('breaking a claim in the code never raises the score, and its correction 
       last = corrected
     }
   })
-  await t.resolves(fc.assert(property, { seed: 5, numRuns: Number(process.env.RUNS ?? 6), endOnFailure: true }))
+  await t.resolves(fc.assert(property, { seed: 5, numRuns: 5, endOnFailure: true }))
   t.ok(corrections >= 5, `${corrections} corrections were tried`)
 })

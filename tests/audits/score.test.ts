@@ -60,6 +60,7 @@ const CRITERIA: [string, string, string[], number][] = [
   ['patterns', 'keywords around a real name', ['Never always must `roundCents()` because gotcha constraint reason.'], 0],
   ['patterns', 'a description', [FACT], 0],
   ['actionability', 'a concrete rule', ['Put new handlers in `src/api/routes.ts`.'], 5],
+  ['actionability', "a rule on a tool's own task", ['After pulling, always run `npm ci` to refresh dependencies.'], 5],
   ['actionability', 'two that say when', CONDITIONAL.slice(0, 2), 10],
   ['actionability', 'three that say when', CONDITIONAL, 15],
   ['actionability', 'with vague advice', [...CONDITIONAL, '- Be careful with the database.'], 10],

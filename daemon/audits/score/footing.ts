@@ -6,7 +6,7 @@ import { unique } from '../../support/collections.js'
 import { isBoilerplate, isEmptyAdvice, tellsOfIncident } from '../prose/signals.js'
 import { isProse, isProven, type Statement } from '../prose/statements.js'
 import { contentOf, hasGrammar, readsAsProse } from '../prose/words.js'
-import type { Weighed } from './types.js'
+import type { Runnable, Weighed } from './types.js'
 
 const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
 /** A path, call or command that is not in a code span. */
@@ -19,14 +19,14 @@ const LEAST_INHERITED_CONTENT = 4
  * Decides which statements may earn points. `earlier` are those of the files that load ahead of this one.
  * Repetition is judged without code spans, so that swapping one name for another does not make a sentence new.
  */
-export async function weigh(statements: Statement[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
+export async function weigh(statements: Runnable[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
   const vocabulary = await snapshot?.memo('score vocabulary', async files => vocabularyOf(files.filesUnder('')))
   const said = new Set(earlier.filter(statement => statement.content.length >= LEAST_INHERITED_CONTENT).map(gistOf))
 
-  async function footingOf(statement: Statement): Promise<Weighed['footing']> {
+  async function footingOf(statement: Runnable): Promise<Weighed['footing']> {
     const { claims, code, content, prose } = statement
     if (claims.some(isInDoubt) || !readsAsProse(prose) || isIdle(statement)) return 'none'
-    if (claims.some(isProven)) return 'anchored'
+    if (claims.some(isProven) || statement.commands.length > 0) return 'anchored'
     if (!isProse(statement)) return 'none'
     if (!snapshot || !vocabulary) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'

@@ -7,6 +7,7 @@ import { isWithin } from '../../support/repo-path.js'
 import { type Statement, statementsOf } from '../prose/statements.js'
 import { weigh } from './footing.js'
 import { improvementOf } from './improvement.js'
+import { withCommands } from './invocations.js'
 import { applyRubric } from './rubric.js'
 import { isLocal, kindOf, scoredFiles, withImports } from './subjects.js'
 import type { FileScore, Subject } from './types.js'
@@ -56,7 +57,7 @@ export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, '
     const parts = withImports(file, files)
     const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
     async function subject(): Promise<Subject> {
-      const statements = await weigh(statementsIn(parts), statementsIn(earlier), snapshot)
+      const statements = await weigh(await withCommands(statementsIn(parts), snapshot), statementsIn(earlier), snapshot)
       return { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
     }
     return { file, inputs: [...parts, ...earlier], subject }

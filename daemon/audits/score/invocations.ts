@@ -3,16 +3,11 @@ import { sentencesOf } from '../../claims/sentences.js'
 import { commandsIn } from '../../claims/shell.js'
 import type { ShellCommand } from '../../claims/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
-import type { MemoryFile } from '../../model/source.js'
 import type { Files } from '../../repo/types.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { childOf, foldersUpFrom } from '../../support/repo-path.js'
-import { isContradicted, isProven } from '../prose/statements.js'
-
-export interface Invocation {
-  command: ShellCommand
-  /** What it runs, whatever the spelling: `npm test` and `npm run test -- -u` have one name. */
-  name: string
-}
+import { isContradicted, isProven, type Statement } from '../prose/statements.js'
+import type { Runnable } from './types.js'
 
 /** Tasks that a tool brings along, so that no manifest defines them. They are real wherever the tool's manifest is. */
 const BUILT_IN: [command: RegExp, manifests: string[]][] = [
@@ -29,17 +24,28 @@ const BUILT_IN: [command: RegExp, manifests: string[]][] = [
 const PYTHON_TOOL = /^(?:(?:uv|poetry|pdm) run (?:-\S+ )*|python3? -m )?(pytest|ruff|mypy|pyright|black|flake8|pre-commit|mkdocs)(?: |$)/
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|bun|python3?|ruby|uv run(?: python)?)$/
 
-/** The commands of a file that would run in this repository, in order. */
-export async function realInvocations(file: MemoryFile, claims: CheckedClaim[], files: Files): Promise<Invocation[]> {
-  const own = claims.filter(claim => claim.file === file.path)
-  const found: Invocation[] = []
-  for (const command of commandsIn(file.document, sentencesOf(file.document))) {
-    const inside = own.filter(claim => holds(command, claim.start))
-    if (inside.some(claim => isContradicted(claim) || (claim.verdict === 'STALE' && claim.modality === 'requires-present'))) continue
-    const name = scriptName(inside) ?? programName(command, inside) ?? (await builtInName(command, file.scope, files))
-    if (name) found.push({ command, name })
-  }
-  return found
+/**
+ * Adds to each statement the commands in it that would run in this repository. A command goes by what it runs:
+ * `npm test` and `npm run test -- -u` have one name.
+ */
+export async function withCommands(statements: Statement[], files: Files | undefined): Promise<Runnable[]> {
+  const commandsByBlock = groupBy(
+    unique(statements.map(({ file }) => file.document)).flatMap(document => commandsIn(document, sentencesOf(document))),
+    command => command.block,
+  )
+  return Promise.all(
+    statements.map(async statement => {
+      const written = (commandsByBlock.get(statement.block) ?? []).filter(command => holds(statement, command.start))
+      const names = files ? await Promise.all(written.map(command => realNameOf(command, statement, files))) : []
+      return { ...statement, commands: names.flatMap(name => name ?? []) }
+    }),
+  )
+}
+
+async function realNameOf(command: ShellCommand, { claims, file }: Statement, files: Files): Promise<string | undefined> {
+  const inside = claims.filter(claim => holds(command, claim.start))
+  if (inside.some(claim => isContradicted(claim) || (claim.verdict === 'STALE' && claim.modality === 'requires-present'))) return undefined
+  return scriptName(inside) ?? programName(command, inside) ?? (await builtInName(command, file.scope, files))
 }
 
 function scriptName(claims: CheckedClaim[]): string | undefined {

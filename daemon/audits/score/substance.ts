@@ -1,4 +1,3 @@
-import { isProven } from '../prose/statements.js'
 import type { Subject, Weighed } from './types.js'
 
 /** It tells the reader something about this repository. A lead-in does not: it is only as true as what follows it. */
@@ -7,6 +6,6 @@ export function hasSubstance({ footing, prose }: Weighed): boolean {
 }
 
 /** An empty file is short and never out of date, and deserves no points for either. */
-export function saysSomething({ statements, claims }: Subject): boolean {
-  return statements.some(hasSubstance) || claims.some(isProven)
+export function saysSomething({ statements }: Subject): boolean {
+  return statements.some(hasSubstance)
 }

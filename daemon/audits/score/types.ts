@@ -8,8 +8,13 @@ export type AntiPatternName = 'restates-code' | 'generic-advice' | 'one-off-inci
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F'
 export type FileKind = 'project' | 'local' | 'global' | 'package' | 'subfolder' | 'plugin'
 
+/** A statement, with the names of the real commands in it. */
+export interface Runnable extends Statement {
+  commands: string[]
+}
+
 /** A statement, with how far it is tied to the repository. */
-export interface Weighed extends Statement {
+export interface Weighed extends Runnable {
   /**
    * `anchored`: it names something that the repository holds. `topical`: plain prose in the repository's own terms.
    * `none`: anything else, and whatever is false, generic, repeated or a heap of keywords. Such a statement earns nothing.

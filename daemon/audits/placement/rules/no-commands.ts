@@ -1,6 +1,7 @@
 import { direct } from '../../../checks/outcomes.js'
 import { unique } from '../../../support/collections.js'
-import { realInvocations } from '../../score/invocations.js'
+import { isContradicted } from '../../prose/statements.js'
+import { withCommands } from '../../score/invocations.js'
 import { commandsSection, missingCommands } from '../../score/missing-commands.js'
 import { appendingTo, offer } from '../fixes.js'
 import { defersOn, isTopFile, loadedStatements } from '../top.js'
@@ -15,14 +16,10 @@ export const noCommands: Rule = {
   async check(audited) {
     const { file, site } = audited
     if (defersOn(/\bcommands\b/i, audited)) return []
-    const parts = unique([file, ...loadedStatements(audited).map(statement => statement.file)])
-    for (const part of parts) {
-      const claims = site.claimsOf(part)
-      // A command that memd cannot check may well be runnable.
-      if (claims.some(claim => claim.type === 'SCRIPT' && claim.verdict !== 'CONTRADICTED')) return []
-      if ((await realInvocations(part, claims, site.snapshot)).length > 0) return []
-    }
-    const missing = await missingCommands(file.scope, parts, site.snapshot)
+    const statements = await withCommands(loadedStatements(audited), site.snapshot)
+    // A command that memd cannot check may well be runnable.
+    const givesOne = statements.some(({ commands, claims }) => commands.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)))
+    const missing = givesOne ? [] : await missingCommands(file.scope, unique(statements.map(statement => statement.file)), site.snapshot)
     if (missing.length === 0) return []
     return [
       {

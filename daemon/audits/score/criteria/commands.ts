@@ -1,17 +1,16 @@
-import { holds } from '../../../claims/inlines.js'
+import { unique } from '../../../support/collections.js'
 import { isContradicted } from '../../prose/statements.js'
 import { readsAsProse } from '../../prose/words.js'
 import { stepFor } from '../awards.js'
-import { realInvocations } from '../invocations.js'
-import type { Criterion, Subject, Weighed } from '../types.js'
+import type { Criterion, Weighed } from '../types.js'
 
 export const commands: Criterion = {
   name: 'commands',
   max: 20,
-  async assess(subject) {
-    const { real, explained } = await commandsOf(subject)
+  assess({ statements, claims }) {
+    const { real, explained } = commandsOf(statements)
     // Each false command cancels a true one, so guessing does not pay.
-    const wrong = subject.claims.filter(claim => claim.type === 'SCRIPT' && isContradicted(claim)).length
+    const wrong = claims.filter(claim => claim.type === 'SCRIPT' && isContradicted(claim)).length
     const [standing, standingExplained] = [real.slice(wrong), explained.slice(wrong)]
     return {
       awards: [
@@ -26,19 +25,16 @@ export const commands: Criterion = {
 }
 
 /** One statement for each different command. */
-async function commandsOf({ parts, claims, statements, snapshot }: Subject): Promise<{ real: Weighed[]; explained: Weighed[] }> {
+function commandsOf(statements: Weighed[]): { real: Weighed[]; explained: Weighed[] } {
   const real = new Map<string, Weighed>()
   const explained = new Map<string, Weighed>()
-  for (const part of parts) {
-    for (const { command, name } of snapshot ? await realInvocations(part, claims, snapshot) : []) {
-      const at = statements.findIndex(statement => statement.file === part && holds(statement, command.start))
-      const statement = statements[at]
-      if (!statement || statement.claims.some(isContradicted)) continue
+  for (const [at, statement] of statements.entries()) {
+    for (const name of statement.claims.some(isContradicted) ? [] : statement.commands) {
       if (!real.has(name)) real.set(name, statement)
       if (!explained.has(name) && (isPurpose(statement) || introduces(statements[at - 1], statement))) explained.set(name, statement)
     }
   }
-  return { real: [...real.values()], explained: [...new Set(explained.values())] }
+  return { real: [...real.values()], explained: unique(explained.values()) }
 }
 
 function isPurpose({ content, prose, repeated }: Weighed): boolean {
