@@ -8,6 +8,9 @@ import { withProgress } from '../render/progress.js'
 import { interactive, print, printJson } from '../render/terminal.js'
 import { printApproval } from '../review.js'
 
+const UNPLACED = 'its repository was not found, so it is not checked against code'
+const HOW_TO_APPLY = 'Run `memd approve ID`, or `memd ltm` on a terminal.'
+
 export const run: Run = async (context, words, { all, keepDate, format }) => {
   const params = { cwd: context.cwd, context: words.join(' ').trim() || undefined, all: Boolean(all), keepDate: Boolean(keepDate) }
   const report = await withProgress('Auditing', context.api.call('ltm', params))
@@ -15,10 +18,10 @@ export const run: Run = async (context, words, { all, keepDate, format }) => {
   if (format === 'json') printJson(report)
   else {
     const unplaced = files.filter(file => file.tier === 'project' && !file.repository)
-    print(...renderProblems([...problems, ...unplaced.map(({ path }) => ({ file: path, message: 'its repository was not found, so it is not checked against code' }))]))
+    print(...renderProblems([...problems, ...unplaced.map(({ path }) => ({ file: path, message: UNPLACED }))]))
     if (findings.length === 0) print(allClear(report))
     else if (interactive) return exitCodeFor(await act(context, params, report))
-    else print(...renderLtmPage(report, findings), `${plural(findings.length, 'finding')} queued, and nothing changed. Run \`memd approve ID\`, or \`memd ltm\` on a terminal.`)
+    else print(...renderLtmPage(report, findings), `${plural(findings.length, 'finding')} queued, and nothing changed. ${HOW_TO_APPLY}`)
   }
   return exitCodeFor(findings)
 }
@@ -34,10 +37,14 @@ async function act({ api, cwd }: Context, params: LtmParams, report: LtmReport):
   const dismissed = decisions.flatMap(([{ id }, decision]) => (decision === 'dismiss' ? [id] : []))
   if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
 
-  const wordings = Object.fromEntries(decisions.flatMap(([{ finding }, decision]) => (typeof decision === 'object' && 'wording' in decision ? [[finding, decision.wording]] : [])))
+  const wordings = Object.fromEntries(
+    decisions.flatMap(([{ finding }, decision]) => (decision !== 'dismiss' && 'wording' in decision ? [[finding, decision.wording]] : [])),
+  )
   const { findings } = Object.keys(wordings).length > 0 ? await api.call('ltm', { ...params, wordings }) : report
   const idOf = (one: LtmFinding): string => findings.find(({ finding }) => finding === one.finding)?.id ?? one.id
-  const choices = decisions.flatMap(([finding, decision]) => (decision === 'dismiss' ? [] : [{ id: idOf(finding), option: 'option' in decision ? decision.option : 0 }]))
+  const choices = decisions.flatMap(([finding, decision]) =>
+    decision === 'dismiss' ? [] : [{ id: idOf(finding), option: 'option' in decision ? decision.option : 0 }],
+  )
   const approval = choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
 
   const settled = new Set([...dismissed, ...approval.applied.map(({ id }) => id)])

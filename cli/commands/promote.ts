@@ -11,6 +11,8 @@ import { wrap } from '../render/wrap.js'
 import { printApproval } from '../review.js'
 
 const BARE_WORDS = ['all', 'global', 'list', 'apply', 'project']
+const NONE = { one: 'no memories for this repo', all: 'no memories in any project', global: 'no memories for a global layer' }
+const QUEUED = 'Queued. `memd approve ID` promotes one, and then removes the memory and its line in MEMORY.md.'
 
 export const run: Run = async (context, words, options) => {
   const { apply, ...params } = requestOf(words, options)
@@ -19,14 +21,14 @@ export const run: Run = async (context, words, options) => {
   const exitCode = projects.some(project => project.falseClaims.length > 0) ? 1 : 0
   const items = projects.flatMap(project => project.memories.filter(item => item.id))
   if (options.format === 'json') printJson(report)
-  else if (projects.length === 0) print(params.scope === 'global' ? 'no memories for a global layer' : params.scope ? 'no memories in any project' : 'no memories for this repo')
+  else if (projects.length === 0) print(NONE[params.scope ?? 'one'])
   else {
     const isItemByItem = apply && interactive
     for (const project of projects) print(...renderProject(project, items, !isItemByItem))
     if (items.length === 0) print('Nothing to promote.')
     else if (params.list) print(`${plural(items.length, 'memory', 'memories')} can be promoted. Nothing was queued.`)
     else if (interactive) await choose(context, items, isItemByItem)
-    else print(...wrap('Queued. `memd approve ID` promotes one, and then removes the memory and its line in MEMORY.md.'), `SKIPPED (no explicit approval): ${items.length}`)
+    else print(...wrap(QUEUED), `SKIPPED (no explicit approval): ${items.length}`)
   }
   return exitCode
 }

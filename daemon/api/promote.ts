@@ -87,7 +87,9 @@ function reportOf({ paths }: Host, { folder, workspace, promotions, indexFaults,
   // With a root, diffs name the repository's files as its own.
   const queue = new Queue({ ...userQueue(paths).home, root: workspace?.root })
   const faults = (findings: Finding[]): Fault[] =>
-    findings.filter(finding => !queue.isDismissed(finding)).map(finding => ({ id: fixIdOf(finding), rule: finding.rule, file: finding.file, line: finding.line, reason: finding.reason }))
+    findings
+      .filter(finding => !queue.isDismissed(finding))
+      .map(finding => ({ id: fixIdOf(finding), rule: finding.rule, file: finding.file, line: finding.line, reason: finding.reason }))
   return {
     folder: displayPath(folder, undefined, paths),
     repository: workspace?.root ?? null,

@@ -56,5 +56,6 @@ function entryOf(file: LtmFile, block: Block, section: string): Entry {
   const [source = ''] = file.document.text.slice(start, block.outer.end).trimEnd().split(/[ \t]*[\r\n]+(?=\S)/)
   const [prefix = '', date, type] = DATED.exec(block.text) ?? []
   const text = source.slice(block.start - start + prefix.length)
-  return { file, start, end: start + source.length, line: block.line, section, pinned: PINNED.has(section), date, type, source, text, statement: statementOf(text) }
+  const place = { file, start, end: start + source.length, line: block.line, section }
+  return { ...place, pinned: PINNED.has(section), date, type, source, text, statement: statementOf(text) }
 }

@@ -47,7 +47,9 @@ function isTelling(term: string, { tokens, exact }: Statement): boolean {
 
 /** Who repeats a sentence but for one part means that part. */
 function differsInOnePlace(a: Statement, b: Statement): boolean {
-  const [first = [], second = []] = [a, b].map(({ tokens }) => tokens.filter(({ word }) => !ARTICLE.test(word)).map(({ word, term }) => term || word.toLowerCase()))
+  const [first = [], second = []] = [a, b].map(({ tokens }) =>
+    tokens.filter(({ word }) => !ARTICLE.test(word)).map(({ word, term }) => term || word.toLowerCase()),
+  )
   const shortest = Math.min(first.length, second.length)
   let [head, tail] = [0, 0]
   while (head < shortest && first[head] === second[head]) head++
@@ -89,7 +91,8 @@ function differsInOrder({ order: a }: Statement, { order: b }: Statement): boole
 function swapsRoles(a: Statement, b: Statement): boolean {
   const frameOf = ({ tokens }: Statement): string =>
     tokens.map(({ word, term }) => (term ? '*' : word.toLowerCase().replace(/^(?:the|an?|\.)$/, ''))).join('').replace(/\*+/g, '*')
-  const sequenceOf = ({ tokens }: Statement, other: Statement): string => tokens.filter(({ term }) => other.terms.has(term)).map(({ term }) => term).join(' ')
+  const sequenceOf = ({ tokens }: Statement, other: Statement): string =>
+    tokens.filter(({ term }) => other.terms.has(term)).map(({ term }) => term).join(' ')
   return frameOf(a) === frameOf(b) && sequenceOf(a, b) !== sequenceOf(b, a)
 }
 

@@ -104,6 +104,7 @@ export const OPPOSITES = [
 
 /** Words that narrow a statement, so that a note with one says something else than a note without. */
 export const QUALIFIERS = wordsIn(`
-  only except some most might out down back allow fail succeed remove sometimes rarely optional off local remote staging production development ci integration unit e2e nightly weekly daily
+  only except some most might out down back allow fail succeed remove sometimes rarely optional off
+  local remote staging production development ci integration unit e2e nightly weekly daily
   legacy old windows linux macos mac ios android mobile desktop admin internal external frontend backend read
 `)

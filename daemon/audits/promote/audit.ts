@@ -30,7 +30,9 @@ export async function auditProject(project: Project, installed: Skill[], paths: 
   const isOn = ({ rule }: Finding): boolean => isRuleOn(config, `promote/${rule}`)
   return {
     ...project,
-    promotions: shelf.memories.map(memory => promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, skills, paths, config }, shelf, problems)),
+    promotions: shelf.memories.map(memory =>
+      promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, skills, paths, config }, shelf, problems),
+    ),
     indexFaults: indexFaults(shelf).filter(isOn),
     falseClaims: files.flatMap(file => falseClaimsIn(file, claims.get(file.path) ?? [])).filter(isOn),
     // One broken settings.json may stand in the way of several memories.

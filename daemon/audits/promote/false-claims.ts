@@ -18,7 +18,8 @@ export async function claimsOf({ folder, workspace, index, links, memories }: Sh
   const claims = await verifyPersonal(workspace, files, file => written.get(file.path))
   // Memories refer to each other, and those paths are not the repository's.
   const listed = new Set(links.map(link => link.name))
-  const isMemory = ({ anchor }: CheckedClaim): boolean => listed.has(path.posix.normalize(anchor)) || (anchor.endsWith('.md') && fs.existsSync(path.join(folder, anchor)))
+  const isMemory = ({ anchor }: CheckedClaim): boolean =>
+    listed.has(path.posix.normalize(anchor)) || (anchor.endsWith('.md') && fs.existsSync(path.join(folder, anchor)))
   return groupBy(claims.filter(claim => !isMemory(claim)), claim => claim.file)
 }
 
@@ -31,6 +32,7 @@ export function falseClaimsIn(file: PersonalFile, claims: CheckedClaim[]): Findi
       proven: correction?.proven ?? false,
     }))
     const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
-    return findingIn(file, 'contradicted', id, { line, reason: `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`, evidence, fingerprint, fixes })
+    const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
+    return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
   })
 }

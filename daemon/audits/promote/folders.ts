@@ -9,7 +9,7 @@ import { dashed, folderNamesOf } from './folder-name.js'
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json'
 
-export function projectsFolder(paths: Paths): string {
+function projectsFolder(paths: Paths): string {
   return path.join(paths.claudeDir, 'projects')
 }
 

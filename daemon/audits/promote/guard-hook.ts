@@ -16,7 +16,9 @@ export function placeGuard(candidate: Candidate, rule: GuardRule): Placement[] {
     const settings = claudeFile(candidate, layer, 'settings.json')
     // A repository's settings are shared, so they hold no path of this machine.
     const command =
-      layer === 'project' ? `node "\${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/${name}.mjs"` : `"$(command -v node || echo ${quoted(process.execPath)})" ${quoted(script.file)}`
+      layer === 'project'
+        ? `node "\${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/${name}.mjs"`
+        : `"$(command -v node || echo ${quoted(process.execPath)})" ${quoted(script.file)}`
     const create: Operation = { kind: 'create', file: script.file, text: guardScript(rule), executable: true }
     return { where: `a PreToolUse hook in ${settings.shown}`, operations: [create, ...register(settings, command)] }
   })

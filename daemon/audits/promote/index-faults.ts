@@ -37,9 +37,10 @@ function danglingLinks({ folder, index, links }: Shelf): Finding[] {
 function repeatedLinks({ index, links }: Shelf): Finding[] {
   if (!index) return []
   return [...groupBy(links, link => link.name)].flatMap(([name, [, ...repeats]]) =>
-    repeats.map((link, at) =>
-      findingIn(index, 'duplicate', `${name} ${at}`, { line: link.line, reason: `lists ${name} again`, fixes: fix('remove the repeat', unlink(index, link)) }),
-    ),
+    repeats.map((link, at) => {
+      const fixes = fix('remove the repeat', unlink(index, link))
+      return findingIn(index, 'duplicate', `${name} ${at}`, { line: link.line, reason: `lists ${name} again`, fixes })
+    }),
   )
 }
 
@@ -60,7 +61,8 @@ function orphans({ folder, index, links, memories }: Shelf): Finding[] {
     const operation: Operation = index
       ? appendAt(index.absolute, text, text.length, line, !endsWithList(index.document, text.length))
       : { kind: 'create', file: path.join(folder, INDEX), text: `${line}\n` }
-    return findingIn(memory.file, 'orphan', '', { reason: `is not listed in ${INDEX}, so the agent does not know of it`, fixes: fix(`list it in ${INDEX}`, operation) })
+    const reason = `is not listed in ${INDEX}, so the agent does not know of it`
+    return findingIn(memory.file, 'orphan', '', { reason, fixes: fix(`list it in ${INDEX}`, operation) })
   })
 }
 

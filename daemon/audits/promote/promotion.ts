@@ -27,7 +27,11 @@ export function promotionOf(candidate: Candidate, shelf: Shelf, problems: Proble
   if (!place || held) return { memory, ...fit, held }
   try {
     const placements = place()
-    const fixes = placements.map(({ where, operations }): Fix => ({ title: `promote to ${where}`, operations: [...operations, ...removalOf(memory, shelf)], proven: false }))
+    const fixes = placements.map(({ where, operations }): Fix => ({
+      title: `promote to ${where}`,
+      operations: [...operations, ...removalOf(memory, shelf)],
+      proven: false,
+    }))
     // The id follows the text, so an approval never promotes words that the user has not seen.
     const fingerprint = digest(memory.file.document.text)
     const finding = findingIn(memory.file, fit.target, fingerprint, { reason: `can be promoted: ${fit.why}`, fingerprint, fixes })

@@ -39,5 +39,6 @@ function choose(sections: Section[], { title, alike, topic = '' }: SectionChoice
     .map(({ section, terms }) => ({ section, share: sharedTerms(terms, wanted).length / Math.max(1, terms.size) }))
     .filter(({ share }) => share >= 0.5)
     .sort((a, b) => b.share - a.share)
-  return onTopic[0]?.section ?? usable.find(section => section.title.toLowerCase() === title.toLowerCase()) ?? usable.find(section => alike?.test(section.title))
+  const named = usable.find(section => section.title.toLowerCase() === title.toLowerCase())
+  return onTopic[0]?.section ?? named ?? usable.find(section => alike?.test(section.title))
 }

@@ -40,7 +40,8 @@ function installedPlugins(folder: string): string[] | undefined {
   try {
     const list = parseJson(readText(path.join(folder, 'installed_plugins.json')) ?? 'null')
     if (!isRecord(list) || !isRecord(list.plugins)) return undefined
-    return Object.values(list.plugins).flat().flatMap(install => (isRecord(install) && typeof install.installPath === 'string' ? [install.installPath] : []))
+    const installs = Object.values(list.plugins).flat()
+    return installs.flatMap(install => (isRecord(install) && typeof install.installPath === 'string' ? [install.installPath] : []))
   } catch {
     return undefined
   }

@@ -27,7 +27,8 @@ export const user: Target = {
     const why = memory.type === 'user' ? 'it is about you, not this repository' : whyGeneral(candidate)
     const section = memory.type === 'user' ? { title: 'About Me', alike: /\babout\b|profile|who i am/i } : { title: 'Preferences', alike: /preference|working style|rules/i }
     if (why === undefined) return undefined
-    return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), { ...section, topic: memory.summary }, memory)) }
+    const choice = { ...section, topic: memory.summary }
+    return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
   },
 }
 
@@ -36,5 +37,6 @@ function whyGeneral(candidate: Candidate): string | undefined {
   if (type !== 'reference' && saysEverywhere(candidate)) return 'it says that it holds in any repository'
   const opening = [summary, ...rules.slice(0, 1)].join('\n')
   if (type !== 'feedback' || isAboutHere(candidate) || CODE_NAME.test(opening) || PRODUCT.test(summary.replace(/\b[A-Z]{3,}\b(?= [a-z])/g, '')) || LOCAL_SETUP.test(gistOf(candidate.memory))) return undefined
-  return sharedTerms(termsOf(`${name.replace(/[-_.]/g, ' ')} ${summary} ${rules[0] ?? ''}`), CONDUCT).length > 0 ? 'it is about how to work with you, and names nothing in this repository' : undefined
+  const isConduct = sharedTerms(termsOf(`${name.replace(/[-_.]/g, ' ')} ${opening}`), CONDUCT).length > 0
+  return isConduct ? 'it is about how to work with you, and names nothing in this repository' : undefined
 }

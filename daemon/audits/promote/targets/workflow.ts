@@ -17,13 +17,16 @@ export const workflow: Target = {
     const { memory } = candidate
     const isPointer = memory.type === 'reference' && /https?:\/\/(?!localhost)/.test(memory.body)
     if (isPointer || !isQuirk(memory)) return undefined
-    return { why: 'it is a quirk of building or testing this repository', place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)] }
+    const why = 'it is a quirk of building or testing this repository'
+    return { why, place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)] }
   },
 }
 
 /** A wish about testing is a preference. A quirk tells of something that goes wrong, or names the thing to run or set. */
 function isQuirk({ name, type, summary, rules }: Memory): boolean {
   const opening = [summary, ...rules.slice(0, 2)].join('\n')
-  if (BUILD_OR_TEST.test(`${name.replace(/[-_]/g, ' ')}\n${summary}`)) return FAILURE.test(opening) || (type !== 'reference' && DEMAND.test(opening) && SETTING.test(opening))
+  if (BUILD_OR_TEST.test(`${name.replace(/[-_]/g, ' ')}\n${summary}`)) {
+    return FAILURE.test(opening) || (type !== 'reference' && DEMAND.test(opening) && SETTING.test(opening))
+  }
   return commandsNamedIn(opening).length > 0 && (FAILURE.test(opening) || (type === 'feedback' && BUILD_OR_TEST.test(opening)))
 }
