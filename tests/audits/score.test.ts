@@ -173,7 +173,7 @@ t.test('the diff stays small, spares safety lines, and is only for C or lower', 
 })
 
 t.test('grades', async t => {
-  t.same([100, 90, 85, 70, 65, 50, 45, 30, 25, 0].map(gradeOf), [...'AABBCCDDFF'.split('')])
+  t.same([100, 90, 85, 70, 65, 50, 45, 30, 25, 0].map(gradeOf), 'AABBCCDDFF'.split(''))
 })
 
 t.test('the cache keeps watched repositories, and survives damage and rival writers', async t => {

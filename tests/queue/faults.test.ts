@@ -37,7 +37,7 @@ async function promotion({ repo, home, env }) {
     state: () => contents(folder),
     approve: interrupt => memd(repo, ['approve', id], { NODE_OPTIONS: `--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}`, INTERRUPT: JSON.stringify(interrupt) }),
     /** Spares the wait until the locks of the dead process count as stale. */
-    async recover() {
+    recover: async () => {
       for (const lock of ['journal.json.lock', 'user/queue.json.lock'].map(name => path.join(env.MEMD_HOME, name))) if (fs.existsSync(lock)) fs.utimesSync(lock, 0, 0)
       await call('queue')
     },
@@ -52,7 +52,7 @@ async function atEachStep(t, check) {
     for (let at = first, outcome; (outcome = await check(await promotion(box), at)); at += 2) outcomes.add(outcome)
   }
   await Promise.all([lane(1), lane(2)])
-  return [...outcomes].sort()
+  return [...outcomes].map(String).sort()
 }
 
 const withLine = (files, name, line) => ({ ...files, [name]: files[name] + line })
@@ -134,7 +134,7 @@ t.test('approvals at once apply each fix once', async t => {
   const id = await queueFix(repo, [swapText(path.join(repo.root, 'CLAUDE.md'), '', 'Inserted.\n')])
   const runs = await Promise.all([1, 2, 3].map(() => memd(repo, ['approve', id, '--all', '--no-stamp'])))
   t.equal(repo.read('CLAUDE.md'), '- Use `lib/a.ts`.\n- Use `lib/b.ts`.\n\n## Notes\nInserted.\n')
-  t.strictSame(runs.map(run => Number(/APPROVED: (\d)/.exec(run.stdout)?.[1] ?? 0)).sort(), [0, 0, 3])
+  t.strictSame(runs.map(run => Number(/APPROVED: (\d)/.exec(run.stdout)?.[1] ?? 0)).sort((a, b) => a - b), [0, 0, 3])
   t.strictSame(repo.json('queue').fixes, [])
 })
 

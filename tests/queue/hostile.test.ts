@@ -159,7 +159,7 @@ t.test('a file past the size limit, an import cycle and extreme nesting cost onl
   })
   const { claims, problems } = repo.json('verify')
   t.strictSame(claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => `${claim.file} ${claim.anchor}`), ['CLAUDE.md src/a.ts'])
-  const causes = problems.map(({ file, message }) => `${file} ${/2 MB|nested too deeply|cycle/.exec(message)}`)
+  const causes = problems.map(({ file, message }) => `${file} ${/2 MB|nested too deeply|cycle/.exec(message)?.[0]}`)
   t.strictSame(causes, ['big/CLAUDE.md 2 MB', 'brackets/CLAUDE.md nested too deeply', 'lists/CLAUDE.md nested too deeply', 'quotes/CLAUDE.md nested too deeply', 'two.md cycle'])
   t.match(repo.memd('approve', '--all'), { status: 0, stdout: /APPROVED: 1 / })
 })
