@@ -4,7 +4,7 @@ import type { Modality, Outcome } from '../model/claim.js'
 import { removalOf } from '../repo/succession.js'
 import type { History, Snapshot } from '../repo/types.js'
 import { plural } from '../support/text.js'
-import { foldersUpFrom, isTestPath, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
+import { foldersUpFrom, isTestPath, isWithin, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { confirmed, inferred, stale, unverifiable } from './outcomes.js'
 import { absentOutcome } from './path/absent.js'
 import { goneOutcome } from './path/gone.js'
@@ -26,12 +26,13 @@ export const pathKind: ClaimKind<PathDetail> = { type: 'PATH', extract: extractP
 
 async function check(question: Question<PathDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
   const { anchor, detail, modality, file } = question
-  const reference = referenceOf(anchor, detail, file)
+  const reference = withLiteralAt(referenceOf(anchor, detail, file), snapshot)
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder
   if (anchor.startsWith('#')) return detail.form === 'link' && file.kind !== 'personal' && anchor.length > 1 ? sectionOutcome(file.path, anchor.slice(1), snapshot) : undefined
   if (!/[\p{L}\d]/u.test(reference.path)) return undefined
   if (/^[~$%]/.test(reference.path) || modality === 'external') return looksLikeFile ? unverifiable('outside this repository') : undefined
   if (modality === 'requires-absent') return absentOutcome(reference, snapshot)
+  if (namesTheProject(question, snapshot)) return undefined
 
   const found = resolve(snapshot, reference)
   if (found?.by === 'home') return presentOutcome(question, reference, found, snapshot)
@@ -39,6 +40,20 @@ async function check(question: Question<PathDetail>, snapshot: Snapshot): Promis
   if (excuse) return found ? presentOutcome(question, reference, found, snapshot) : looksLikeFile && modality !== 'past' ? unverifiable(excuse) : undefined
   if (found) return (await lookAlikeOutcome(question, reference, found, snapshot)) ?? presentOutcome(question, reference, found, snapshot)
   return missingOutcome(question, reference, snapshot)
+}
+
+/** An `@` in front is an import or an alias, unless the file's own name starts with it. */
+function withLiteralAt(reference: Reference, snapshot: Snapshot): Reference {
+  const literal = { ...reference, prefix: '', path: `@${reference.path}` }
+  return reference.prefix === '@' && resolve(snapshot, literal) ? literal : reference
+}
+
+/** The top of a tree is no folder if its entries lie directly where the tree starts. */
+function namesTheProject({ anchor, detail, file }: Question<PathDetail>, snapshot: Snapshot): boolean {
+  const isAt = (folder: string, name: string): boolean => foldersUpFrom(file.scope).some(base => snapshot.kind(resolveFrom(base, folder + name) ?? '\0'))
+  const children = detail.children ?? []
+  const countAt = (folder: string): number => children.filter(child => isAt(folder, child)).length
+  return countAt('') * 2 > children.length && countAt('') > countAt(`${anchor}/`)
 }
 
 async function presentOutcome({ detail, modality }: Question<PathDetail>, reference: Reference, found: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
@@ -54,22 +69,25 @@ async function presentOutcome({ detail, modality }: Question<PathDetail>, refere
 
 /** An abbreviation that fits something today may have meant another file, which is gone. */
 async function lookAlikeOutcome(question: Question<PathDetail>, reference: Reference, found: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
-  if (question.modality === 'example' && !isSourceFile(reference.path)) return undefined
+  if (question.detail.followsTemplate || (question.modality === 'example' && !isSourceFile(reference.path))) return undefined
   if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
   const history = await snapshot.history()
   const name = nameOf(reference.path)
   if (!reference.isGlob && history.everNamed(name).length === snapshot.named(name).length) return undefined
   const then = history.at(await question.writtenAt(reference.path))
   const meant = resolve(then, reference)
-  if (!meant || meant.paths.some(path => snapshot.kind(path))) return undefined
+  if (!meant || meant.paths.some(path => snapshot.kind(path)) || isChanceEnding(reference, meant)) return undefined
+  // The memory file may have moved with its folder, so a match there is trusted over one outside.
+  const isOwn = (path: string): boolean => isWithin(reference.file.scope, path)
+  if (found.paths.some(isOwn) && !meant.paths.some(isOwn)) return undefined
 
   const isBare = !reference.path.includes('/') && reference.form !== 'tree'
   if (isBare && reference.form === 'argument' && !isSourceFile(name)) return undefined
   // A name that several files had is a kind of file, not one file.
   if (isBare && (then.named(name).length > 1 || meant.by === 'tail' || question.modality === 'example') && !(meant.by === 'home' && reference.file.scope && isSourceFile(name))) return undefined
-  const outcome = await goneOutcome(reference, meant, snapshot, history)
+  const outcome = await goneOutcome(question, reference, meant, snapshot)
   const stillFits = outcome?.targets?.some(path => found.paths.includes(path))
-  if (!outcome || (stillFits && (isBare || meant.by === 'tail' || found.by === 'context'))) return undefined
+  if (outcome?.verdict !== 'CONTRADICTED' || (stillFits && (isBare || meant.by === 'tail' || found.by === 'context'))) return undefined
   return (await snapshot.ignored(meant.paths[0] ?? '')) ? undefined : outcome
 }
 
@@ -78,7 +96,7 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder || reference.path.includes('/')
   const elsewhere = await outOfSight(places, snapshot)
   // Asked before history, so that one scan of the code serves all claims.
-  const mayBeMadeAtRunTime = hasFileExtension(reference.path) ? !isSourceFile(reference.path) : /^\.\w/.test(reference.path)
+  const mayBeMadeAtRunTime = hasFileExtension(reference.path) ? !isSourceFile(reference.path) : /^\.\w/.test(reference.path) || (reference.isFolder && reference.path.includes('/'))
   const usedBy = mayBeMadeAtRunTime && !reference.isGlob && reference.form !== 'link' ? snapshot.mentions(reference.path) : []
 
   const [history, users] = await Promise.all([snapshot.history(), usedBy])
@@ -88,8 +106,10 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
   if (isIgnored) return looksLikeFile || reference.path.startsWith('.') ? unverifiable('ignored by git, so it need not be there') : undefined
   if (elsewhere) return elsewhere
 
-  const gone = meant && (await goneOutcome(reference, meant, snapshot, history))
-  const user = users.find(one => isSourceFile(one) && !isTestPath(one))
+  const gone = meant && (await goneOutcome(question, reference, meant, snapshot))
+  if (gone && gone.verdict !== 'CONTRADICTED') return gone
+  // Build and deployment settings name a folder that no commit has if something makes it.
+  const user = users.find(one => !isTestPath(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)))
   if (gone && user) return stale(...gone.evidence, inferred(`${user} still names it, so it may be made at run time`))
   if (gone && question.modality === 'example' && !reference.path.includes('/') && reference.form !== 'link') return stale(...gone.evidence, inferred('as an example of a name it may still serve'))
   if (user) return looksLikeFile ? unverifiable(`not in the repository, but ${user} names it`) : undefined
@@ -104,7 +124,7 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   if (!couldHaveExisted || !isMarked) return undefined
   const written = await question.writtenAt(reference.path)
   const meant = resolve(history.at(written), reference)
-  if (meant) return meant
+  if (meant) return isChanceEnding(reference, meant) ? undefined : meant
   // A skill may be written for any project, and then meets an old path of this one only by chance.
   if (question.modality !== 'requires-present' || reference.isGlob || (reference.file.kind === 'skill' && !reference.path.includes('/'))) return undefined
 
@@ -114,6 +134,16 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   const removal = former.map(path => removalOf(history, path)).find(step => step !== undefined)
   if (removal === undefined || !(isSpecific || reference.isFolder || isSourceFile(name) || reference.form === 'link' || reference.form === 'tree' || removal > written)) return undefined
   return resolve(history.at(removal - 1), reference)
+}
+
+/** Fixtures and examples hold every kind of name: plain words, or what a skill shows its users, can end one of their paths by chance. */
+function isChanceEnding({ path, prefix, isFolder, file }: Reference, { by, base }: Resolution): boolean {
+  // `@scope/ui/select` is what a package exports, wherever the file lies.
+  if (by === 'tail' && prefix === '@' && !hasFileExtension(path)) return true
+  // A route may once have been a folder below the router's own.
+  if (prefix === '/' && base !== '' && !isFolder && !hasFileExtension(path)) return true
+  const isLoose = (!isFolder && !hasFileExtension(path)) || (file.kind === 'skill' && path.split('/').length <= 2 && !isSourceFile(path))
+  return by === 'tail' && isLoose && (isTestPath(`${base}/`) || /(?:^|\/)(?:examples?|samples?|demos?)\//.test(`${base}/`))
 }
 
 /** Inside a submodule, or behind a link, memd does not see what the tree holds. */

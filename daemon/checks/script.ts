@@ -46,7 +46,7 @@ async function checkName(question: Question<ScriptDetail>, snapshot: Snapshot): 
   for (const { runner, call } of runners) {
     if ((await foldersDefining(runner, then, folders, call.name)).length === 0) continue
     if ((await foldersDefining(runner, snapshot, allFolders(runner, snapshot), call.name)).length > 0) return undefined
-    return removalOf({ ...question, detail: { call } }, runner, history, folders)
+    return removalOf({ ...question, detail: { call } }, runner, snapshot, folders)
   }
   return undefined
 }

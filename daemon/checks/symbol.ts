@@ -2,6 +2,7 @@ import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from '../cl
 import type { Outcome } from '../model/claim.js'
 import type { Snapshot } from '../repo/types.js'
 import { isTestPath } from '../support/repo-path.js'
+import { unlessInHindsight } from './hindsight.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from './outcomes.js'
 import { referenceOf } from './path/reference.js'
 import { resolve } from './path/resolve.js'
@@ -70,7 +71,8 @@ async function missingOutcome(question: SymbolQuestion, name: string, snapshot: 
   const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
   if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
   const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
-  return successor ? { ...outcome, correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { ...outcome, gone: true }
+  const remedy = successor ? { correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { gone: true }
+  return unlessInHindsight({ ...outcome, ...remedy }, removal.step, question, snapshot)
 }
 
 async function stillThere(name: string, path: string, snapshot: Snapshot): Promise<boolean> {

@@ -9,6 +9,8 @@ export interface Question<Detail> {
   modality: Modality
   detail: Detail
   file: Pick<MemoryFile, 'path' | 'scope' | 'kind'>
+  /** The words with which its sentence denies something or looks back, if it does. */
+  contrast?: string
   /** The step of history since which `text` (by default the anchor) has stood in the file. */
   writtenAt(text?: string): Promise<number>
 }

@@ -27,6 +27,7 @@ interface Sign {
 
 const NEGATION = String.raw`(?:never|don'?t|do not|must not|should not|shouldn'?t|no longer)`
 const ARTICLES = String.raw`(?:(?:the|a|an|any|your|our|its|file|files|folder|directory|local|real) )*`
+const ILLUSTRATES = String.raw`\b(?:like|such as|e\.g\.|for example),? (?:§,? (?:and |or )?)*$`
 const pattern = (source: string): RegExp => new RegExp(source)
 
 /** The first that fits decides. */
@@ -45,6 +46,12 @@ const SIGNS: Sign[] = [
     tail: /^[ )]*(?:(?!(?:before|after|when|if|once|until|unless|because|so|that|they|it|and|or|to|for|in|of) )[\w-]+ ){0,3}?(?:\(|[-—–:] )?(?:(?:was|were|has been|have been|is|are|got) (?:\w+ )?(?:removed|deleted|retired|dropped|renamed|replaced|superseded|gone|obsolete|moved|merged|split|folded)|no longer|(?:does not|doesn'?t|do not|don'?t) exist|used to (?:be|live|hold|contain)|(?:removed|deleted|retired|gone|obsolete)(?:[).,;]|$| in\b)|(?:is|are) now (?:called |named )?§)/,
   },
   {
+    // A tale in the past tense: "PR #12 inverted `x`", "`x` rejected the value".
+    modality: 'past',
+    lead: /[\w#.]\d\)? (?:\w+ly )?\w{3,}ed (?:the )?$/,
+    tail: /^ (?!(?:need|feed|seed|speed|embed|exceed) )\w{3,}ed (?:§|the |an? |all |every )/,
+  },
+  {
     modality: 'external',
     before: /\b(?:upstream|(?:in|from|of) (?:that|the other|another|their|a separate|a sibling|the \S+) (?:repo|repository)\b|(?:user|consumer|customer|client)s?'s? (?:project|repo|machine|app|home|workspace)|on (?:your|the user's) machine|(?:downstream|consuming|generated|target|scaffolded) (?:project|repo|app)s?)[^;]*$/,
     tail: /^[ )]*(?:\w+ )?\(?(?:(?:in|from|of) (?:that|the other|another|their|a separate|a sibling|the (?!same|current|main|root)\S+) (?:repo|repository)\b(?! root)|upstream|in (?:the user'?s|their|the consuming|the target|the generated) )/,
@@ -53,11 +60,13 @@ const SIGNS: Sign[] = [
   {
     modality: 'avoided',
     lead: pattern(String.raw`(?:\b(?:avoid|avoiding|instead of|rather than|not|never|no|nor|without|over|unlike|forbids?|bans?|vs\.?)|${NEGATION}(?: \w+)? (?:use|call|import|run|(?:re-?)?create|(?:re-?)?add|re-?introduce|restore|commit|bring back|write|put|place|introduce|rely|reach|reference|pass|name)(?: (?!in\b|and\b|but\b|use\b|see\b)\w+){0,4}|❌|✗)(?: (?:use|\w+ing|the|a|an|any|raw|bare|plain|direct|in|under))* ?:? ?$`),
+    before: pattern(String.raw`(?:${NEGATION}|\bavoid)\b[^;:—§]*${ILLUSTRATES}`),
     tail: /^[ )]*(?:is|are) (?:banned|forbidden|prohibited|discouraged|deprecated|not (?:used|allowed|supported|needed))/,
   },
   {
     modality: 'generated',
     lead: /\b(?:writes?|written|outputs?|generates?|generated|auto-generated|produces?|produced|emits?|emitted|creates|created|saves|saved|stores|dumps?|caches|cached|downloads|downloaded|builds|built|compiles|compiled|git-?ignored|ignored|untracked|temporary|logs|logged|clones|cloned|installs|installed|persists|persisted)(?: [\w-]+){0,3}? ?(?:(?<=\b(?:to|into|at|under|in|as|the|a|an|[a-z]+[sd]|write|output)) ?)?[:(→]? ?$/,
+    before: /\b(?:ignore|exclude)\b(?:[^;§]*:)? (?:§,? (?:and |or )?)*$/,
     tail: /^[ )]*(?:[\w-]+ )?(?:\(|[-—–:] |is |are |gets |will be )(?:\w+,? ){0,2}?(?:auto-?)?(?:generated|git-?ignored|ignored|untracked|not (?:committed|tracked|checked in)|created|built|written|build output|local[- ]only)\b/,
   },
   {
@@ -90,6 +99,8 @@ export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modal
 
 function fits(sign: Sign, around: Surroundings): boolean {
   if (!(['lead', 'tail', 'before', 'after'] as const).some(part => sign[part]?.test(around[part]))) return false
+  // In "they are banned in `x`; do not bring them back", `x` is only the place.
+  if (sign.modality === 'requires-absent' && /\b(?:in|at|by|see|under|to) (?:the )?$/.test(around.lead) && !sign.lead?.test(around.lead)) return false
   // "Generated from `x`" and "built with `x`" name the source, which is there.
   if (sign.modality === 'generated' && /\b(?:from|by|with|using|via|on|for|and|see) (?:the )?$/.test(around.lead) && !sign.tail?.test(around.tail)) return false
   if (sign.modality === 'past' && /\b(?:by|with|to|into|of|now|use|see) (?:the )?$/.test(around.lead) && !/\bout of $/.test(around.lead) && !sign.tail?.test(around.tail)) return false

@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { type Command, parse } from 'unbash'
 import type { Block, Document } from '../model/document.js'
 import { isRecord } from '../support/collections.js'
+import { holds } from './inlines.js'
 import { isTreeListing } from './tree-listing.js'
 import type { Sentence, ShellCommand, Word } from './types.js'
 
@@ -15,6 +16,7 @@ export function commandsIn(document: Document, sentences: Sentence[]): ShellComm
   const inline = sentences.flatMap(sentence =>
     sentence.inlines
       .filter(({ kind, value }) => kind === 'code' && /\s/.test(value) && looksLikeCommand(value))
+      .filter(({ start }) => !sentence.inlines.some(link => link.kind === 'link' && /^https?:/.test(link.value) && holds(link, start)))
       .flatMap(({ value, valueStart }) => parseCommands(value.replace(/[\r\n]/g, ' '), valueStart, { block: sentence.block, sentence })),
   )
   return [...fenced, ...inline].sort((a, b) => a.start - b.start)

@@ -34,6 +34,8 @@ export interface Outcome {
   candidates?: string[]
   /** The thing is gone with no successor, so an item that says nothing else may be removed. */
   gone?: boolean
+  /** The anchor is a link or a whole path, so it meant this repository whatever the text around it describes. */
+  spelledOut?: boolean
   /** Repository paths that the claim turned out to mean, or that define what it names. */
   targets?: string[]
   /** For STALE: the month (YYYY-MM) in which it last held. */

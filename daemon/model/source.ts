@@ -18,8 +18,11 @@ export interface MemoryFile {
   importedBy: string[]
   /** Bytes ÷ 4. */
   tokens: number
-  /** Set for a file in a fixture or template: `certain` if it has its own manifest, `possible` if its anchors must decide. */
-  foreign?: 'certain' | 'possible'
+  /**
+   * Set for a file that does not describe this project as it is. In a fixture or template it is `certain` if that has its own
+   * manifest, and `possible` if its anchors must decide. A record of earlier work is `past`.
+   */
+  foreign?: 'certain' | 'possible' | 'past'
   document: Document
 }
 

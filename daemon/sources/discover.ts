@@ -9,7 +9,7 @@ import { globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf, type Sighting } from './collection.js'
-import { foreignness, isInDependency } from './foreign.js'
+import { foreignness, isInDependency, isWorkRecord } from './foreign.js'
 import { settingsOf } from './settings.js'
 import type { Agent, Place, Sources } from './types.js'
 
@@ -43,7 +43,7 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
   }
   const sources = await new Collection(shelf).gather(sightings)
   for (const file of sources.files) {
-    const foreign = foreignness(snapshot, file.scope)
+    const foreign = isWorkRecord(file) ? 'past' : foreignness(snapshot, file.scope)
     if (foreign) file.foreign = foreign
     // An AGENTS.md that comes with a skill is part of that skill.
     if (/(^|\/)\.[\w-]+\/skills\/[^/]/.test(file.scope)) file.kind = 'skill'

@@ -9,6 +9,17 @@ const SAMPLE_FOLDER =
 const MANIFEST =
   /^_?(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json)(\.\w+)?$/
 
+const RECORD_FOLDER =
+  /\/(?:plans?|prps?|prds?|specs?|epics?|issues?|tasks?|tickets?|todos?|reports?|reviews?|audits?|research|investigations?|sessions?|handoffs?|logs?|history|retros?|completed|done|archived?|tmp|scratch)\//i
+const LOADED_FOLDER = /^(?:rules|skills|agents|commands|output-styles|agent-memory(?:-local)?)\//
+
+/** Plans, reports and notes of a day pile up in `.claude/`. No agent loads them unasked, and they speak of the code as it was then. */
+export function isWorkRecord({ path, importedBy }: MemoryFile): boolean {
+  const inside = /(?:^|\/)\.claude\/(.*)/.exec(path)?.[1]
+  if (inside === undefined || LOADED_FOLDER.test(inside) || importedBy.length > 0) return false
+  return RECORD_FOLDER.test(`/${inside}`) || /\d{4}-?\d\d-?\d\d|(?:issue|pr)[-_]?\d+/i.test(inside)
+}
+
 export function isInDependency(path: string): boolean {
   return DEPENDENCY_FOLDER.test(path)
 }

@@ -1,5 +1,6 @@
 import { CLAIM_KINDS } from '../checks/index.js'
 import type { ClaimKind } from '../checks/types.js'
+import { contrastNear } from '../claims/contrast.js'
 import { countOpinions } from '../claims/opinions.js'
 import { readingOf } from '../claims/reading.js'
 import type { Draft } from '../claims/types.js'
@@ -14,6 +15,7 @@ export interface Candidate {
   claim: Claim
   kind: ClaimKind<unknown>
   detail: unknown
+  contrast?: string
   /** Equal for the same question, wherever in the file it stands. */
   key: string
 }
@@ -45,7 +47,9 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
         const identity = [file.path, kind.type, anchor, facts.wording].join('\0')
         seen.set(identity, (seen.get(identity) ?? 0) + 1)
         const claim = claimOf(draft, { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor }, facts)
-        return { claim, kind, detail: draft.detail, key: digest(place, order, anchor, draft.modality, JSON.stringify(draft.detail ?? null)) }
+        const { detail, modality } = draft
+        const contrast = contrastNear(draft, draft.sentence)
+        return { claim, kind, detail, contrast, key: digest(place, order, anchor, modality, contrast ?? '', JSON.stringify(detail ?? null)) }
       })
     return { candidates, opinions: countOpinions(reading.sentences) }
   })

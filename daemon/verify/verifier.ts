@@ -1,5 +1,4 @@
 import { type Config, isRuleOn } from '../../config/defaults.js'
-import { unverifiable } from '../checks/outcomes.js'
 import type { CheckedClaim, Claim, ClaimType, Verdict } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
@@ -11,6 +10,7 @@ import { DAY_MS } from '../support/dates.js'
 import { messageOf } from '../support/errors.js'
 import { type Candidate, extract } from './candidates.js'
 import { conflictsIn } from './conflicts.js'
+import { withoutForeign, withoutPortableSkills } from './foreign.js'
 import { halfLivesOf } from './half-lives.js'
 import type { Recorded, Verdicts } from './verdict-record.js'
 
@@ -52,10 +52,12 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
 
   const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
   const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
-  const claims = [...groupBy(tasks, task => task.file)].flatMap(([file, own]) => {
+  const all = [...groupBy(tasks, task => task.file)].flatMap(([file, own]) => {
     const checked = own.flatMap(({ candidate: { claim }, key }) => checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]))
     return withoutForeign(file, firmestPerSpan(checked))
   })
+  // A few anchors do not show what a skill is about.
+  const claims = run.anchors ? all : withoutPortableSkills(files, all)
   problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
   const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
   return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts }
@@ -93,13 +95,13 @@ function keysOf(recorded: Recorded[]): Set<string> {
   return keys
 }
 
-async function check({ candidate: { kind, claim, detail }, key, file, date }: Task, run: Run): Promise<Recorded> {
+async function check({ candidate: { kind, claim, detail, contrast }, key, file, date }: Task, run: Run): Promise<Recorded> {
   const snapshot = run.snapshot.fork()
   const writtenAt = async (text = claim.anchor): Promise<number> => {
     const history = await snapshot.history()
     return date === undefined ? history.writtenAt(file.path, text) : lastStepBy(history, date)
   }
-  const question = { anchor: claim.anchor, modality: claim.modality, detail, file: { path: file.path, scope: file.scope, kind: file.kind }, writtenAt }
+  const question = { anchor: claim.anchor, modality: claim.modality, detail, contrast, file: { path: file.path, scope: file.scope, kind: file.kind }, writtenAt }
   const outcome = await kind.check(question, snapshot)
   const checkedAt = run.now.getTime()
   return { outcome, reads: snapshot.reads, checkedAt, confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.known.byKey.get(key)?.confirmedAt }
@@ -129,11 +131,4 @@ function checkedClaim(claim: Claim, recorded: Recorded, reused: boolean, halfLif
 function firmestPerSpan(claims: CheckedClaim[]): CheckedClaim[] {
   const firmness = (claim: CheckedClaim): number => FIRMEST_FIRST.indexOf(claim.verdict)
   return [...groupBy(claims, claim => `${claim.start} ${claim.end}`).values()].map(same => same.reduce((best, claim) => (firmness(claim) < firmness(best) ? claim : best)))
-}
-
-function withoutForeign(file: MemoryFile, claims: CheckedClaim[]): CheckedClaim[] {
-  const holding = claims.filter(claim => claim.verdict === 'CONFIRMED').length
-  if (!file.foreign || (file.foreign === 'possible' && holding * 2 > claims.length)) return claims
-  const outcome = unverifiable('the file is a fixture or template, and describes another project')
-  return claims.map(claim => ({ ...claim, ...outcome, fresh: false, correction: undefined, candidates: undefined, gone: undefined, stance: undefined, drift: undefined, targets: undefined }))
 }

@@ -35,7 +35,7 @@ async function isOwnPackage(snapshot: Snapshot, { name, range = '' }: Dependency
   const isPackageFolder = (path: string): boolean => nearestManifests(snapshot, path).some(manifest => parentOf(manifest) === path)
   return (
     /^(workspace|file|link):/.test(range) ||
-    snapshot.named(name).some(isPackageFolder) ||
+    snapshot.named(name.replace(/.*:/, '')).some(isPackageFolder) ||
     (await packageNames(snapshot)).some(([, own]) => own === name)
   )
 }

@@ -4,6 +4,7 @@ import { declaredIn, type Dependency, dependencyIndex, keyOf } from '../../repo/
 import { runtimeOf } from '../../repo/manifests/runtimes.js'
 import type { Snapshot } from '../../repo/types.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
+import { unlessInHindsight } from '../hindsight.js'
 import { confirmed, contradicted, direct, inferred, stale } from '../outcomes.js'
 import type { Question } from '../types.js'
 import { livesOn, successorOf } from './aftermath.js'
@@ -63,7 +64,7 @@ async function removalFrom(
   // Written after the removal, an ordinary word is more likely to mean something else.
   const isDistinctive = detail.literal && (detail.listed || /[-/]/.test(detail.name))
   if (!isDistinctive && !wasTrueOnce) return detail.listed ? stale(removal) : undefined
-  return { ...contradicted(removal, ...remains), gone: true, targets: [lost.file] }
+  return unlessInHindsight({ ...contradicted(removal, ...remains), gone: true, targets: [lost.file] }, step, question, snapshot)
 }
 
 /** A name that no manifest ever had is wrong only if it stands among real dependencies and nothing in the code knows it. */

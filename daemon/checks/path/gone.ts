@@ -1,29 +1,60 @@
+import type { PathDetail } from '../../claims/extract/path.js'
+import { hasFileExtension } from '../../claims/extract/path-text.js'
 import type { Evidence, Outcome } from '../../model/claim.js'
 import { follow, type Move, removalOf } from '../../repo/succession.js'
-import type { History, Snapshot } from '../../repo/types.js'
+import type { Files, History, Snapshot } from '../../repo/types.js'
 import { globBase } from '../../support/glob.js'
 import { resolveFrom } from '../../support/repo-path.js'
-import { contradicted } from '../outcomes.js'
-import type { Reference } from './reference.js'
-import type { Resolution } from './resolve.js'
+import { unlessInHindsight } from '../hindsight.js'
+import { contradicted, unverifiable } from '../outcomes.js'
+import type { Question } from '../types.js'
+import { type Reference, referenceOf } from './reference.js'
+import { type Resolution, resolve } from './resolve.js'
 import { respell } from './respell.js'
 
+interface Loss {
+  path: string
+  step: number
+}
+
+const MIN_STRANGERS = 3
+/** A file that went there was retired, so pointing the agent at it is for the user to decide. */
+const SHELF = /(?:^|\/)[._]?(?:archived?|attic|deprecated|legacy|obsolete|old)\/|\.\w+\.(?:bak|old|orig|txt|disabled)$/i
+
 /** The proof that what a reference once meant is gone, and where it went. */
-export async function goneOutcome(reference: Reference, meant: Resolution, snapshot: Snapshot, history: History): Promise<Outcome | undefined> {
+export async function goneOutcome(question: Question<PathDetail>, reference: Reference, meant: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
+  const history = await snapshot.history()
   const [last] = meant.paths.map(path => ({ path, step: removalOf(history, path) ?? -1 })).sort((a, b) => b.step - a.step)
   if (!last || last.step < 0) return undefined
-  if (reference.isGlob) return goneGlob(reference, meant, last, snapshot, history)
+  if (isAmongStrangers(question, [snapshot, history.at(last.step - 1)])) return unverifiable('the paths listed with it were never in this repository')
+  const outcome = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
+  const spelledOut = reference.form === 'link' || reference.form === 'import' || (meant.by !== 'tail' && reference.path.includes('/'))
+  return unlessInHindsight({ ...outcome, spelledOut }, last.step, question, snapshot)
+}
 
+/** A list that describes another place can meet one old path of this repository by chance. */
+function isAmongStrangers({ detail, file }: Question<PathDetail>, moments: Files[]): boolean {
+  const siblings = (detail.siblings ?? []).map(sibling => referenceOf(sibling, detail, file))
+  const isKnown = (sibling: Reference): boolean =>
+    moments.some(files => {
+      const found = resolve(files, sibling)
+      return found && (found.by !== 'tail' || hasFileExtension(sibling.path) || sibling.path.includes('/'))
+    })
+  return siblings.length >= MIN_STRANGERS && !siblings.some(isKnown)
+}
+
+async function gonePath(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
   const moves = await follow(history, last.path)
   const heirs = (moves.at(-1)?.paths ?? []).filter(path => snapshot.kind(path))
   const spelled = heirs.flatMap(path => respell(reference, meant.base, path, snapshot.kind(path) === 'dir') ?? [])
   const outcome: Outcome = { ...contradicted(...(await evidenceOf(moves, history))), targets: heirs.length > 0 ? heirs : [last.path] }
   const [replacement] = spelled
-  if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1) return { ...outcome, correction: { replacement, proven: true } }
+  const isShelved = SHELF.test(heirs[0] ?? '') && !SHELF.test(last.path)
+  if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved) return { ...outcome, correction: { replacement, proven: true } }
   return replacement === undefined ? { ...outcome, gone: heirs.length === 0 } : { ...outcome, candidates: spelled }
 }
 
-async function goneGlob(reference: Reference, meant: Resolution, last: { path: string; step: number }, snapshot: Snapshot, history: History): Promise<Outcome> {
+async function goneGlob(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
   const outcome = contradicted(await history.cite(last.step, `removed the last file that it matched, ${last.path}`, last.path))
   const written = globBase(reference.path)
   const folder = meant.by === 'tail' ? undefined : resolveFrom(meant.base, written)

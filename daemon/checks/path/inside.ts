@@ -15,7 +15,7 @@ export async function sectionOutcome(path: string, section: string, snapshot: Sn
   if (await hasSection(snapshot)) return confirmed(`${path} has that section`, [path])
   const history = await snapshot.history()
   const step = await history.whenBroken([path], hasSection)
-  return { ...(step === undefined ? stale(inferred(`${path} has no heading for #${section}`)) : contradicted(await history.cite(step, `removed that section from ${path}`, path))), targets: [path] }
+  return { ...(step === undefined ? stale(inferred(`${path} has no heading for #${section}`)) : contradicted(await history.cite(step, `removed that section from ${path}`, path))), spelledOut: true, targets: [path] }
 }
 
 async function sectionsOf(files: Files, path: string): Promise<string[]> {

@@ -26,7 +26,7 @@ export function neverThereOutcome(question: Question<PathDetail>, reference: Ref
 
   const never = history.depth === 'full' ? 'no commit ever had it' : 'the history at hand does not have it'
   if (isLink && (isFileName || isFolder) && resolveFrom(parentOf(reference.file.path), path) !== undefined) {
-    return { ...contradicted(direct(`the ${form} leads to no file; ${never}`)), candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot) }
+    return { ...contradicted(direct(`the ${form} leads to no file; ${never}`)), spelledOut: true, candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot) }
   }
   // Skills tell of other projects too, and dot-files are often each user's own.
   const canAccuse = history.depth === 'full' && reference.file.kind !== 'skill' && !/(?:^|\/)\.\w/.test(path)

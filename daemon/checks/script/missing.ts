@@ -86,7 +86,7 @@ async function neverDefined(miss: Miss): Promise<Outcome | undefined> {
 }
 
 async function removal({ question, runner, snapshot, folders }: Miss): Promise<Outcome | undefined> {
-  return removalOf(question, runner, await snapshot.history(), folders)
+  return removalOf(question, runner, snapshot, folders)
 }
 
 function lack({ question, runner, lists }: Miss): Evidence {

@@ -1,10 +1,11 @@
 import type { ScriptCall } from '../../claims/extract/script.js'
 import type { Outcome } from '../../model/claim.js'
 import type { TaskList } from '../../repo/manifests/tasks.js'
-import type { Files, History } from '../../repo/types.js'
+import type { Files, History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { childOf } from '../../support/repo-path.js'
 import { escapeRegExp } from '../../support/text.js'
+import { unlessInHindsight } from '../hindsight.js'
 import { contradicted, inferred } from '../outcomes.js'
 import type { Runner } from '../runners/types.js'
 import type { Question } from '../types.js'
@@ -19,12 +20,13 @@ type Finder = (files: Files, name: string) => Promise<Lookup>
 export async function removalOf(
   question: Question<{ call: ScriptCall }>,
   runner: Runner,
-  history: History,
+  snapshot: Snapshot,
   folders: string[],
 ): Promise<Outcome | undefined> {
   const { call } = question.detail
   const find: Finder = (files, name) => lookUp(runner, files, folders, { ...call, name })
-  const present = history.present
+  const history = await snapshot.history()
+  const { present } = history
   const then = history.at(await question.writtenAt())
   const known = await Promise.all([find(present, call.name), find(then, call.name)])
   const manifests = folders.flatMap(folder => runner.manifests.map(name => childOf(folder, name)))
@@ -51,10 +53,10 @@ export async function removalOf(
   const what = lost.body === '' ? call.name : `the ${runner.noun} ${call.name}`
   const did = replacements.length === 1 ? `renamed ${what} to ${heirs[0]} in ${lost.file}` : `removed ${what} from ${lost.file}`
   const outcome = { ...contradicted(await history.cite(step, did, lost.file)), targets: [lost.file] }
-  if (replacements.length > 1) return { ...outcome, candidates: replacements }
-  if (!replacements[0]) return { ...outcome, gone: true }
-  outcome.evidence.push(inferred(`${heirs[0]} runs what ${call.name} ran`))
-  return { ...outcome, correction: { replacement: replacements[0], proven: true } }
+  const [replacement, ...others] = replacements
+  if (replacement && others.length === 0) outcome.evidence.push(inferred(`${heirs[0]} runs what ${call.name} ran`))
+  const remedy = others.length > 0 ? { candidates: replacements } : replacement ? { correction: { replacement, proven: true } } : { gone: true }
+  return unlessInHindsight({ ...outcome, ...remedy }, step, question, snapshot)
 }
 
 /** The task may have moved to a file that memd cannot read, or be one of those that code makes from a list of names. */

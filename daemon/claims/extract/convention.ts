@@ -18,6 +18,7 @@ const FILES = /(?:(?<kind>[\w-]{1,30})[*_]{0,2} )?[*_]{0,2}\b(?:files|file ?name
 const ANY_FILE = /^(all|the|for|and|source|code|name|names?|use|most|case|\w+[-_]case|\w+Case|its|our|their)$/i
 const BESIDE =
   /\b(?:tests?|specs?)(?: files)?\b[^.;]{0,40}?\b(?<phrase>(?:beside|next to|alongside|co-?located with) (?:the |their |its )?(?:source|code|implementation|module|file)\w*\b(?! (?:update|change|edit))|(?:are|is) co-?located)/di
+const ABOUT_ALL_CODE = /\b(naming|style|conventions?|standards?|rules?|guidelines?|structure|layout|files?|test(s|ing)?|general)\b/i
 const NEGATED = /\b(not|never|avoid|except|unless|instead|used to|no longer)\b|n't\b/i
 
 export function extractConventions(reading: Reading): Draft<ConventionDetail>[] {
@@ -25,9 +26,8 @@ export function extractConventions(reading: Reading): Draft<ConventionDetail>[] 
     const found = namingIn(sentence) ?? besideIn(sentence)
     if (!found || NEGATED.test(sentence.words)) return []
     const { rule, at } = found
-    // The other cells of a row say which files it means.
-    const narrowed = found.narrowed || sentence.block.kind === 'row'
     const named = sentence.inlines.filter(({ kind }) => kind === 'code').map(({ value }) => value)
+    const narrowed = found.narrowed || sentence.block.kind === 'row' || (named.length === 0 && takesItsSubjectFromAround(sentence))
     const detail = { rule, named, narrowed, hedged: /\b(most|mostly|usually|generally|typically|prefer\w*|often)\b/i.test(sentence.words) }
     return [
       {
@@ -40,6 +40,12 @@ export function extractConventions(reading: Reading): Draft<ConventionDetail>[] 
       },
     ]
   })
+}
+
+/** "Use kebab-case file names" after a sentence on design documents, or under a heading on migrations, means those. */
+function takesItsSubjectFromAround({ block, start }: Sentence): boolean {
+  const { title, depth } = block.section
+  return /\w/.test(block.text.slice(0, start - block.start)) || block.parent !== undefined || (depth > 1 && !ABOUT_ALL_CODE.test(title))
 }
 
 type Found = Pick<ConventionDetail, 'rule' | 'narrowed'> & { at: [number, number] }

@@ -17,6 +17,10 @@ export interface PathDetail {
   within?: string
   /** The paths in the same position of its list, table or tree. */
   siblings?: string[]
+  /** Its sentence has named a folder to fill in, such as `crates/<name>/`, so it may lie in any such folder. */
+  followsTemplate?: true
+  /** For the top of a tree: the entries directly below it. */
+  children?: string[]
   /** A line of the file that the sentence cites for a symbol. */
   cited?: { line: number; symbol: string }
 }
@@ -68,7 +72,11 @@ function proseDrafts(reading: Reading, sentence: Sentence): PathDraft[] {
     ...code.map(({ valueStart, value }) => draftAt(reading, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence)),
     ...bare.map(word => draftAt(reading, word, 'bare', sentence.block, sentence)),
   ].sort((a, b) => a.start - b.start)
-  for (const draft of drafts) draft.detail.cited = citedLine(reading, draft, sentence, drafts.length === 1)
+  const template = sentence.inlines.find(({ kind, value }) => kind === 'code' && /[>}]\//.test(value) && isPlaceholder(value))
+  for (const draft of drafts) {
+    draft.detail.cited = citedLine(reading, draft, sentence, drafts.length === 1)
+    if (template && template.end <= draft.start) draft.detail.followsTemplate = true
+  }
   return drafts
 }
 
@@ -133,10 +141,13 @@ function commandDrafts(reading: Reading, { words, cwd, block, sentence }: ShellC
 
 function treeDrafts(reading: Reading, fence: Block): PathDraft[] {
   const entries = treeEntries(fence).filter(({ name }) => /^[^\s"'`=|;&!^:()]+$/.test(name) && !/^\.+\/?$/.test(name))
+  const [first, ...rest] = entries
+  const top = first?.parents.length === 0 && rest.every(({ parents }) => parents.length > 0) ? first : undefined
   const drafts = entries.map(entry => {
     const draft = draftAt(reading, entry, 'tree', fence)
     const within = entry.parents.map(parent => parent.replace(/\/$/, '')).join('/')
-    return { ...draft, modality: isPlaceholder(within) ? 'template' : draft.modality, detail: { ...draft.detail, within } } satisfies PathDraft
+    const children = entry === top ? entries.filter(({ parents }) => parents.length === 1).slice(0, MAX_SIBLINGS).map(({ name }) => name) : undefined
+    return { ...draft, modality: isPlaceholder(within) ? 'template' : draft.modality, detail: { ...draft.detail, within, children } } satisfies PathDraft
   })
   for (const listed of groupBy(drafts, draft => draft.detail.within).values()) linkSiblings(listed, reading.file.document.text)
   return drafts

@@ -20,9 +20,12 @@ const OR_LATER = /^\W* (?:or|and) (?:later|newer|higher|above|up)/
 const AFTER_PREPOSITION =
   /\b(?:since|in|before|until|below|under|from|to|of|on|for|(?:bundled|ships|shipped|comes) with)(?: the)? [*_`]*$|< ?$/i
 const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
-const REMARK_ON_CODE = /` \(\**$/
+/** In brackets after code or a clause it says since when; after a label, as in "Backend (Go 1.22)", what is used. */
+const REMARK = /(?:[`)]\**|(?:\S+ ){2}\S+) \(\**$/
+/** "Go 1.22+ iterators" */
+const NAMES_A_FEATURE = /^ (?!(?:and|or|with|for|is|are|as|in|on|to|via|using|installed|required|only|codebase|project|runtime|toolchain|app\w*|library|package)\b)[a-z]/
 const TELLS_OF_RELEASE =
-  /^\W*(?:syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|ships|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
+  /^\W*(?:[Rr]elease|[Cc]hangelog|syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|ships|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
 
 export function versionAfter({ before, after, start, end }: Mention): WrittenVersion | undefined {
   const match = VERSION.exec(after)
@@ -34,7 +37,7 @@ export function versionAfter({ before, after, start, end }: Mention): WrittenVer
 }
 
 /** "Added in Go 1.21" and "Python 3.10+ syntax" stay true when the project moves on. */
-export function datesFeature({ before }: Mention, { rest }: WrittenVersion): boolean {
+export function datesFeature({ before }: Mention, { rest, orLater }: WrittenVersion): boolean {
   if (BUILT_ON.test(before) || /^\W*(?:compat|support\b)/.test(rest)) return false
-  return AFTER_PREPOSITION.test(before) || REMARK_ON_CODE.test(before) || TELLS_OF_RELEASE.test(rest)
+  return AFTER_PREPOSITION.test(before) || REMARK.test(before) || TELLS_OF_RELEASE.test(rest) || (orLater && NAMES_A_FEATURE.test(rest))
 }
