@@ -1,3 +1,4 @@
+import { isSourceFile } from '../claims/extract/path-text.js'
 import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from '../claims/extract/symbol.js'
 import type { Outcome } from '../model/claim.js'
 import type { Snapshot } from '../repo/types.js'
@@ -68,7 +69,9 @@ async function missingOutcome(question: SymbolQuestion, name: string, snapshot: 
 
   const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot)) ? removal.successor : undefined
   const evidence = await history.cite(removal.step, successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`, removal.path)
-  const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && !isTestPath(source.path) && question.modality === 'requires-present')
+  // A skill also names the tools of its agent and the options of libraries, and code may quote those.
+  const isOwnKey = !isTestPath(source.path) && question.modality === 'requires-present' && !(question.file.kind === 'skill' && isSourceFile(source.path))
+  const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && isOwnKey)
   if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
   const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
   const remedy = successor ? { correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { gone: true }

@@ -13,8 +13,9 @@ const RECORD_FOLDER =
   /\/(?:plans?|prps?|prds?|specs?|epics?|issues?|tasks?|tickets?|todos?|reports?|reviews?|audits?|research|investigations?|sessions?|handoffs?|logs?|history|retros?|completed|done|archived?|tmp|scratch)\//i
 const LOADED_FOLDER = /^(?:rules|skills|agents|commands|output-styles|agent-memory(?:-local)?)\//
 
-/** Plans, reports and notes of a day pile up in `.claude/`. No agent loads them unasked, and they speak of the code as it was then. */
+/** Plans, reports and notes of a day pile up in `.claude/` and in archives. No agent loads them unasked, and they speak of the code as it was then. */
 export function isWorkRecord({ path, importedBy }: MemoryFile): boolean {
+  if (/^(?:docs?\/)?[._]?(?:archived?|attic)\/[^/]+\//.test(path)) return importedBy.length === 0
   const inside = /(?:^|\/)\.claude\/(.*)/.exec(path)?.[1]
   if (inside === undefined || LOADED_FOLDER.test(inside) || importedBy.length > 0) return false
   return RECORD_FOLDER.test(`/${inside}`) || /\d{4}-?\d\d-?\d\d|(?:issue|pr)[-_]?\d+/i.test(inside)

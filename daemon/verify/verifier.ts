@@ -10,7 +10,7 @@ import { DAY_MS } from '../support/dates.js'
 import { messageOf } from '../support/errors.js'
 import { type Candidate, extract } from './candidates.js'
 import { conflictsIn } from './conflicts.js'
-import { withoutForeign, withoutPortableSkills } from './foreign.js'
+import { withoutForeign, withoutIllustrations } from './foreign.js'
 import { halfLivesOf } from './half-lives.js'
 import type { Recorded, Verdicts } from './verdict-record.js'
 
@@ -56,8 +56,8 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
     const checked = own.flatMap(({ candidate: { claim }, key }) => checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]))
     return withoutForeign(file, firmestPerSpan(checked))
   })
-  // A few anchors do not show what a skill is about.
-  const claims = run.anchors ? all : withoutPortableSkills(files, all)
+  // A few anchors do not show what a text is about.
+  const claims = run.anchors ? all : withoutIllustrations(files, all)
   problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
   const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
   return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts }

@@ -5,6 +5,7 @@ import { runtimeOf, runtimeSources, type RuntimeVersion, runtimeVersions } from 
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
+import { unlessInHindsight } from '../hindsight.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { Question } from '../types.js'
 import { holdersOf } from './holders.js'
@@ -53,11 +54,10 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   if (!proof && (!isName || SERVER.test(detail.name))) return undefined
   if (!proof)
     return detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
-  const outcome = { ...contradicted(...proof, direct(says(decisive))), stance: { topic, value: detail.version }, targets: [decisive.file] }
+  const outcome = { ...contradicted(...proof.evidence, direct(says(decisive))), stance: { topic, value: detail.version }, targets: [decisive.file] }
   const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))
-  return others.length > 0
-    ? { ...outcome, candidates: [replacement, ...others] }
-    : { ...outcome, correction: { replacement, proven: true } }
+  const remedy = others.length > 0 ? { candidates: [replacement, ...others] } : { correction: { replacement, proven: true } }
+  return unlessInHindsight({ ...outcome, ...remedy }, proof.step ?? Infinity, question, snapshot)
 }
 
 /**
@@ -69,15 +69,15 @@ async function disproof(
   subject: Subject,
   decisive: Stated,
   history: History,
-): Promise<Evidence[] | undefined> {
+): Promise<{ evidence: Evidence[]; step?: number } | undefined> {
   const { name, version, literal, listed, cued } = question.detail
   const matches = async (files: Files): Promise<boolean> =>
     (await subject.statedIn(files)).some(one => compareToLowest(version, one.range) === 0)
   const wasOwn = await matches(history.at(await question.writtenAt()))
   if (!wasOwn && (question.file.kind === 'skill' || !(listed || cued) || (!literal && SERVER.test(name)))) return undefined
   const step = await history.whenBroken(subject.sources, matches)
-  if (step !== undefined) return [await history.cite(step, `moved ${name} on from ${version} in ${decisive.file}`, decisive.file)]
-  return wasOwn || (listed && compareToLowest(version, decisive.range) < 0) ? [] : undefined
+  if (step !== undefined) return { step, evidence: [await history.cite(step, `moved ${name} on from ${version} in ${decisive.file}`, decisive.file)] }
+  return wasOwn || (listed && compareToLowest(version, decisive.range) < 0) ? { evidence: [] } : undefined
 }
 
 function rewritten(anchor: string, version: string, range: string): string {

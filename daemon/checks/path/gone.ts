@@ -28,7 +28,7 @@ export async function goneOutcome(question: Question<PathDetail>, reference: Ref
   if (!last || last.step < 0) return undefined
   if (isAmongStrangers(question, [snapshot, history.at(last.step - 1)])) return unverifiable('the paths listed with it were never in this repository')
   const outcome = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
-  const spelledOut = reference.form === 'link' || reference.form === 'import' || (meant.by !== 'tail' && reference.path.includes('/'))
+  const spelledOut = reference.form === 'link' || reference.form === 'import' || (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
   return unlessInHindsight({ ...outcome, spelledOut }, last.step, question, snapshot)
 }
 

@@ -23,6 +23,7 @@ const INSTALLS = /^(install|i|ci|add|remove|uninstall|sync|lock)$/
 const ACTS_ELSEWHERE = /^(-g|--global|--prefix|--cwd|-C|--dir)/
 const INSTRUCTS = /(?:^|\b(?:run|use|then|first|install(?: \w+)? with) |:\W* )[*_`]*$/i
 const PRESCRIBES = /(\bus(es?|ing)|\b(install|manag|buil)\w* (\w+ )?(with|by)|(manager|build (tool|system))\W*( is)?) [*_`[]*$/i
+const ONLY_SUPPOSES = /\b(?:before|after|when|while|projects?|users?) using [*_`[]*$/i
 const MEANS_THE_REGISTRY =
   /^\W*(packages?|registry|scripts?|publish|modules?|version|tokens?|audit|pack|link|cache|trusted|provenance|dist)\b(?! manage)/i
 
@@ -70,7 +71,7 @@ function inCommand(reading: Reading, { words, block, sentence, cwd }: ShellComma
 }
 
 function isPrescribed({ before, after }: Mention, sentence: Sentence): boolean {
-  if (rejects(before) || MEANS_THE_REGISTRY.test(after) || offersChoice(sentence)) return false
+  if (rejects(before) || ONLY_SUPPOSES.test(before) || MEANS_THE_REGISTRY.test(after) || offersChoice(sentence)) return false
   return PRESCRIBES.test(before) || /^\W*(workspaces?|monorepo)\b/.test(after)
 }
 

@@ -21,7 +21,7 @@ const AFTER_PREPOSITION =
   /\b(?:since|in|before|until|below|under|from|to|of|on|for|(?:bundled|ships|shipped|comes) with)(?: the)? [*_`]*$|< ?$/i
 const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
 /** In brackets after code or a clause it says since when; after a label, as in "Backend (Go 1.22)", what is used. */
-const REMARK = /(?:[`)]\**|(?:\S+ ){2}\S+) \(\**$/
+const REMARK = /(?:[`)]\**|\w\.\w+|(?:\S+ ){2}\S+) \(\**$/
 /** "Go 1.22+ iterators" */
 const NAMES_A_FEATURE = /^ (?!(?:and|or|with|for|is|are|as|in|on|to|via|using|installed|required|only|codebase|project|runtime|toolchain|app\w*|library|package)\b)[a-z]/
 const TELLS_OF_RELEASE =
