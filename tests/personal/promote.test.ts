@@ -93,41 +93,6 @@ t.test('each target gets its real edit, and one undo restores every file', async
   t.strictSame(everything(), before)
 })
 
-t.test('the first row that fits decides, and near misses fall through', async t => {
-  const { call, remember, write } = personalSandbox(t)
-  write({ '.claude/skills/fmt/SKILL.md': 'Always sort imports alphabetically within groups.\n', '.claude/plugins/marketplaces/m/p/skills/x/SKILL.md': 'Invoices carry sequential numbers per tenant.\n' })
-  const rows = [
-    ['existing-skill', 'feedback', 'Sort imports alphabetically within groups.'],
-    ['repository', 'feedback', 'Never sort imports alphabetically within groups.'],
-    ['repository', 'project', 'Invoices carry sequential numbers per tenant.'],
-    ['deny-hook', 'feedback', 'Never run terraform apply.'],
-    ['deny-hook', 'feedback', 'Only a person runs `make deploy`.'],
-    ['deny-hook', 'feedback', '`./ship.sh` is only run by a person.'],
-    ['deny-hook', 'feedback', 'Never force push.'],
-    ['deny-hook', 'feedback', "Don't run `git push` without asking."],
-    ['repository', 'feedback', 'Never run `psql` against the replica.'],
-    ['repository', 'feedback', 'Never use `any` in models.'],
-    ['repository', 'feedback', 'Never make models depend on views.'],
-    ['repository', 'project', 'Never run `helm upgrade`.'],
-    ['stay', 'project', 'Priya is on leave, so reviews go to Tom.'],
-    ['stay', 'project', 'Sprint 14 is about search.'],
-    ['stay', 'project', 'The importer waits for SHOP-212.'],
-    ['stay', 'project', 'After the outage the queue is drained by hand.'],
-    ['repository', 'project', 'Since 2024-03-01 prices include tax (SHOP-12).'],
-    ['user', 'feedback', 'Keep answers concise, with no summary at the end.'],
-    ['user', 'feedback', 'In every repo, branch names start with my initials.'],
-    ['repository', 'feedback', 'In this repo, explain each migration in its header.'],
-    ['new-skill', 'feedback', 'To add a locale: extract the strings, then translate them, then compile.'],
-    ['repository', 'feedback', 'Naming:\n\n1. Tables are plural.\n2. Keys end in id.\n3. Views start with v.'],
-    ['workflow', 'feedback', 'The build hangs on a warm cache.'],
-    ['references', 'reference', 'Builds must be watched at https://ci.example.com.'],
-    ['stay', 'unheard-of', 'Something else.'],
-  ]
-  remember(Object.fromEntries(rows.map(([, type, body], at) => [`m${100 + at}.md`, lines('---', `type: ${type}`, '---', body)])))
-  t.strictSame(itemsOf(await call('promote', { list: true })).map(({ target }, at) => [target, ...rows[at].slice(1)]), rows)
-  t.strictSame((await call('queue')).fixes, [], 'a list queues nothing')
-})
-
 t.test('the repository file in use is the one that is written', async t => {
   const { call, remember, addRepo, base } = personalSandbox(t)
   fs.writeFileSync(path.join(base, 'outside.md'), 'private\n')

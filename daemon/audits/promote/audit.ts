@@ -10,6 +10,7 @@ import { INDEX, memoryNamesIn, readMemory } from './memories.js'
 import { linksIn } from './memory-index.js'
 import { type Promotion, promotionOf } from './promotion.js'
 import { projectSkills, type Skill } from './skills.js'
+import { subjectsOf } from './subjects.js'
 import type { Project, Shelf } from './types.js'
 
 export interface ProjectAudit extends Project {
@@ -26,12 +27,13 @@ export async function auditProject(project: Project, installed: Skill[], paths: 
   const shelf = shelfOf(project, paths, problems)
   const claims = await claimsOf(shelf)
   const skills = [...(workspace ? projectSkills(workspace.root, paths) : []), ...installed]
+  const subjects = workspace && shelf.memories.length > 0 ? subjectsOf(await workspace.snapshot()) : new Set<string>()
   const files = [...(shelf.index ? [shelf.index] : []), ...shelf.memories.map(memory => memory.file)]
   const isOn = ({ rule }: Finding): boolean => isRuleOn(config, `promote/${rule}`)
   return {
     ...project,
     promotions: shelf.memories.map(memory =>
-      promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, skills, paths, config }, shelf, problems),
+      promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, subjects, skills, paths, config }, shelf, problems),
     ),
     indexFaults: indexFaults(shelf).filter(isOn),
     falseClaims: files.flatMap(file => falseClaimsIn(file, claims.get(file.path) ?? [])).filter(isOn),

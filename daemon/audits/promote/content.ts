@@ -6,7 +6,7 @@ import type { Memory } from './types.js'
 /* A memory's text in the forms that its targets take. Each holds all of it. */
 
 /** The description, unless the body says the same. */
-function headlineOf({ summary, body }: Memory): string | undefined {
+function leadOf({ summary, body }: Memory): string | undefined {
   const { terms, exact } = statementOf(summary)
   const inBody = termsOf(body)
   const isSaid = sharedTerms(exact, inBody).length === exact.size && sharedTerms(terms, inBody).length >= 0.6 * terms.size
@@ -14,10 +14,10 @@ function headlineOf({ summary, body }: Memory): string | undefined {
 }
 
 export function fullText(memory: Memory): string {
-  const headline = headlineOf(memory)
-  if (headline === undefined || memory.body === '') return headline ?? memory.body
+  const lead = leadOf(memory)
+  if (lead === undefined || memory.body === '') return lead ?? memory.body
   const opensWithProse = memory.file.document.blocks[0]?.kind === 'paragraph' && !memory.body.startsWith('>')
-  return opensWithProse ? `${headline.replace(/(?<![.!?:])$/, '.')} ${memory.body}` : `${headline}\n\n${memory.body}`
+  return opensWithProse ? `${lead.replace(/(?<![.!?:])$/, '.')} ${memory.body}` : `${lead}\n\n${memory.body}`
 }
 
 export function hasHeadings({ file }: Memory): boolean {

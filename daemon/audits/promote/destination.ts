@@ -4,8 +4,7 @@ import { displayPath, relativeInside } from '../../../config/paths.js'
 import type { Problem } from '../../model/problem.js'
 import { MemdError, messageOf } from '../../support/errors.js'
 import { readText } from '../personal/files.js'
-import { namesProject } from '../personal/project.js'
-import { gistOf } from './memories.js'
+import { isAboutHere, saysEverywhere } from './reach.js'
 import type { Candidate, Placement } from './types.js'
 
 /** Whose files a memory goes into: the user's own, or the repository's. */
@@ -23,21 +22,6 @@ export class UnusableFile extends MemdError {
   constructor(readonly problem: Problem) {
     super(`${problem.file} cannot be edited: ${problem.message}`)
   }
-}
-
-const SAYS_HERE = /\b(?:this|our) (?:repo|repository|project|codebase|monorepo|app|service|package)\b/i
-const SAYS_EVERYWHERE =
-  /\b(?:(?:in|on|for|to) (?:any|every|all)|across(?: all)?) (?:of my |my |their )?(?:repos?|repositor(?:y|ies)|projects?|codebases?)(?![\w-]| files?\b)|\bregardless of (?:the )?(?:repo|project)|\bglobal (?:rule|preference)/i
-
-export function saysEverywhere({ memory }: Candidate): boolean {
-  return SAYS_EVERYWHERE.test(gistOf(memory))
-}
-
-/** Its rules speak of this repository, or name something that is in it. */
-export function isAboutHere({ memory, claims, workspace }: Candidate): boolean {
-  const gist = gistOf(memory)
-  const namesCode = claims.some(({ verdict, anchor }) => verdict === 'CONFIRMED' && gist.includes(anchor))
-  return SAYS_HERE.test(gist) || namesCode || (workspace !== undefined && namesProject(gist, workspace.location))
 }
 
 /** For a hook or skill, which can serve in either. */

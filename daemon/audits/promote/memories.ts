@@ -49,6 +49,11 @@ export function gistOf({ summary, rules }: Memory): string {
   return [summary, ...rules].join('\n')
 }
 
+/** Its file name as words, and below that its summary. */
+export function headlineOf({ name, summary }: Memory): string {
+  return `${path.basename(name, '.md').replace(/^(?:user|feedback|project|reference)[-_]/, '').replace(/[-_]/g, ' ')}\n${summary}`
+}
+
 function fieldOf({ document: { frontmatter, text } }: PersonalFile, key: string): string | undefined {
   const data = frontmatter?.data ?? {}
   const written = (pattern: string): string | undefined => new RegExp(pattern, 'm').exec(text.slice(0, frontmatter?.end ?? 0))?.[1]

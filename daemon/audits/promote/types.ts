@@ -47,6 +47,8 @@ export interface Candidate {
   memory: Memory
   claims: CheckedClaim[]
   workspace?: Workspace
+  /** The terms that its repository's files are named with. */
+  subjects: Set<string>
   skills: Skill[]
   paths: Paths
   config: Config

@@ -7,6 +7,8 @@ import type { Memory, Target } from '../types.js'
 
 const MIN_STEPS = 3
 const MAX_DESCRIPTION = 1024
+// "Then retries" tells what a program does, and is no step to take.
+const NEXT_STEP = / (?:→|->|then) (?![a-z]+[^\Ws]s\b)/
 const NAMES_A_PROCEDURE = /\b(?:workflow|procedure|process|steps?|checklist|recipe|routine|loop|sequence|order|flow|how to|release|runbook)\b|^(?:to|before|after) /im
 
 /** A repeatable workflow is loaded only when it is needed. */
@@ -31,10 +33,13 @@ export const newSkill: Target = {
 
 /** A numbered list may as well be a list of separate rules, so it counts only where it is called a procedure or runs commands. */
 function stepsIn(memory: Memory): number {
-  const isProcedure = NAMES_A_PROCEDURE.test([memory.title.replace(/[-_]/g, ' '), memory.summary, memory.rules[0]].join('\n'))
-  const numbered = memory.body.match(/^\d+[.)] (?!\W*(?:If|When|Before|Never|Don't|Skip)\b).*/gm) ?? []
+  // Many a memory is titled "workflow" and holds only preferences.
+  const title = memory.title.replace(/[-_]|workflow/gi, ' ')
+  const isProcedure = NAMES_A_PROCEDURE.test([title, memory.summary, memory.rules[0]].join('\n')) || /\bthis (?:workflow|procedure|sequence)\b/i.test(memory.body)
+  const numbered = memory.body.match(/^\**(?:Step )?\d+[.):] (?!\W*(?:If|When|Before|No|Never|Don't|Skip)\b).*/gm) ?? []
   const runsCommands = numbered.filter(step => commandsNamedIn(step).length > 0).length * 2 >= numbered.length
-  const chains = [memory.summary, ...memory.rules.slice(0, 2)].map(sentence => sentence.split(/ (?:→|->|then) /).length)
+  // A chain in brackets explains something else that the memory names.
+  const chains = [memory.summary, ...memory.rules.slice(0, 2)].map(sentence => sentence.replace(/\([^()]*\)/g, '').split(NEXT_STEP).length)
   const chained = isProcedure || commandsNamedIn(gistOf(memory)).length > 1 ? Math.max(...chains) : 0
   return Math.max(isProcedure || runsCommands ? numbered.length : 0, chained)
 }

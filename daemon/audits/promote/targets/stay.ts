@@ -1,4 +1,6 @@
+import { headlineOf } from '../memories.js'
 import type { Memory, Target } from '../types.js'
+import { isWorkLog } from '../work-log.js'
 
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*'
 const DATE = String.raw`(?:\d{4}[- ]\d\d[- ]\d\d|${MONTH} \d{1,2}\b|\d{1,2} ${MONTH}\b|(?:mon|tues|wednes|thurs|fri)day\b(?!\.com)|Q[1-4]\b)`
@@ -23,7 +25,7 @@ const BONDS: Bond[] = [
   },
   {
     to: 'an incident',
-    headline: /\b(?:known (?:bugs?|issues?)|investigat\w+|resolved:|incident|outage)/i,
+    headline: /\b(?:known (?:bugs?|issues?)|investigati\w+|resolved:|incident|outage)/i,
     opening: /\b(?:(?:the|an|this) (?:[\w-]+ ){0,2}(?:incident|outage)|post-?mortem|INC-\d+|problem identified)\b/i,
   },
   {
@@ -45,11 +47,12 @@ const BONDS: Bond[] = [
   {
     to: 'work in progress',
     headline:
-      /(?<!(?:and|,) current (?:\w+ )?)\bstatus\b|(?<![.\w])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|so far|what's (?:next|missing|left)|still needs?)\b/i,
-    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^(?:planned|final state)\b/im,
+      /\bstatus\b|^(?:current )?state$|^(?:plan|todo)\b| (?:plan|todo)$|\bopen work\b|(?<![.\w-])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|stashed|what's (?:next|missing|left)|still needs?)\b/im,
+    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^\W*(?:planned|final state|resolved|historical|status(?=\W*:))\b/im,
   },
 ]
 const OPENING_SENTENCES = 3
+const STANDING_RULE = /^\W*(?:never|always)\b/i
 
 /** What will soon stop being true is better left where it can fade. */
 export const stay: Target = {
@@ -61,12 +64,27 @@ export const stay: Target = {
       const sign = headline?.exec(parts.headline) ?? start?.exec(parts.start) ?? opening?.exec(parts.opening)
       if (sign) return { why: `it is bound to ${to} ("${sign[0].replace(/^\W+(?=\w{2})/, '')}")` }
     }
-    return /^\s*- \[ \]/m.test(memory.body) ? { why: 'it is bound to work in progress (it has open tasks)' } : undefined
+    return !hasStandingRule(memory) && isWorkLog(memory) ? { why: 'it is bound to work in progress (it logs dates and steps)' } : undefined
   },
 }
 
-function partsOf({ name, summary, rules, file }: Memory): Record<'headline' | 'start' | 'opening', string> {
-  const headline = `${name.replace(/[-_]/g, ' ')}\n${summary}`
+/** The dates in such a memory tell how the rule came about. */
+function hasStandingRule({ rules }: Memory): boolean {
+  return rules.some(rule => STANDING_RULE.test(rule))
+}
+
+function partsOf(memory: Memory): Record<'headline' | 'start' | 'opening', string> {
+  const { rules, file } = memory
+  const summary = mainPartOf(memory.summary)
+  const headline = headlineOf({ ...memory, summary })
+  if (hasStandingRule(memory)) return { headline, start: summary, opening: headline }
   const firstHeading = file.document.sections.find(section => section.depth > 0)?.title
   return { headline, start: `${summary}\n${rules[0] ?? ''}`, opening: [headline, firstHeading, ...rules.slice(0, OPENING_SENTENCES)].join('\n') }
+}
+
+/** An overview lists its topics, and one near the end of the list is not what it is about. */
+function mainPartOf(summary: string): string {
+  const topics = summary.split(', ')
+  const isList = topics.length > 2 && topics.slice(2).every(topic => topic.split(' ').length <= 6 && !/\d/.test(topic))
+  return isList ? topics.slice(0, 2).join(', ') : summary
 }

@@ -1,6 +1,7 @@
 import { sharedTerms, termsOf } from '../../personal/terms.js'
-import { inEachLayer, instructionFile, isAboutHere, saysEverywhere } from '../destination.js'
-import { gistOf } from '../memories.js'
+import { inEachLayer, instructionFile } from '../destination.js'
+import { headlineOf } from '../memories.js'
+import { isPortable, saysEverywhere, tellsOfPerson } from '../reach.js'
 import { addToSection } from '../sections.js'
 import type { Candidate, Target } from '../types.js'
 
@@ -12,12 +13,6 @@ const CONDUCT = termsOf(`
   collaborate collaboration autonomous autonomously interrupt bash shell terminal grep evidence claim finish tdd refactor minimal exception
   mistake blame accountability precision aesthetics dislike taste habit cite rationale paste remind authorize irreversible
 `)
-// A path, a compound identifier or a ticket, which only one code base has.
-const CODE_NAME = /`[^`\n]*(?:\w\/|[a-z]_[a-z]|[a-z][A-Z]|\w\.\w)[^`\n]*`|\b\w+\/\w+\/|#\d+/
-// A product, in the description. The user's own name tends to stand in the body.
-const PRODUCT = /(?<=[a-z,] |\()(?!Claude|English|Bash|Windows|PRs?\b|UI|AI|TDD)[A-Z]\w/
-// How one repository is shipped and documented.
-const LOCAL_SETUP = /\borigin[ /](?:main|master)\b|\bdeploy|\b(?:CLAUDE|AGENTS)\.md\b/
 
 /** What is about the user, or would help in any repository. */
 export const user: Target = {
@@ -33,10 +28,9 @@ export const user: Target = {
 }
 
 function whyGeneral(candidate: Candidate): string | undefined {
-  const { type, name, summary, rules } = candidate.memory
-  if (type !== 'reference' && saysEverywhere(candidate)) return 'it says that it holds in any repository'
-  const opening = [summary, ...rules.slice(0, 1)].join('\n')
-  if (type !== 'feedback' || isAboutHere(candidate) || CODE_NAME.test(opening) || PRODUCT.test(summary.replace(/\b[A-Z]{3,}\b(?= [a-z])/g, '')) || LOCAL_SETUP.test(gistOf(candidate.memory))) return undefined
-  const isConduct = sharedTerms(termsOf(`${name.replace(/[-_.]/g, ' ')} ${opening}`), CONDUCT).length > 0
+  const { memory } = candidate
+  if (memory.type !== 'reference' && saysEverywhere(candidate)) return 'it says that it holds in any repository'
+  if (memory.type !== 'feedback' || !isPortable(candidate)) return undefined
+  const isConduct = tellsOfPerson(memory.body) || sharedTerms(termsOf(`${headlineOf(memory)} ${memory.rules[0] ?? ''}`), CONDUCT).length > 0
   return isConduct ? 'it is about how to work with you, and names nothing in this repository' : undefined
 }
