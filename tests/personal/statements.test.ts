@@ -21,6 +21,11 @@ t.test('the duplicates and opposites are found, but for those that need more tha
     'Trust the proxy headers in the gateway service logs',
     'The repository is public',
     'Search is case sensitive',
+    'GitHub Actions secrets are not available to pull requests from forks',
+    'Elasticsearch mappings cannot be changed without a reindex',
+    'The linter treats warnings as errors in CI',
+    'The search endpoint requires a token',
+    'Generated clients are committed',
   ])
 })
 
