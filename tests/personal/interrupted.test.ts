@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
 import { runAsync } from '../helpers/daemon.js'
-import { BIN, PROJECT, Repo } from '../helpers/sandbox.js'
+import { BIN, PROJECT } from '../helpers/sandbox.js'
 import { ARCHIVE, GLOBAL, learnings, memory, personalSandbox, PROJECT_LTM } from './fixtures.js'
 
 const [OLD, NEW] = ['Always vacuum the ledger weekly', 'Never vacuum the ledger weekly']
@@ -32,8 +32,9 @@ const SCENARIOS = {
 /** Kills a real `memd approve` before its nth change to a file, right after an append. False if it had no such step. */
 async function killAt(at, { repo, env }, id, busy) {
   const INTERRUPT = JSON.stringify({ at, kill: true, append: [[busy, LATE]] })
-  const doomed = new Repo(repo.root, { ...env, INTERRUPT, NODE_OPTIONS: `--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}` })
-  const { stderr } = await runAsync(doomed, process.execPath, [BIN, 'approve', id])
+  // tap adds its own loaders to every child's NODE_OPTIONS, which `env` undoes.
+  const settings = [`INTERRUPT=${INTERRUPT}`, `NODE_OPTIONS=--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}`]
+  const { stderr } = await runAsync(repo, 'env', [...settings, process.execPath, BIN, 'approve', id])
   // Spares the wait until the dead process's locks count as stale.
   for (const lock of ['journal.json.lock', 'user/queue.json.lock']) fs.rmSync(path.join(env.MEMD_HOME, lock), { recursive: true, force: true })
   return stderr.startsWith('interrupted')
@@ -59,28 +60,38 @@ async function appendAt(at, { call }, id, busy) {
   return count >= at
 }
 
-/** Returns whether the fix ended up applied, over all the steps. */
-async function atEachStep(t, scenario, interrupt) {
+/** Interrupts every `stride`th step from `first` on. Returns, for each, whether the fix ended up applied. */
+async function atSteps(t, scenario, interrupt, first = 1, stride = 1) {
   const box = personalSandbox(t)
-  const { home, env, call, read, everything } = box
-  const lost = texts => {
-    const kept = Object.entries(everything()).flatMap(([file, text]) => (file.endsWith('.md') ? [text] : [])).join('\n')
-    return texts.filter(text => !kept.includes(text))
-  }
-  const outcomes = new Set()
-  for (let at = 1; ; at++) {
-    for (const folder of [path.join(home, '.claude'), env.MEMD_HOME]) fs.rmSync(folder, { recursive: true, force: true })
-    const { id, texts, busy, isDone } = await scenario(box)
-    if (!(await interrupt(at, box, id, path.join(home, busy)))) return outcomes
+  const { base, home, env, call, read } = box
+  const { id, texts, busy, isDone } = await scenario(box)
+  const claude = path.join(home, '.claude')
+  const saved = [claude, env.MEMD_HOME].map((folder, at) => ({ folder, copy: path.join(base, `saved-${at}`) }))
+  for (const { folder, copy } of saved) fs.cpSync(folder, copy, { recursive: true })
+  const named = ending => fs.readdirSync(claude, { recursive: true, encoding: 'utf8' }).filter(name => name.endsWith(ending))
+  const lost = wanted => wanted.filter(text => !named('.md').some(name => read(`.claude/${name}`).includes(text)))
+
+  const outcomes: boolean[] = []
+  for (let at = first; await interrupt(at, box, id, path.join(home, busy)); at += stride) {
     t.strictSame(lost(texts), [], `step ${at}, at once`)
     await call('queue')
-    t.strictSame([lost([...texts, LATE]), Object.keys(everything()).filter(file => file.endsWith('.tmp'))], [[], []], `step ${at}, after the next command`)
-    outcomes.add(isDone(read))
+    t.strictSame([lost([...texts, LATE]), named('.tmp')], [[], []], `step ${at}, after the next command`)
+    outcomes.push(isDone(read))
+    for (const { folder, copy } of saved) {
+      fs.rmSync(folder, { recursive: true })
+      fs.cpSync(copy, folder, { recursive: true })
+    }
   }
+  return outcomes
 }
 
-t.setTimeout(900_000)
+// Each kill costs the start of a process, so several sandboxes share the steps.
+const LANES = [1, 2, 3]
+
 for (const [name, scenario] of Object.entries(SCENARIOS)) {
-  t.test(`${name}: a kill at any step loses no entry`, { timeout: 900_000 }, async t => t.strictSame(await atEachStep(t, scenario, killAt), new Set([false, true])))
-  t.test(`${name}: an append at any step is kept`, async t => t.ok((await atEachStep(t, scenario, appendAt)).has(true)))
+  t.test(`${name}: a kill at any step loses no entry`, async t => {
+    const outcomes = await Promise.all(LANES.map(first => atSteps(t, scenario, killAt, first, LANES.length)))
+    t.strictSame(new Set(outcomes.flat()), new Set([false, true]))
+  })
+  t.test(`${name}: an append at any step is kept`, async t => t.ok((await atSteps(t, scenario, appendAt)).includes(true)))
 }
