@@ -2,31 +2,38 @@ import type { Operation } from '../../model/finding.js'
 import { addHook, SettingsError } from '../../support/claude-settings.js'
 import { replaceSpan } from '../../support/edits.js'
 import { slugOf } from './content.js'
-import { betterLayer, claudeFile, type Destination, freeName, inEachLayer, UnusableFile } from './destination.js'
+import { betterLayer, claudeFile, type Destination, freeName, inEachLayer, type Layer, UnusableFile } from './destination.js'
 import { type GuardRule, guardScript } from './guard-script.js'
 import type { Candidate, Placement } from './types.js'
 
 const TIMEOUT_SECONDS = 10
 
-/** A script for the rule, and its entry in settings.json. */
-export function placeGuard(candidate: Candidate, rule: GuardRule): Placement[] {
+/** A script for each rule, and their entries in settings.json. */
+export function placeGuards(candidate: Candidate, rules: GuardRule[]): Placement[] {
   return inEachLayer(betterLayer(candidate), layer => {
-    const stem = `${rule.unlessAfter ? 'before' : rule.decision}-${slugOf(rule.command.join(' '))}`
-    const { name, destination: script } = freeName(stem, free => claudeFile(candidate, layer, `hooks/${free}.mjs`))
+    const taken = new Set<string>()
+    const hooks = rules.map(rule => hookFor(candidate, layer, rule, taken))
     const settings = claudeFile(candidate, layer, 'settings.json')
-    // A repository's settings are shared, so they hold no path of this machine.
-    const command =
-      layer === 'project'
-        ? `node "\${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/${name}.mjs"`
-        : `"$(command -v node || echo ${quoted(process.execPath)})" ${quoted(script.file)}`
-    const create: Operation = { kind: 'create', file: script.file, text: guardScript(rule), executable: true }
-    return { where: `a PreToolUse hook in ${settings.shown}`, operations: [create, ...register(settings, command)] }
+    const where = `${rules.length === 1 ? 'a PreToolUse hook' : `${rules.length} PreToolUse hooks`} in ${settings.shown}`
+    return { where, operations: [...hooks.map(hook => hook.create), ...register(settings, hooks.map(hook => hook.command))] }
   })
 }
 
-function register({ file, shown, text }: Destination, command: string): Operation[] {
+function hookFor(candidate: Candidate, layer: Layer, rule: GuardRule, taken: Set<string>): { create: Operation; command: string } {
+  const stem = `${rule.unlessAfter ? 'before' : rule.decision}-${slugOf(rule.command.join(' '))}`
+  const { name, destination: script } = freeName(stem, free => claudeFile(candidate, layer, `hooks/${free}.mjs`), taken)
+  taken.add(name)
+  // A repository's settings are shared, so they hold no path of this machine.
+  const command =
+    layer === 'project'
+      ? `node "\${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/${name}.mjs"`
+      : `"$(command -v node || echo ${quoted(process.execPath)})" ${quoted(script.file)}`
+  return { command, create: { kind: 'create', file: script.file, text: guardScript(rule), executable: true } }
+}
+
+function register({ file, shown, text }: Destination, commands: string[]): Operation[] {
   try {
-    const edited = addHook(text ?? '', 'PreToolUse', { type: 'command', command, timeout: TIMEOUT_SECONDS }, 'Bash')
+    const edited = commands.reduce((settings, command) => addHook(settings, 'PreToolUse', { type: 'command', command, timeout: TIMEOUT_SECONDS }, 'Bash'), text ?? '')
     if (text === undefined) return [{ kind: 'create', file, text: edited }]
     return edited === text ? [] : [difference(file, text, edited)]
   } catch (error) {

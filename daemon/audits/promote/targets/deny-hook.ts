@@ -1,6 +1,7 @@
+import { groupBy } from '../../../support/collections.js'
 import { commandAt, commandsNamedIn, type NamedCommand } from '../commands.js'
 import { fullText } from '../content.js'
-import { placeGuard } from '../guard-hook.js'
+import { placeGuards } from '../guard-hook.js'
 import type { GuardRule } from '../guard-script.js'
 import type { Target } from '../types.js'
 
@@ -13,7 +14,12 @@ const FORBIDS_PASSIVELY = new RegExp(String.raw`^ (?:is|may|must|should) (?:only
 const NEEDS_CONSENT = /^[^;]{0,90}?\b(?:without|unless|until|before) [^,;]{0,30}?\b(?:ask|approv|confirm|permission|consent|told|tell|say|request|go-ahead)/i
 // Anything else after the command is a condition that a hook could not tell from the command line.
 const HOLDS_ALWAYS =
-  /^(?:\s*(?:yourself|directly|here|ever|again|automatically|manually|by hand|on your own|commands?|(?:in|on|for|from) (?:this|any|an?|the) (?:repo\w*|project|codebase|agent|session)\b))*\**\s*(?:$|[.,;:!(—–]|- |because\b|since\b|as\b)/i
+  /^(?:\s*(?:yourself|directly|here|ever|again|automatically|manually|by hand|on your own|under any circumstances?|for any reason|commands?|(?:in|on|for|from) (?:this|any|an?|the) (?:repo\w*|project|codebase|agent|session)\b))*\**\s*(?:$|[.,;:!(—–]|- |because\b|since\b|as\b)/i
+// "The release script `./ship.sh`", "the migrations (`make migrate`)".
+const DESCRIPTION = /^(?:(?!(?:in|on|with|without|against|before|after|unless|when|from|for|via|through|outside|except|other|but|instead|than)\b)[a-z-]+ ){1,4}(?<bracket>\()?(?=`)/i
+const NEXT_IN_LIST = /^(?:,? (?:or|nor|and) |, | ?\/ ?)(?=`)/
+
+type Ban = Pick<GuardRule, 'command' | 'decision'>
 
 /** "Never run X" is better enforced than remembered. */
 export const denyHook: Target = {
@@ -22,19 +28,22 @@ export const denyHook: Target = {
     const { memory } = candidate
     if (memory.type !== 'feedback') return undefined
     // A ban further down is a detail of a memory that is about something else.
-    const sentences = [...memory.rules.slice(0, 2), memory.summary]
-    const ban = sentences.flatMap(bansIn)[0]
-    if (!ban) return undefined
+    const opening = [...memory.rules.slice(0, 2), memory.summary].flatMap(bansIn)
+    if (opening.length === 0) return undefined
+    // The memory goes once it is promoted, so each of its bans needs a hook.
+    const bans = [...groupBy([...opening, ...memory.rules.flatMap(bansIn)], ban => ban.command.join(' ')).values()].flatMap(([first]) => first ?? [])
     const recommended = memory.rules.filter(rule => !/\b(?:never|not|don't|only|avoid)\b/i.test(rule)).flatMap(commandsNamedIn)
-    if (recommended.some(words => words.length > ban.command.length && ban.command.every(word => words.includes(word)))) return undefined
-    const why = `it forbids \`${ban.command.join(' ')}\`${ban.decision === 'ask' ? ' without your consent' : ''}, which a hook can enforce`
-    return { why, place: () => placeGuard(candidate, { ...ban, reason: fullText(memory) }) }
+    const blocksAdvice = ({ command }: Ban): boolean => recommended.some(words => words.length > command.length && command.every(word => words.includes(word)))
+    if (bans.some(blocksAdvice)) return undefined
+    const forbidden = bans.map(({ command, decision }) => `\`${command.join(' ')}\`${decision === 'ask' ? ' without your consent' : ''}`)
+    const rules = bans.map(ban => ({ ...ban, reason: fullText(memory) }))
+    return { why: `it forbids ${forbidden.join(' and ')}, which a hook can enforce`, place: () => placeGuards(candidate, rules) }
   },
 }
 
-function bansIn(sentence: string): Pick<GuardRule, 'command' | 'decision'>[] {
-  const active = FORBIDS.flatMap(pattern => [...sentence.matchAll(pattern)]).flatMap(
-    match => commandAt(sentence.slice(match.index + match[0].length), match.groups?.run !== undefined) ?? [],
+function bansIn(sentence: string): Ban[] {
+  const active = FORBIDS.flatMap(pattern => [...sentence.matchAll(pattern)]).flatMap(match =>
+    forbiddenAt(sentence.slice(match.index + match[0].length), match.groups?.run !== undefined),
   )
   const subject = commandAt(sentence, true)
   const passive: NamedCommand[] = subject && FORBIDS_PASSIVELY.test(subject.rest) ? [{ ...subject, rest: '' }] : []
@@ -42,4 +51,18 @@ function bansIn(sentence: string): Pick<GuardRule, 'command' | 'decision'>[] {
     const decision = NEEDS_CONSENT.test(rest) ? 'ask' : HOLDS_ALWAYS.test(rest) ? 'deny' : undefined
     return decision ? [{ command: words, decision }] : []
   })
+}
+
+/** The command or list of commands with which `text` starts. What follows a list holds for each of them. */
+function forbiddenAt(text: string, isRun: boolean): NamedCommand[] {
+  const first = commandAt(text, isRun) ?? (isRun ? describedAt(text) : undefined)
+  const separator = first && NEXT_IN_LIST.exec(first.rest)
+  const others = separator ? forbiddenAt(first.rest.slice(separator[0].length), isRun) : []
+  return first ? [{ ...first, rest: others[0]?.rest ?? first.rest }, ...others] : []
+}
+
+function describedAt(text: string): NamedCommand | undefined {
+  const description = DESCRIPTION.exec(text)
+  const command = description ? commandAt(text.slice(description[0].length), false) : undefined
+  return command && description?.groups?.bracket ? { ...command, rest: command.rest.replace(/^\)/, '') } : command
 }

@@ -1,6 +1,6 @@
 import { commandAt, commandsNamedIn } from '../commands.js'
 import { fullText } from '../content.js'
-import { placeGuard } from '../guard-hook.js'
+import { placeGuards } from '../guard-hook.js'
 import type { Target } from '../types.js'
 
 const RUN_BEFORE = /^(?:always )?run (?<first>.+?) before (?:you |running |every |each )?(?<then>.+)/i
@@ -22,7 +22,7 @@ export const orderHook: Target = {
     const reason = `${fullText(memory)}\n\nThis passes as one command line: ${firstLine} && ${thenLine}`
     return {
       why: `it puts \`${firstLine}\` before \`${thenLine}\`, which a hook can enforce`,
-      place: () => placeGuard(candidate, { command: then.words, unlessAfter: first.words, decision: 'deny', reason }),
+      place: () => placeGuards(candidate, [{ command: then.words, unlessAfter: first.words, decision: 'deny', reason }]),
     }
   },
 }

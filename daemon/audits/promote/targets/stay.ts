@@ -32,7 +32,7 @@ const BONDS: Bond[] = [
     to: 'a date',
     headline: new RegExp(String.raw`(?<!(?:since|updated|decided|confirmed|verified|from|\(\w+ed) |\()\b${DATE}`, 'i'),
     start: new RegExp(String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`, 'im'),
-    opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
+    opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after |(?:the )?end of )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
   },
   {
     to: 'a ticket',
