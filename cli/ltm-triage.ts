@@ -7,6 +7,14 @@ import { wrap, wrapParts } from './render/wrap.js'
 /** One of the finding's options, the user's own text for it, or neither. */
 export type Decision = { option: number } | { wording: string } | 'dismiss'
 
+interface Page {
+  page: LtmFinding[]
+  /** How many findings come before it. */
+  first: number
+  total: number
+  help: string[]
+}
+
 const PAGE = 10
 const ANSWER = /^(archive|correct|keep|edit|dismiss)?\s*(.*)$/i
 const ACTIONS: Record<string, string> = { archive: 'archive', correct: 'correct', keep: 'archive-other' }
@@ -16,14 +24,15 @@ export async function triage(report: LtmReport): Promise<Map<LtmFinding, Decisio
   const decisions = new Map<LtmFinding, Decision>()
   for (let first = 0; first < report.findings.length; first += PAGE) {
     const page = report.findings.slice(first, first + PAGE)
-    print(...renderLtmPage(report, page), ...helpFor(report, page).map(style.dim))
-    if (!(await decidePage(page, first, report.findings.length, decisions))) break
+    const help = helpFor(report, page).map(style.dim)
+    print(...renderLtmPage(report, page), ...help)
+    if (!(await decidePage({ page, first, total: report.findings.length, help }, decisions))) break
     print('')
   }
   return decisions
 }
 
-function helpFor({ context }: LtmReport, page: LtmFinding[]): string[] {
+function helpFor({ context, findings }: LtmReport, page: LtmFinding[]): string[] {
   const offers = (action: string): boolean => page.some(({ options }) => options.some(option => option.action === action))
   return wrapParts([
     context === undefined ? '1,3 or all: archive those' : '1,3 or all: do as suggested',
@@ -31,22 +40,23 @@ function helpFor({ context }: LtmReport, page: LtmFinding[]): string[] {
     ...(offers('archive-other') ? ['keep N: archive the other one'] : []),
     'edit N: your own wording',
     'dismiss N',
-    'Enter: go on',
-    'quit',
+    ...(page.at(-1) === findings.at(-1) ? ['Enter: apply'] : ['Enter: next ten', 'quit: apply now']),
+    'Ctrl-C: change nothing',
   ])
 }
 
 /** False when the user quits; what they have decided so far still counts. */
-async function decidePage(page: LtmFinding[], first: number, total: number, decisions: Map<LtmFinding, Decision>): Promise<boolean> {
+async function decidePage({ page, first, total, help }: Page, decisions: Map<LtmFinding, Decision>): Promise<boolean> {
   const last = first + page.length
+  const range = page.length > 1 ? `${first + 1}-${last}` : String(last)
   while (!page.every(finding => decisions.has(finding))) {
-    const answer = (await ask(`${first + 1}-${last} of ${total}>`))?.trim() ?? 'quit'
+    const answer = (await ask(`${range} of ${total}>`))?.trim() ?? 'quit'
     if (/^(q|quit)$/i.test(answer)) return false
     if (/^(n|no|none|)$/i.test(answer)) break
     const [, verb = '', which = ''] = ANSWER.exec(answer) ?? []
     const open = page.flatMap((finding, at) => (decisions.has(finding) ? [] : [first + at + 1]))
     const numbers = /^(y|yes|all)$/i.test(which) ? open : parseNumbers(which, first + 1, last)
-    if (!numbers) print(`Answer with numbers from ${first + 1} to ${last}, or as shown above.`)
+    if (!numbers) print(`This page has ${range}. You can answer:`, ...help)
     for (const [at, finding] of page.entries()) {
       const decision = numbers?.includes(first + at + 1) ? await decide(verb.toLowerCase(), finding, first + at + 1) : undefined
       if (decision) decisions.set(finding, decision)
@@ -56,10 +66,19 @@ async function decidePage(page: LtmFinding[], first: number, total: number, deci
 }
 
 async function decide(verb: string, finding: LtmFinding, number: number): Promise<Decision | undefined> {
-  if (verb === 'dismiss') return 'dismiss'
   const option = finding.options.findIndex(({ action }) => verb === '' || action === ACTIONS[verb])
-  if (verb === 'edit' || (verb === 'correct' && option < 0)) return askWording(finding)
-  print(...wrap(visible(finding.options[option]?.title ?? 'that cannot be done with this one'), `  ${number}: `))
+  const say = (text: string): void => print(...wrap(visible(text), `  ${number}: `))
+  if (verb === 'dismiss') {
+    say('leave it, and say no more until it or its evidence changes')
+    return 'dismiss'
+  }
+  if (verb === 'edit' || (verb === 'correct' && option < 0)) {
+    const decision = await askWording(finding)
+    say(decision ? 'use your wording' : 'unchanged')
+    return decision
+  }
+  const obstacle = verb === 'keep' && !finding.other ? `it is not one of a pair; "dismiss ${number}" keeps it` : 'nothing can be archived until the archive is mended'
+  say(finding.options[option]?.title ?? obstacle)
   return option < 0 ? undefined : { option }
 }
 

@@ -5,10 +5,11 @@ import { triage } from '../ltm-triage.js'
 import { renderProblems } from '../render/findings.js'
 import { allClear, renderLtmPage } from '../render/ltm.js'
 import { withProgress } from '../render/progress.js'
-import { interactive, print, printJson } from '../render/terminal.js'
+import { interactive, print, printJson, style } from '../render/terminal.js'
 import { printApproval } from '../review.js'
 
 const UNPLACED = 'its repository was not found, so it is not checked against code'
+const NO_FILES = '~/.claude/memory holds no long-term memory for this repository.'
 const HOW_TO_APPLY = 'Run `memd approve ID`, or `memd ltm` on a terminal.'
 
 export const run: Run = async (context, words, { all, keepDate, format }) => {
@@ -19,6 +20,7 @@ export const run: Run = async (context, words, { all, keepDate, format }) => {
   else {
     const unplaced = files.filter(file => file.tier === 'project' && !file.repository)
     print(...renderProblems([...problems, ...unplaced.map(({ path }) => ({ file: path, message: UNPLACED }))]))
+    if (interactive && files.length + problems.length === 0) print(style.dim(NO_FILES))
     if (findings.length === 0) print(allClear(report))
     else if (interactive) return exitCodeFor(await act(context, params, report))
     else print(...renderLtmPage(report, findings), `${plural(findings.length, 'finding')} queued, and nothing changed. ${HOW_TO_APPLY}`)

@@ -13,6 +13,7 @@ import { printApproval } from '../review.js'
 const BARE_WORDS = ['all', 'global', 'list', 'apply', 'project']
 const NONE = { one: 'no memories for this repo', all: 'no memories in any project', global: 'no memories for a global layer' }
 const QUEUED = 'Queued. `memd approve ID` promotes one, and then removes the memory and its line in MEMORY.md.'
+const MEND = '`memd approve` offers the fixes for these faults.'
 
 export const run: Run = async (context, words, options) => {
   const { apply, ...params } = requestOf(words, options)
@@ -24,7 +25,8 @@ export const run: Run = async (context, words, options) => {
   else if (projects.length === 0) print(NONE[params.scope ?? 'one'])
   else {
     const isItemByItem = apply && interactive
-    for (const project of projects) print(...renderProject(project, items, !isItemByItem))
+    for (const project of projects) print(...renderProject(project, items, { edits: !isItemByItem, ids: !params.list }))
+    if (!params.list && projects.some(project => project.indexFaults.length + project.falseClaims.length > 0)) print(MEND, '')
     if (items.length === 0) print('Nothing to promote.')
     else if (params.list) print(`${plural(items.length, 'memory', 'memories')} can be promoted. Nothing was queued.`)
     else if (interactive) await choose(context, items, isItemByItem)

@@ -6,21 +6,28 @@ import { style, visible } from './terminal.js'
 import { wrap } from './wrap.js'
 
 // Past its rule, every generated hook holds the same code.
-const HOOK_CODE = /^\+const WRAPPERS = .*\n(?:\+(?!\+\+ ).*\n)*/m
+const HOOK_CODE = /^\+const WRAPPERS = .*\n(?:\+(?!\+\+ ).*\n)*/gm
 
-/** `numbered` are the items that can be promoted, in all projects. Without `withEdits` they are left out. */
-export function renderProject(project: ProjectReport, numbered: PromoteItem[], withEdits: boolean): string[] {
+export interface Showing {
+  /** False leaves out the items that can be promoted. */
+  edits: boolean
+  /** An id is of use only once its fix is queued. */
+  ids: boolean
+}
+
+/** `numbered` are the items that can be promoted, in all projects. */
+export function renderProject(project: ProjectReport, numbered: PromoteItem[], { edits, ids }: Showing): string[] {
   const { repository, folder, memories, indexFaults, falseClaims, problems } = project
   const group = (title: string, lines: string[]): string[] => (lines.length > 0 ? [style.bold(title), ...lines, ''] : [])
   const unnumbered = (items: PromoteItem[]): string[] => items.flatMap(item => wrap(visible(`${labelOf(item)}: ${item.held ?? item.why}`), '  - '))
   const faults = (found: Fault[]): string[] =>
-    found.flatMap(({ id, file, line, reason }) => wrap(`${visible(`${file.slice(folder.length + 1)}:${line} ${reason}`)} ${style.dim(`(${id})`)}`, '  - '))
+    found.flatMap(({ id, file, line, reason }) => wrap(`${visible(`${file.slice(folder.length + 1)}:${line} ${reason}`)}${ids ? style.dim(` (${id})`) : ''}`, '  - '))
   return [
     style.bold(visible(repository ?? '(repository not found)')),
     style.dim(visible(folder)),
     ...renderProblems(problems),
     '',
-    ...memories.flatMap(item => (item.id && withEdits ? [...renderItem(item, numbered.indexOf(item) + 1), ''] : [])),
+    ...memories.flatMap(item => (item.id && edits ? [...renderItem(ids ? item : { ...item, id: undefined }, numbered.indexOf(item) + 1), ''] : [])),
     ...group('Stays in memory', unnumbered(memories.filter(item => item.target === 'stay'))),
     ...group('Held back', unnumbered(memories.filter(item => item.held))),
     ...group('Index faults', faults(indexFaults)),
@@ -31,12 +38,12 @@ export function renderProject(project: ProjectReport, numbered: PromoteItem[], w
 export function renderItem(item: PromoteItem, number: number): string[] {
   const { id, summary, where, section, why, alternative, diff = '' } = item
   return [
-    `${number}. ${style.bold(visible(labelOf(item)))}  ${style.dim(id ?? '')}`,
+    `${number}. ${style.bold(visible(labelOf(item)))}${id ? style.dim(`  ${id}`) : ''}`,
     ...wrap(visible(summary), '   '),
     ...wrap(visible(`${where}${section === undefined ? '' : `, under "${section}"`}`), '   Target: '),
     ...(alternative === undefined ? [] : wrap(visible(`${alternative} (option 2)`), '   Or:     ').map(style.dim)),
     ...wrap(visible(why), '   Why:    '),
-    ...renderDiff(diff.replace(HOOK_CODE, ` ${marks.ellipsis} and the code that reads the command line (memd why ${id} shows all)\n`), '   '),
+    ...renderDiff(diff.replace(HOOK_CODE, ` ${marks.ellipsis} and the code that all hooks share, which \`memd queue\` shows\n`), '   '),
   ]
 }
 

@@ -55,7 +55,7 @@ t.test('each category is found, archived to the letter, and restored by one undo
   t.match(repo.memd('approve', '--all').stdout, 'APPROVED: 0  SKIPPED: 6')
   t.strictSame(everything(), before, 'nothing changes without its id')
 
-  t.match(repo.memd('approve', ...idsOf(report)).stdout, /APPROVED: 6 {2}SKIPPED: 0\n$/)
+  t.match(repo.memd('approve', ...idsOf(report)).stdout, /archive "The server uses Express 4"[^]*APPROVED: 6 {2}SKIPPED: 0\n$/)
   t.equal(read(GLOBAL), learnings(...staying))
   t.equal(read(PROJECT_LTM), lines('## Technical Environment', '', '## Key Learnings'))
   t.equal(read(ARCHIVE), lines(
@@ -201,7 +201,7 @@ t.test('on a terminal the findings come ten at a time, and one undo takes back a
   write({ [GLOBAL]: learnings(...numbers.map(n => entry(1, n)), ...numbers.map(n => entry(2, n))) })
   const before = everything()
   const screen = await typeInto(['ltm'], [['1-10 of 12>', '1,2'], ['1-10 of 12>', 'keep 3'], ['1-10 of 12>', 'dismiss 4'], ['1-10 of 12>', 'edit 5'], ['says:', ' today'], ['1-10 of 12>', ''], ['11-12 of 12>', 'all']])
-  t.match(screen, 'APPROVED: 6  SKIPPED: 5')
+  for (const said of ['Enter: next ten', 'Enter: apply', '4: leave it', '5: use your wording', 'merge both into', 'APPROVED: 6  SKIPPED: 5']) t.match(screen, said)
   const later = numbers.filter(n => n !== 3).map(n => (n === 5 ? `- (${TODAY}) [tip] Host alpha5 mounts volume beta5 today` : entry(2, n)))
   t.equal(read(GLOBAL), learnings(...[3, 4, 6, 7, 8, 9, 10].map(n => entry(1, n)), ...later))
   t.equal((await call('ltm')).findings.length, 5)

@@ -93,6 +93,32 @@ t.test('each target gets its real edit, and one undo restores every file', async
   t.strictSame(everything(), before)
 })
 
+t.test('a memory that bans several commands gets a hook for each', async t => {
+  const { call, remember, read, repo, everything } = personalSandbox(t)
+  const bans = 'Never run `git reset --hard`, `make db:drop` or `make db-drop`. They lose work. Nobody likes that.\n\nDo not run `git push` without asking.'
+  remember({ 'ban.md': memory('feedback', 'Careful with history', bans) })
+  const before = everything()
+  await call('approve', { ids: idsOf(await call('promote')) })
+  const hooks = JSON.parse(read('.claude/settings.json')).hooks.PreToolUse.flatMap(group => group.hooks)
+  const decisionsOn = command =>
+    hooks.flatMap(hook => {
+      const input = JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } })
+      const { stdout } = repo.run('env', ['NODE_OPTIONS=', '/bin/sh', '-c', hook.command], { input })
+      return stdout ? [JSON.parse(stdout).hookSpecificOutput.permissionDecision] : []
+    })
+  t.strictSame(['git reset --hard', 'make db:drop', 'make db-drop', 'git push', 'git reset'].map(decisionsOn), [['deny'], ['deny'], ['deny'], ['ask'], []])
+  await call('undo')
+  t.strictSame(everything(), before)
+})
+
+t.test('ids are shown only where they are queued, and faults say how to mend them', async t => {
+  const { repo, remember, write, folder } = personalSandbox(t)
+  remember({ 'fact.md': FACT })
+  write({ [`${folder}/lost.md`]: ROLE })
+  t.notMatch(repo.memd('promote', 'list').stdout, /f-[\da-f]{8}|memd approve/)
+  t.match(repo.memd('promote').stdout, /does not know of it \(f-[\da-f]{8}\)\n\n`memd approve` offers the fixes for these faults/)
+})
+
 t.test('the repository file in use is the one that is written', async t => {
   const { call, remember, addRepo, base } = personalSandbox(t)
   fs.writeFileSync(path.join(base, 'outside.md'), 'private\n')
@@ -225,7 +251,7 @@ t.test("folder names are Claude Code's", async t => {
   t.notOk(folderNamesOf(long, [otherHash, `${otherHash}y`]).includes(otherHash))
   t.match(folderNamesOf(`/${'a'.repeat(150)}`, []).at(-1), /^-a{125}-[\da-f]{16}$/)
 
-  const { call, repo, remember, write, base, home } = personalSandbox(t)
+  const { call, repo, remember, write, base, home, addRepo } = personalSandbox(t)
   repo.commit({ 'sub/file': '' })
   const worktree = path.join(base, 'side')
   repo.git('worktree', 'add', '--quiet', worktree)
@@ -234,6 +260,10 @@ t.test("folder names are Claude Code's", async t => {
   const namesFrom = async (cwd, env?) => itemsOf(await call('promote', { cwd, list: true }, env)).map(item => item.name)
   t.strictSame(await namesFrom(path.join(repo.root, 'sub')), ['shared.md'])
   t.strictSame(await namesFrom(worktree), ['shared.md', 'own.md'])
+
+  const deep = addRepo(`my_app.v2/${'x'.repeat(120)}/${'y'.repeat(120)}`)
+  remember({ 'deep.md': FACT }, deep.root)
+  t.strictSame(await namesFrom(deep.root), ['deep.md'])
 
   write({ 'cfg/projects/named/memory/named.md': FACT, 'notes/moved.md': FACT })
   t.strictSame(await namesFrom(repo.root, { CLAUDE_CONFIG_DIR: path.join(home, 'cfg'), CLAUDE_CODE_PROJECT_DIR_NAME: 'named' }), ['named.md'])

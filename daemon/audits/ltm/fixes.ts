@@ -18,6 +18,8 @@ export interface Desk {
   keepDate: boolean
 }
 
+const TITLE_WORDS = 8
+
 /** The default first: to archive, or in a directed audit to correct. */
 export function offersFor(suspicion: Suspicion, desk: Desk, prefersCorrection: boolean): Offer[] {
   const { entry, corrected } = suspicion
@@ -29,7 +31,7 @@ export function offersFor(suspicion: Suspicion, desk: Desk, prefersCorrection: b
 export function rewordings({ entry, other, category, reason }: Suspicion, text: string, desk: Desk): Offer[] {
   if (category !== 'duplicate' || !other || !desk.archive) return correctionsOf(entry, text, desk)
   const record = desk.archive.record([entry, other], category, `merged: ${reason}`)
-  return correctionsOf(other, text, desk).map(offer => ({ ...offer, operations: [record, ...offer.operations, removalOf(entry)] }))
+  return correctionsOf(other, text, desk, 'merge both into').map(offer => ({ ...offer, operations: [record, ...offer.operations, removalOf(entry)] }))
 }
 
 function archivals({ entry, other, category, reason }: Suspicion, { archive }: Desk): Offer[] {
@@ -40,7 +42,7 @@ function archivals({ entry, other, category, reason }: Suspicion, { archive }: D
     operations: [archive.record([archived], category, why), removalOf(archived)],
     proven: false,
   })
-  if (!other) return [offer('archive', 'archive the entry', entry, reason)]
+  if (!other) return [offer('archive', `archive "${excerptOf(entry)}"`, entry, reason)]
   const otherReason = `${category === 'duplicate' ? 'same as' : 'opposed by'} ${placeOf(entry, other)}`
   return [
     offer('archive', `archive it, and keep ${placeOf(other, entry)}`, entry, reason),
@@ -48,17 +50,23 @@ function archivals({ entry, other, category, reason }: Suspicion, { archive }: D
   ]
 }
 
+/** Line numbers shift as entries leave, so a title names the entry by its words. */
+function excerptOf({ text }: Entry): string {
+  const words = text.split(/\s+/)
+  return words.length > TITLE_WORDS ? `${words.slice(0, TITLE_WORDS).join(' ')} ...` : words.join(' ')
+}
+
 function removalOf(entry: Entry): Operation {
   const { absolute, document } = entry.file
   return replaceSpan(absolute, document.text, wholeLines(document.text, entry), '')
 }
 
-function correctionsOf(entry: Entry, text: string, { today, keepDate }: Desk): Offer[] {
+function correctionsOf(entry: Entry, text: string, { today, keepDate }: Desk, verb = 'correct it to'): Offer[] {
   const { absolute, document } = entry.file
   const prefix = entry.source.slice(0, entry.source.length - entry.text.length)
   const offer = (note: string, lead: string): Offer => ({
     action: 'correct',
-    title: `correct it to "${text}"${note}`,
+    title: `${verb} "${text}"${note}`,
     operations: [replaceSpan(absolute, document.text, entry, lead + text)],
     proven: false,
   })
