@@ -35,7 +35,7 @@ export async function triage(report: LtmReport): Promise<Map<LtmFinding, Decisio
 function helpFor({ context, findings }: LtmReport, page: LtmFinding[]): string[] {
   const offers = (action: string): boolean => page.some(({ options }) => options.some(option => option.action === action))
   return wrapParts([
-    context === undefined ? '1,3 or all: archive those' : '1,3 or all: do as suggested',
+    context === undefined ? 'numbers or all: archive those' : 'numbers or all: do as suggested',
     ...(context === undefined ? (offers('correct') ? ['correct N: in place'] : []) : ['archive N']),
     ...(offers('archive-other') ? ['keep N: archive the other one'] : []),
     'edit N: your own wording',
