@@ -72,7 +72,7 @@ const SIGNS: Sign[] = [
   {
     modality: 'template',
     lead: pattern(String.raw`\b(?:create|creating|touch|make|add|adding|write|save|name it|named|call it|called|scaffold|copy \S+ (?:to|as)|rename (?:\S+ )?to|new(?: \w+){0,2})(?: (?:new|empty))? ${ARTICLES}(?:(?:new|empty) )?(?:(?:\w+ )?(?:file|folder|directory|module|script) )?(?:(?:named|called|at|as) )?[:(]? ?$|\b(?:if|whether|when|unless) (?:there is |there's |it has |you have )?${ARTICLES}$|\boptional(?:ly)? (?:\w+ )?$`),
-    after: /^[^§;]*\b(?:if (?:it |they |one )?(?:is |are )?(?:present|exists?|available|missing|absent|any|needed)|when (?:present|available|it exists)|to be (?:created|written|added)|not yet|planned)\b|^[ )]*\(optional/,
+    after: /^[^§;]*\b(?:if (?:it |they |one )?(?:is |are )?(?:present|exists?|available|missing|absent|any|needed)|when (?:present|available|it exists)|to be (?:created|written|added)|not yet|planned|future work|in the future|coming soon)\b|^[ )]*\(optional/,
   },
   {
     modality: 'example',

@@ -29,7 +29,8 @@ export function isInDependency(path: string): boolean {
 export function foreignness(files: Files, scope: string): MemoryFile['foreign'] {
   const folders = foldersUpFrom(scope)
   const sample = folders.findLastIndex(folder => SAMPLE_FOLDER.test(nameOf(folder)))
-  if (sample < 0) return undefined
+  // Tests of a generator leave whole projects behind.
+  if (sample < 0) return /(?:^|\/)_*tests?_*\/[^/]/.test(scope) ? 'possible' : undefined
   // `fixtures/` or `packages/template-engine` may well be a package of this project; `fixtures/shop` and `template/` are not.
   const isWhole = /^(template|starter|boilerplate|skeleton)$|\{\{/i.test(nameOf(folders[sample] ?? ''))
   const hasManifest = (folder: string): boolean =>

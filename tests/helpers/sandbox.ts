@@ -3,6 +3,10 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
+import processOnSpawn from 'process-on-spawn'
+
+// tap would put its loaders into every child process, which makes memd start slowly and unlike it does for a user.
+processOnSpawn.removeAllListeners()
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url))
 export const BIN = path.join(PROJECT, 'dist/memd.js')

@@ -32,7 +32,6 @@ const SCENARIOS = {
 /** Kills a real `memd approve` before its nth change to a file, right after an append. False if it had no such step. */
 async function killAt(at, { repo, env }, id, busy) {
   const INTERRUPT = JSON.stringify({ at, kill: true, append: [[busy, LATE]] })
-  // tap adds its own loaders to every child's NODE_OPTIONS, which `env` undoes.
   const settings = [`INTERRUPT=${INTERRUPT}`, `NODE_OPTIONS=--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}`]
   const { stderr } = await runAsync(repo, 'env', [...settings, process.execPath, BIN, 'approve', id])
   // Spares the wait until the dead process's locks count as stale.

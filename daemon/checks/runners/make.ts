@@ -6,6 +6,7 @@ import type { Runner } from './types.js'
 export const make: Runner = {
   id: 'make',
   programs: ['make', 'gmake'],
+  isProgram: true,
   noun: 'target',
   manifests: MAKEFILES,
   tasksIn: readMakefile,

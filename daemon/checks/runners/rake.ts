@@ -5,6 +5,7 @@ import type { Runner } from './types.js'
 export const rake: Runner = {
   id: 'rake',
   programs: ['rake', 'rails'],
+  isProgram: true,
   noun: 'task',
   manifests: RAKEFILES,
   tasksIn: readRakeTasks,

@@ -8,6 +8,8 @@ export interface Runner {
   programs: string[]
   /** Its name is an everyday word, so without a manifest the text is no command. */
   isCommonWord?: boolean
+  /** Its manifest is a program, which memd can read only in part. */
+  isProgram?: boolean
   /** What it calls a task. */
   noun: string
   /** File names by which its folders are found. */

@@ -80,6 +80,8 @@ async function neverDefined(miss: Miss): Promise<Outcome | undefined> {
     const doubt = stale(lack(miss), inferred('a dependency may install a program of that name'))
     if (!isAmongScripts || (await mayBeInstalled(call.name, snapshot))) return (await removal(miss)) ?? doubt
   }
+  // A list of commands of which none works more likely shows that memd has misread the manifest.
+  if (runner.isProgram && siblings.length > 0 && working.length === 0) return (await removal(miss)) ?? stale(lack(miss))
   // Skills are often copied from other projects, or tell of the projects that they are used on.
   if (question.file.kind === 'skill' && working.length * 2 <= siblings.length && !call.packages) return stale(lack(miss))
   return (call.packages?.includes('*') ? undefined : await removal(miss)) ?? contradicted(lack(miss))

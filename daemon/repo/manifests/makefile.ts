@@ -6,6 +6,7 @@ import { TaskList } from './tasks.js'
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile']
 
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)\s*([:?+!]{0,3})=\s*(.*)$/
+const GENERATES_RULES = /^\$[({](?!info|warning|error|shell)(?:[^:]*$|(?:if|foreach|call) )|\$[({]eval |^[^:]*MAKECMDGOALS.*:/
 const MAX_EXPANSIONS = 6
 const MAX_EXPANDED = 10_000
 
@@ -31,7 +32,7 @@ export async function readMakefile(files: Files, folder: string, name?: string):
           operator === '!' ? '*' : operator === '+' ? `${variables.get(variable) ?? ''} ${value}`.slice(0, MAX_EXPANDED) : value,
         )
       else if (included) await includeAll(included, Boolean(optional))
-      else if (/^\$[({](?!info|warning|error|shell)[^:]*$|\$[({]eval /.test(line)) list.incomplete = `${path} generates rules`
+      else if (GENERATES_RULES.test(line)) list.incomplete = `${path} generates rules`
       else if (line.includes(':') && !/^(if|else|export|unexport|vpath)\w*[ (]/.test(line))
         addRule(expand(line, variables), recipeBelow(lines, index), path)
     }
