@@ -1,4 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
 import { simpleGit } from 'simple-git'
 import { errorCode, MemdError, messageOf } from '../support/errors.js'
 
@@ -10,9 +15,11 @@ export interface GitResult {
 
 // A repository's own config must not make git run a program or reach a network on memd's behalf.
 const SAFE_CONFIG = ['core.fsmonitor=false', 'protocol.allow=never', 'log.showSignature=false']
+const SAFE_OPTIONS = SAFE_CONFIG.flatMap(setting => ['-c', setting])
 const SAFE_ENV = { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_LITERAL_PATHSPECS: '1', LC_ALL: 'C' }
 const INHERITED_ENV = ['PATH', 'HOME', 'XDG_CONFIG_HOME', 'USERPROFILE', 'SYSTEMROOT', 'DEVELOPER_DIR']
 const SILENCE_LIMIT_MS = 120_000
+const SPOOL_LIMIT_MS = 600_000
 
 /** Resolves for any exit code. Text from a repository goes in `input` or after `--`, never among the options. */
 export async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
@@ -45,7 +52,29 @@ export async function tryGit(cwd: string, args: string[], input?: string): Promi
 
 /** For a conversation with git, which simple-git cannot hold: it closes the input and buffers all output. */
 export function startGit(cwd: string, args: string[]): ChildProcessWithoutNullStreams {
-  return spawn('git', [...SAFE_CONFIG.flatMap(setting => ['-c', setting]), ...args], { cwd, env: gitEnvironment(), windowsHide: true })
+  return spawn('git', [...SAFE_OPTIONS, ...args], { cwd, env: gitEnvironment(), windowsHide: true })
+}
+
+/**
+ * For long output. A pipe would stall git whenever this process is busy, so git writes to a file that has no name.
+ * On any failure, a full disk included, it runs again through a pipe.
+ */
+export async function spoolGit(cwd: string, args: string[]): Promise<GitResult> {
+  const file = path.join(os.tmpdir(), `memd-${randomUUID()}.tmp`)
+  let descriptor: number | undefined
+  try {
+    descriptor = fs.openSync(file, 'wx+', 0o600)
+    fs.unlinkSync(file)
+    const child = spawn('git', [...SAFE_OPTIONS, ...args], { cwd, env: gitEnvironment(), windowsHide: true, stdio: ['ignore', descriptor, 'ignore'], timeout: SPOOL_LIMIT_MS })
+    const [exitCode] = (await once(child, 'close')) as [number | null]
+    const stdout = Buffer.allocUnsafe(fs.fstatSync(descriptor).size)
+    if (exitCode === 0 && fs.readSync(descriptor, stdout, 0, stdout.length, 0) === stdout.length) return { exitCode, stdout, stderr: '' }
+  } catch {
+    // The second run names the cause, if it lasts.
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor)
+  }
+  return tryGit(cwd, args)
 }
 
 function gitEnvironment(): NodeJS.ProcessEnv {

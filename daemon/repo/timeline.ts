@@ -1,5 +1,5 @@
 import { cached } from '../support/collections.js'
-import { tryGit } from './git.js'
+import { spoolGit } from './git.js'
 import { PathIndex } from './path-index.js'
 import { type Token, TOKEN_LENGTH, tokenOf } from './token.js'
 import type { Change, Step } from './types.js'
@@ -134,7 +134,7 @@ interface LogEntry {
 
 /** `entries` are oldest first, and `parent` is the first parent of the oldest. */
 async function readLog(root: string, range: string[]): Promise<{ entries: LogEntry[]; parent?: string; complete: boolean }> {
-  const { stdout, exitCode } = await tryGit(root, [...LOG, ...range, '--'])
+  const { stdout, exitCode } = await spoolGit(root, [...LOG, ...range, '--'])
   const fields = stdout.toString().split('\0')
   const entries: LogEntry[] = []
   let parent: string | undefined

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { type LoadedConfig, loadConfig } from '../../config/load.js'
 import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
@@ -59,6 +60,8 @@ export class Workspace {
   async verify(options: VerifyOptions = {}): Promise<Verification> {
     const [snapshot, { config, problems }] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
     const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
+    // Nearly every first run needs history, and git can read it while the files are being cut into claims.
+    if (this.#record.last.byKey.size === 0 && sources.files.length > 0) await startReading(snapshot)
     const { verdicts, ...result } = await verifyFiles(sources.files, { snapshot, config, known: this.#record.last, now: this.now(), dateOf: options.dateOf, anchors: options.anchors })
     if (snapshot.isWorktree && !options.files) this.#record.keep(verdicts)
     this.repository.saveCaches()
@@ -80,6 +83,12 @@ export class Workspace {
     const { files } = await findSources(worktree, (await this.config()).config, this.paths)
     return new Map(files.filter(file => !worktree.tracked(file.path)).map(file => [file.path, file.document.text]))
   }
+}
+
+/** A failure is met again by the check that asks. */
+async function startReading(snapshot: RecordingSnapshot): Promise<void> {
+  snapshot.fork().history().catch(() => {})
+  await setImmediate()
 }
 
 export function worktreeStateDir(paths: Paths, root: string): string {
