@@ -4,7 +4,7 @@ import type { Inline } from '../../model/document.js'
 import type { Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isBoilerplate, isEmptyAdvice, tellsOfIncident } from '../prose/signals.js'
-import { isProse, isProven, type Statement } from '../prose/statements.js'
+import { isProse, isProven, type Statement, wordingOf } from '../prose/statements.js'
 import { contentOf, hasGrammar, readsAsProse } from '../prose/words.js'
 import type { Runnable, Weighed } from './types.js'
 
@@ -12,7 +12,7 @@ const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
 /** A path, call or command that is not in a code span. */
 const LOOKS_LIKE_CODE = /\w\/|\w\.[a-z]{1,4}\b(?!\.)|\w\(\)|\b(?:npm|npx|pnpm|yarn|bun|cargo|uv|poetry) (?:run \w|\w+[:-]\w)|\brun (?:make|just) \w/i
 const LEAST_CONTENT = 4
-/** Shorter prose, such as "run the tests", is rightly said again in another folder's file. */
+/** Shorter prose, such as "run the tests", is rightly said of another folder's command or file. */
 const LEAST_INHERITED_CONTENT = 4
 
 /**
@@ -22,6 +22,9 @@ const LEAST_INHERITED_CONTENT = 4
 export async function weigh(statements: Runnable[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
   const vocabulary = await snapshot?.memo('score vocabulary', async files => vocabularyOf(files.filesUnder('')))
   const said = new Set(earlier.filter(statement => statement.content.length >= LEAST_INHERITED_CONTENT).map(gistOf))
+  const inherited = new Set(earlier.map(wordingOf))
+  const isCopied = (statement: Runnable): boolean =>
+    statement.commands.length === 0 && !statement.claims.some(claim => claim.type === 'PATH') && inherited.has(wordingOf(statement))
 
   async function footingOf(statement: Runnable): Promise<Weighed['footing']> {
     const { claims, code, content, prose } = statement
@@ -39,7 +42,7 @@ export async function weigh(statements: Runnable[], earlier: Statement[], snapsh
   return Promise.all(
     statements.map(async statement => {
       const gist = gistOf(statement)
-      const repeated = gist !== '' && said.has(gist)
+      const repeated = gist !== '' && (said.has(gist) || isCopied(statement))
       said.add(gist)
       return { ...statement, repeated, footing: repeated ? 'none' : await footingOf(statement) }
     }),

@@ -2,7 +2,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Finding } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Snapshot } from '../../repo/types.js'
-import { cached, groupBy } from '../../support/collections.js'
+import { cached, groupBy, unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
 import { type Statement, statementsOf } from '../prose/statements.js'
 import { weigh } from './footing.js'
@@ -55,7 +55,8 @@ export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, '
   const scored = scoredFiles(files, claims)
   return scored.map(file => {
     const parts = withImports(file, files)
-    const earlier = scored.filter(other => loadsAhead(other, file) && !parts.includes(other))
+    const ahead = scored.filter(other => loadsAhead(other, file)).flatMap(other => withImports(other, files))
+    const earlier = unique(ahead).filter(other => !parts.includes(other))
     async function subject(): Promise<Subject> {
       const statements = await weigh(await withCommands(statementsIn(parts), snapshot), statementsIn(earlier), snapshot)
       return { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
