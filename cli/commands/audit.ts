@@ -33,9 +33,10 @@ export const run: Run = async (context, args, options) => {
   return report.files.some(file => file.verdict === 'NON-COMPLIANT') ? 1 : 0
 }
 
-/** The AUTO fixes come first, so that they win where two fixes touch the same text. */
+/** Where two fixes touch the same text the first wins: AUTO fixes, then FAILs, or a move would carry a false line away uncorrected. */
 async function applyDefaults({ api, cwd }: Context, report: AuditReport): Promise<Approval | undefined> {
-  const ids = [...idsOf(report, isAuto), ...idsOf(report, finding => !isAuto(finding) && finding.hasDefault)]
+  const defaults = (severity: ReportedFinding['severity']): string[] => idsOf(report, finding => !isAuto(finding) && finding.hasDefault && finding.severity === severity)
+  const ids = [...idsOf(report, isAuto), ...defaults('FAIL'), ...defaults('JUDGMENT')]
   return ids.length > 0 ? withProgress('Applying', api.call('approve', { cwd, ids })) : undefined
 }
 

@@ -112,6 +112,13 @@ t.test('memd audit reports, changes nothing unasked, and applies with --yes', as
   t.match(repo.json('audit', '.', '-y'), { files: [{ path: 'CLAUDE.md' }, { path: CHILD }], applied: [{ id }], refused: [] })
 })
 
+t.test('--yes corrects a false line rather than move it away', async t => {
+  const { repo, commit } = project({ 'CLAUDE.md': `${ROOT}${BILLING}- Refunds are in \`src/billing/refund.ts\`.\n`, 'src/billing/refund.ts': 'export {}\n' })
+  commit({ 'src/billing/credit.ts': movedFrom('src/billing/refund.ts') })
+  t.match(repo.json('audit', '--yes').files[0].findings, [{ rule: 'A' }])
+  t.notMatch(Object.values(markdownIn(repo)).join(''), 'refund.ts')
+})
+
 const section = (title, body) => lines('', `## ${title}`, '', ...body)
 const MOVABLE = [
   BILLING,
@@ -127,6 +134,8 @@ const FAULTS = [
   { 'CLAUDE.md': '\nRows are read in `src/store/db.ts`.\n' },
   { 'CLAUDE.md': '\n- Keep invoices immutable once sent.\n', [CHILD]: '\n## Sent\n\nRemember:\n\n- Keep invoices immutable once sent.\n' },
   { [CHILD]: `\n${RULE}\n` },
+  { 'CLAUDE.md': '\nRead the rate table whole. Never grep it.\n', [CHILD]: '\nRead the rate table whole. Never grep it.\n' },
+  { 'CLAUDE.md': '\nJobs follow the rules below, wherever in the shop or its warehouse their code may happen to live.\n@src/queue/CLAUDE.md\n', 'src/queue/CLAUDE.md': 'Never sleep inside a job.\n' },
   { [CHILD]: '\nRefunds are negative. Never round money with floats.\n' },
   { [CHILD]: `\n${RULE}\n  ${RULE}\n` },
   { 'src/ui/CLAUDE.md': lines('```yaml', 'claude_md:', '  scope:', '    covers: [ui]', '  conventions: [{rule: r, why: 5, keywords: [a, b, c]}]', '```') },

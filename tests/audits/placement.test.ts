@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import t from 'tap'
 import { Schema } from 'yaml'
 import { linkTo, movedFrom } from '../helpers/sandbox.js'
@@ -40,6 +41,10 @@ const TAX = 'src/billing/tax.ts'
 const INVENTORY = ['- `src/api/routes.ts`', '- `src/ui/page.ts`', '- `src/store/db.ts`', '- `src/queue/worker.ts`']
 const MONOREPO = { 'web/package.json': '{}', 'server/package.json': '{}' }
 const cadence = (n, file) => ({ ...root('## Rates', '', `Rounded to ${n} places.`), [file]: code(n) })
+const busy = (places, days) => ({ ...root('## Rates', '', `Rounded to ${places} places.`, '', '## Terms', '', `Due in ${days} days.`), [TAX]: code(10 * places + days) })
+const NOTES = numbered(20, n => `- note ${n}`)
+const REFUNDS = ['## Refunds', '', RULE, '', '### Partial', '', 'Refund whole lines first. Split them evenly.', '', '```sh', 'refund --auth none', '```']
+const LONG = '- Round all invoice totals to whole cents before tax.'
 
 const TABLE: Record<string, Record<string, Row>> = {
   A: {
@@ -56,7 +61,7 @@ const TABLE: Record<string, Record<string, Row>> = {
       at: [3],
       fixed: { [CHILD]: lines(RULE), ...root('## Pages', '', '`src/ui/page.ts` uses `src/api/routes.ts`.') },
     },
-    'changes with another folder': { files: cadence(1, TAX), later: [2, 3, 4].map(n => cadence(n, TAX)), at: [5] },
+    'changes with another folder': { files: cadence(1, TAX), later: [2, 3, 4].map(n => cadence(n, TAX)), at: [5], fixed: { 'CLAUDE.md': ROOT, ...child('## Rates', '', 'Rounded to 4 places.') } },
     'changes with several folders': { files: cadence(1, TAX), later: [cadence(2, TAX), cadence(3, 'src/ui/page.ts'), cadence(4, TAX)] },
     'anchors in two folders': { files: root(...BILLING, '- Stored by `src/store/db.ts`.') },
     "a child's tests": {
@@ -64,6 +69,23 @@ const TABLE: Record<string, Record<string, Row>> = {
       audit: CHILD,
     },
     'a passing mention': { files: root(...BILLING, ...numbered(12, n => `- note ${n}`)) },
+    'a subsection brings its topic': {
+      files: { ...root('## Money', '', 'Amounts are cents.', '', ...numbered(9, n => `- note ${n}`), '', `#${BILLING[0]}`, ...BILLING.slice(1)), ...child('## Tests', '', RULE) },
+      at: [19],
+      fixed: child('## Tests', '', RULE, '', '## Money', '', `#${MOVED[0]}`, ...MOVED.slice(1)),
+    },
+    'changes with the folder that all edits come with': {
+      files: busy(1, 1),
+      later: [busy(2, 1), busy(3, 1), busy(4, 1), busy(4, 2), busy(4, 3)],
+    },
+    'a map of the folder': { files: root('## Billing', '', `- \`${TAX}\`: rates by country`, '- **Totals** (`src/billing/invoice.ts`): sums the lines') },
+    'the folder and one file in it': { files: root('## Errors', '', 'Nothing is caught within `src/billing/`.', `Refusals come from \`${TAX}\`.`) },
+    'a glob that reaches further': { files: root(...BILLING, '- Cover it under `tests/billing/*`.') },
+    'a command that runs from outside': { files: { ...root(...BILLING, '', '```sh', 'node tools/rates.js', '```'), 'tools/rates.js': '' } },
+    'the bulk of a small project': { files: { ...root(...BILLING), ...Object.fromEntries(numbered(6, n => [`src/billing/part${n}.ts`, ''])) } },
+    'a map in bold': { files: root('## Billing', '', `- **${TAX}** - rates by country`, '- **src/billing/invoice.ts** - sums the lines') },
+    'between markers': { files: root('<!-- BEGIN generated rules -->', '', ...BILLING, '', '## Last', '', '<!-- END generated rules -->') },
+    "another tool's marker": { files: root(...BILLING, '', '<!-- END generated rules -->') },
     'a single anchor': { files: root(...BILLING.slice(0, 3)) },
   },
   B: {
@@ -88,6 +110,33 @@ const TABLE: Record<string, Record<string, Row>> = {
     },
     'a local copy': { files: { ...root(RULE), 'CLAUDE.local.md': lines('My port is 4000.', '', RULE) }, audit: 'CLAUDE.local.md', at: [3], fixed: { 'CLAUDE.local.md': lines('My port is 4000.') } },
     'a safety rule': { files: { ...root('Never log a password.'), ...child('Never log a password.') }, audit: CHILD, at: [1], as: 'FAIL DISCUSS', fixed: false },
+    'a section with its subsections, between markers': {
+      files: { ...root(...REFUNDS), ...child('VAT is per line.', '', '<!-- rules -->', '', ...REFUNDS, '', '<!-- /rules -->') },
+      audit: CHILD,
+      at: [7],
+      fixed: child('VAT is per line.', '', '<!-- rules -->', '', '<!-- /rules -->'),
+    },
+    'a copied section with a safety rule': {
+      files: { ...root('## Logs', '', RULE, '- Never log a password.'), ...child('## Logs', '', RULE, '- Never log a password.') },
+      audit: CHILD,
+      at: [3],
+      as: 'FAIL DISCUSS',
+      fixed: false,
+    },
+    'a paragraph with a slight last sentence': {
+      files: { ...root('Read the rate table whole. Never grep it.'), ...child('VAT is per line.', '', 'Read the rate table whole. Never grep it.') },
+      audit: CHILD,
+      at: [3],
+      fixed: child('VAT is per line.'),
+    },
+    'a file that the parent imports': {
+      files: { ...root('@rules.md'), 'rules.md': lines(RULE), ...child(RULE, '- VAT is per line.') },
+      audit: CHILD,
+      at: [1],
+      fixed: child('- VAT is per line.'),
+    },
+    'a sibling that the parent imports': { files: { ...root('@src/ui/CLAUDE.md'), 'src/ui/CLAUDE.md': lines(RULE), ...child(RULE) }, audit: CHILD },
+    'a sentence that the next one leans on': { files: { ...root('Read the rate table whole.'), ...child('Read the rate table whole. Never sort it.') }, audit: CHILD },
     'the opposite': { files: { ...root(RULE), ...child('- Always round money with floats.') }, audit: CHILD },
     'the same words in another order': { files: { ...root('Use cents, not floats.'), ...child('Use floats, not cents.') }, audit: CHILD },
     'another number': { files: { ...root('Keep pages under 200 lines.'), ...child('Keep pages under 80 lines.') }, audit: CHILD },
@@ -110,12 +159,31 @@ const TABLE: Record<string, Record<string, Row>> = {
         '.claude/skills/releasing/SKILL.md': lines('---', 'name: releasing', 'description: "Releasing. Use when a task in this repository involves it."', '---', '', '## Releasing', '', ...STEPS),
       },
     },
+    'prose goes to a reference': {
+      files: root(...PADDING, '## Troubleshooting', '', ...NOTES),
+      at: [198],
+      fixed: {
+        ...root(...PADDING, '## Troubleshooting', '', 'For this topic, read [.claude/references/troubleshooting.md](.claude/references/troubleshooting.md) first.'),
+        '.claude/references/troubleshooting.md': lines('## Troubleshooting', '', ...NOTES),
+      },
+    },
+    'what every change ends in': { files: root(...PADDING, '## Commits and pull requests', '', ...STEPS) },
+    'how to run it': { files: root(...PADDING, '## How to run', '', ...STEPS) },
+    "the folder's own task": { files: { 'CLAUDE.md': ROOT, ...child(...PADDING, '## Adding a billing plan', '', ...STEPS) }, audit: CHILD },
+    'part of a skill': { files: { 'CLAUDE.md': ROOT, 'src/billing/SKILL.md': 'x', ...child(...PADDING, '## Releasing', '', ...STEPS) }, audit: CHILD },
     'a short file': { files: root('## Releasing', '', ...STEPS) },
     'a long file on one task': { files: root(...PADDING, '## Style', '', ...STEPS) },
   },
   D: {
     'an import': { files: { ...root(`@${CHILD}`), ...child(RULE) }, at: [5], as: 'FAIL DISCUSS', fixed: { 'CLAUDE.md': ROOT } },
     'rules kept in the child': { files: { ...root(`For the commit format see \`${CHILD}\`.`), ...child(RULE) }, at: [5], fixed: { 'CLAUDE.md': ROOT } },
+    'several imports': { files: { ...root(`@${CHILD}`, '@src/ui/CLAUDE.md'), ...child(RULE), 'src/ui/CLAUDE.md': 'Pages.' }, at: [5], fixed: { 'CLAUDE.md': ROOT } },
+    'an import under a sentence': {
+      files: { ...root('These rules about money hold for all of the code in this shop and its warehouse, without exception.', `@${CHILD}`), ...child(RULE) },
+      at: [6],
+      fixed: { ...root('These rules about money hold for all of the code in this shop and its warehouse, without exception.', '', RULE), [CHILD]: null },
+    },
+    "the child's own subject": { files: { ...root(`See \`${CHILD}\` for how rates are chosen.`), ...child(RULE) } },
     'a signpost': { files: { ...root(`Before you change billing code, read \`${CHILD}\`.`), ...child(RULE) } },
     'a child that points up': { files: { 'CLAUDE.md': ROOT, ...child('See [the root](../../CLAUDE.md).', '', RULE) }, audit: CHILD },
   },
@@ -142,6 +210,9 @@ const TABLE: Record<string, Record<string, Row>> = {
   'H-1': {
     'rules alone': { files: { 'CLAUDE.md': lines('# Rules', '', 'This file provides guidance to agents.', '', RULE) }, at: [1], as: 'FAIL DISCUSS' },
     'under a heading': { files: { 'CLAUDE.md': lines('## Project snapshot', '', 'A web store whose pages must load fast.') } },
+    'under the first heading': { files: { 'CLAUDE.md': lines('# Guidelines', '', '## Modules', '', 'Shop is a Rails monolith.') } },
+    'in the file that it sends the reader to': { files: { 'CLAUDE.md': lines('## Start', '', 'Follow `AGENTS.md`.', '', RULE), 'AGENTS.md': ROOT } },
+    'a pointer to it': { files: { 'CLAUDE.md': lines('## Start', '', 'Read `notes.md` for what this project is.'), 'notes.md': 'x' } },
     'an opening line': { files: root(RULE) },
     'a child': { files: { 'CLAUDE.md': ROOT, ...child(RULE) }, audit: CHILD },
   },
@@ -153,6 +224,7 @@ const TABLE: Record<string, Record<string, Row>> = {
       fixed: root('## Commands', '', '- `npm run build`: build the project', '- `npm run test`: run the tests', '- `npm run lint`: run the linter'),
     },
     'a command': { files: root('Run `npm test`.') },
+    'a script that is its own command': { files: { ...root('Check with `scripts/lint`.'), 'scripts/lint': '' } },
     'a pointer to them': { files: { ...root('The commands are in [the guide](guide.md).'), 'guide.md': 'x' } },
     'a second file beside one that has them': { files: { ...root('Run `npm test`.'), '.claude/CLAUDE.md': lines(RULE) }, audit: '.claude/CLAUDE.md' },
     'a project without any': { files: { 'CLAUDE.md': ROOT, 'package.json': '{}' } },
@@ -160,6 +232,8 @@ const TABLE: Record<string, Record<string, Row>> = {
   'H-3': {
     'two packages': { files: { 'CLAUDE.md': ROOT, ...MONOREPO }, at: [1], as: 'FAIL DISCUSS' },
     'with an overview': { files: { ...root('- `web/`: pages', '- `server/`: API'), ...MONOREPO } },
+    'components in bold': { files: { ...root('## Stack', '', '- **web** renders pages', '- **server** answers them'), ...MONOREPO } },
+    'a structure section': { files: { ...root('## Structure', '', ...INVENTORY), ...MONOREPO } },
     'one component': { files: { 'CLAUDE.md': ROOT } },
   },
   'H-4': { bare: { files: root('Never use floats.'), at: [5], as: 'INFO DISCUSS' }, 'with an alternative': { files: root('Never use floats. Use cents.') } },
@@ -214,6 +288,9 @@ const TABLE: Record<string, Record<string, Row>> = {
     'a bare inventory': { files: root('## Files', '', ...INVENTORY), at: [5], as: 'JUDGMENT DISCUSS', fixed: { 'CLAUDE.md': ROOT } },
     defaults: { files: root('## Style', '', '- Write clean code.', '- Follow best practices.', RULE), at: [5], fixed: root('## Style', '', RULE) },
     'what a linter enforces': { files: { ...root('## Style', '', '- Use single quotes.', '- No semicolons.'), '.prettierrc': '{}' }, at: [5], fixed: { 'CLAUDE.md': ROOT } },
+    'a bare tree': { files: { 'CLAUDE.md': ROOT, ...child(RULE, '', '## Files', '', '```', 'src/', '├── api/', '├── ui/', '└── store/', '```') }, audit: CHILD, at: [3], fixed: child(RULE) },
+    'a tree with a column of notes': { files: root('## Files', '', '```', 'src/api/     handlers', 'src/ui/      pages', 'src/store/   rows', 'src/queue/   jobs', '```') },
+    'a reading order': { files: root('## First reads', '', ...INVENTORY.map((item, at) => `${at + 1}.${item.slice(1)}`)) },
     'an annotated list': { files: root('## Files', '', ...INVENTORY.map((item, at) => `${item}: ${['cached', 'streamed', 'pooled', 'retried'][at]}`)) },
     'a catalogue with a source of truth': { files: root('## Files', '', 'The manifest is the source of truth:', '', ...INVENTORY) },
     'a safety checklist': { files: root('## Security review', '', ...INVENTORY) },
@@ -236,34 +313,59 @@ const TABLE: Record<string, Record<string, Row>> = {
   },
   M: {
     'a long sample': {
-      files: root(...numbered(8, n => `- note ${n}`), '', '## Payload', '', 'Parsed by [routes](src/api/routes.ts).', '', ...SAMPLE),
-      at: [14],
+      files: root(...NOTES, '', '## Payload', '', 'Parsed by [routes](src/api/routes.ts).', '', ...SAMPLE),
+      at: [26],
       as: 'JUDGMENT DISCUSS',
       fixed: {
-        ...root(...numbered(8, n => `- note ${n}`), '', '## Payload', '', 'For this topic, read [.claude/references/payload.md](.claude/references/payload.md) first.'),
+        ...root(...NOTES, '', '## Payload', '', 'For this topic, read [.claude/references/payload.md](.claude/references/payload.md) first.'),
         '.claude/references/payload.md': lines('## Payload', '', 'Parsed by [routes](../../src/api/routes.ts).', '', ...SAMPLE),
       },
     },
+    'most of the file': { files: root('## Payload', '', ...SAMPLE) },
+    'a right way beside a wrong one': { files: root(...NOTES, '', '## Payload', '', ...SAMPLE.toSpliced(1, 0, '// Bad: floats')) },
+    'samples that illustrate rules': { files: root(...NOTES, '', '## Payload', '', RULE, '- Keys must be sorted.', '', ...SAMPLE) },
+    'a sample labelled as wrong': { files: root(...NOTES, '', '## Payload', '', '**Incorrect:**', '', ...SAMPLE) },
+    'in a skills folder': { files: { 'CLAUDE.md': ROOT, '.agents/skills/pay/AGENTS.md': lines(...NOTES, '', '## Payload', '', ...SAMPLE) }, audit: '.agents/skills/pay/AGENTS.md' },
+    conventions: { files: root(...NOTES, '', '## Conventions', '', ...SAMPLE) },
+    'a diagram': { files: root(...NOTES, '', '## Payload', '', '```mermaid', ...SAMPLE.slice(1)) },
+    "the folder's own topic": { files: { 'CLAUDE.md': ROOT, ...child(...NOTES, '', '## Billing payload', '', ...SAMPLE) }, audit: CHILD },
+    'part of a skill': { files: { 'CLAUDE.md': ROOT, 'src/billing/SKILL.md': 'x', ...child(...NOTES, '', '## Payload', '', ...SAMPLE) }, audit: CHILD },
     'a short sample': { files: root('## Payload', '', ...SAMPLE.slice(0, 10), '```') },
   },
   N: {
     twice: {
-      files: root('- Round all invoice totals to whole cents.', '', '## More', '', '- Round all the invoice totals to cents.', RULE),
+      files: root(LONG, '', '## More', '', '- Round all the invoice totals to cents before tax.', RULE),
       at: [9],
       as: 'JUDGMENT DISCUSS',
-      fixed: root('- Round all invoice totals to whole cents.', '', '## More', '', RULE),
+      fixed: root(LONG, '', '## More', '', RULE),
     },
+    'a whole section': {
+      files: root('## Totals', '', LONG, '', '```js', 'round(1)', '```', '', '## Totals', '', LONG, '', '```js', 'round(1)', '```'),
+      at: [13],
+      fixed: root('## Totals', '', LONG, '', '```js', 'round(1)', '```'),
+    },
+    'a recap': { files: root(LONG, '', '## Checklist', '', LONG) },
+    'a short entry': { files: root('- Zod for form input checks', '', '## Forms', '', '- Zod for form input checks') },
     'under two different items': { files: root('- CLI', '  - Holds no business logic or validation rules.', '- MCP', '  - Holds no business logic or validation rules.') },
     opposites: { files: root('- Round invoice totals to whole cents.', '- Never round invoice totals to whole cents.') },
   },
   O: {
     'a work log': { files: root('## Recent changes', '', '- Fixed the cart.', '- Added refunds.', '- Removed coupons.'), at: [5], as: 'JUDGMENT DISCUSS', fixed: { 'CLAUDE.md': ROOT } },
+    'an instruction and an open item in a log stay': {
+      files: root('## Status', '', '- ✅ Cart', '- ✅ Refunds', '- ✅ Coupons', '- ✅ Use `FAST=1` for the new cart', '- ⏳ Gift cards'),
+      at: [5],
+      fixed: root('## Status', '', '- ✅ Use `FAST=1` for the new cart', '- ⏳ Gift cards'),
+    },
+    'generic advice in a classic file': { files: { ...root('## Style', '', '- Write clean code.', '- Follow best practices.'), 'SKILL.md': 'x' }, at: [5], fixed: { 'CLAUDE.md': ROOT } },
     'a placeholder': { files: root('## Pitfalls', '', '_None documented yet._'), at: [5], fixed: { 'CLAUDE.md': ROOT } },
     'what J has found': { files: root('## Style', '', '- Write clean code.', '- Follow best practices.') },
     'steps under the same heading': { files: root('## Schema changes', '', '- Add a migration.', '- Update the seed.', '- Run the tests.') },
   },
   K: {
     'a merge conflict': { files: root('<<<<<<< HEAD', 'a', '', '>>>>>>> other'), at: [5], as: 'JUDGMENT SPECIAL', fixed: false },
+    'two files that disagree': { files: { ...root('- Use npm.'), 'AGENTS.md': lines('- Use pnpm.'), 'pnpm-lock.yaml': '' }, at: [5], fixed: false },
+    'the repository takes a side': { files: { ...root('- Node 20'), 'AGENTS.md': lines('- Node 22'), '.nvmrc': '22' } },
+    'the repository contradicts both': { files: { ...root('- Node 18'), 'AGENTS.md': lines('- Node 20'), '.nvmrc': '22' } },
     'one shown in a fence': { files: root('```', '<<<<<<< HEAD', '```') },
   },
 }
@@ -279,7 +381,7 @@ for (const [rule, rows] of Object.entries(TABLE)) {
       if (fixed === false) t.same(found[0].fixes, [], `${name}: no fix`)
       if (!fixed) continue
       await approve(found[0].id)
-      t.same(Object.fromEntries(Object.keys(fixed).map(path => [path, repo.read(path)])), fixed, `${name}: fixed`)
+      t.same(Object.fromEntries(Object.keys(fixed).map(path => [path, fs.existsSync(`${repo.root}/${path}`) ? repo.read(path) : null])), fixed, `${name}: fixed`)
     }
   })
 }

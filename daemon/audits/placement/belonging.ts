@@ -7,7 +7,7 @@ import type { Audited } from './types.js'
 /** Folders that hold a project's main code or its tooling. What is said of them concerns everyone. */
 const COMMON_GROUND = /^(?:src|lib|app|apps|packages|crates|internal|pkg|cmd|scripts?|bin|tools|docs?|config|public|assets)$/
 /** Among fewer files than this, no folder is the bulk of anything. */
-const SMALL_PROJECT = 20
+const SMALL_PROJECT = 8
 
 /** The part of the file's own folder in which all of these paths lie, if there is one that could have a memory file. */
 export function innerFolderOf(paths: string[], { file: { scope }, site }: Audited): string | undefined {

@@ -35,3 +35,9 @@ async function freePlace({ file, site }: Audited, section: Section, destination:
     if (!site.snapshot.kind(path)) return { name, path }
   }
 }
+
+/** A file in a skill's folder is part of that skill, and so is read on demand already. */
+export function loadsUnasked({ file, role, site }: Audited): boolean {
+  const isInSkill = /(?:^|\/)\.\w+\/skills\//.test(file.scope) || (file.scope !== '' && Boolean(site.snapshot.kind(childOf(file.scope, 'SKILL.md'))))
+  return role !== 'local' && !isInSkill
+}

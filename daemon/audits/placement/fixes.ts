@@ -79,9 +79,17 @@ export function movingTo(folder: string, audited: Audited, spans: Span[]): Opera
   const target = homeIn(folder, audited)
   const text = spans.map(span => textFor(target, file, span, path => Boolean(site.snapshot.kind(path)))).join('\n\n')
   const existing = site.at(target)
-  if (existing) return [...removingSpans(audited, spans), appendingTo(audited, existing, text)]
+  if (existing) return [...removingSpans(audited, spans), appendingTo(audited, existing, topicHeading(file, spans[0]) + text)]
   if (site.snapshot.kind(target)) return []
   // Agents that reach this file under another name must reach the new one too.
   const pointers = site.namesOf(file).map(name => childOf(folder, name)).filter(path => path !== target && !site.snapshot.kind(path))
   return [...removingSpans(audited, spans), creating(audited, target, text), ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`))]
+}
+
+/** A subsection brings the heading of its topic, or it would become part of whatever the other file ends with. */
+function topicHeading({ document }: MemoryFile, span: Span | undefined): string {
+  let section = document.sections.find(each => each.depth > 2 && each.start === span?.start)
+  if (!section) return ''
+  while (section.parent && section.parent.depth >= 2) section = section.parent
+  return `## ${section.title}\n\n`
 }

@@ -2,13 +2,20 @@ import { holds } from '../../claims/inlines.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Document, Section, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { nameOf } from '../../support/repo-path.js'
 import { estimateTokens } from '../../support/text.js'
 import { isProven, type Statement } from '../prose/statements.js'
+import { contentOf } from '../prose/words.js'
 
-/** The sections that could stand elsewhere: not the preamble, nor a title that holds the whole file. */
-export function topicsOf({ sections }: Document): Section[] {
-  const outermost = sections.filter(section => section.depth > 0 && !section.parent)
-  return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === outermost[0]))
+/** A comment by which another tool finds the text that it rewrites. */
+const MARKER = /^<!--\s*(?:\/|.{0,60}\b(?:begin|start|end)\b.{0,60}-->)/i
+
+/** The sections that could stand elsewhere: not the preamble, nor a title that holds the whole file, nor another tool's text. */
+export function topicsOf({ sections, blocks }: Document): Section[] {
+  const title = sections.find(section => section.depth > 0 && !section.parent)
+  const markers = blocks.filter(block => MARKER.test(block.text))
+  const isGenerated = (section: Section): boolean => within(section, markers).length > 0 || markers.filter(({ start }) => start < section.start).length % 2 === 1
+  return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === title) && !isGenerated(section))
 }
 
 /** Drops each section that lies inside another of them. */
@@ -49,4 +56,10 @@ export function pathsNamed(claims: CheckedClaim[]): string[] {
 
 export function titleOf(section: Section): string {
   return section.depth === 0 ? 'the opening text' : `"${section.title}"`
+}
+
+/** A folder's file loads only for work in that folder, so what the folder is named for is its everyday topic. */
+export function isFolderTopic({ title }: Section, scope: string): boolean {
+  const folderWords = contentOf(nameOf(scope))
+  return contentOf(title).some(word => folderWords.includes(word))
 }

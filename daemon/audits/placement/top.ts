@@ -12,10 +12,11 @@ export function isTopFile({ role, parents, site, file }: Audited): boolean {
   return (role === 'root' || role === 'ancestor') && parents.length === 0 && !isSecond && !/[\\/]\.claude$/.test(site.snapshot.root)
 }
 
-/** All that an agent has read once the file is loaded: its imports, and what always loads beside it. */
-export function loadedStatements({ file, site }: Audited): Statement[] {
+/** All that an agent has read once the file is loaded: its imports, what always loads beside it, and the other agents' file if it sends the reader there. */
+export function loadedStatements({ file, site, claims }: Audited): Statement[] {
+  const named = pathsNamed(claims).map(path => site.at(path))
   const isAlike = (other: MemoryFile): boolean =>
-    other.kind === 'rule' ? file.agents.some(agent => other.loadedBy[agent] === 'always') : site.files.includes(other) && site.loadTogether(file, other)
+    other.kind === 'rule' ? file.agents.some(agent => other.loadedBy[agent] === 'always') : site.files.includes(other) && (site.loadTogether(file, other) || named.includes(other))
   const beside = site.verification.files.filter(other => other.scope === file.scope && !isLocal(other) && isAlike(other))
   return unique([file, ...beside].flatMap(each => site.partsOf(each))).flatMap(part => site.statementsOf(part))
 }

@@ -2,7 +2,7 @@ import { isTreeListing } from '../../../claims/tree-listing.js'
 import type { Section } from '../../../model/document.js'
 import { removableBlocks } from '../../prose/cuts.js'
 import { isEmptyAdvice } from '../../prose/signals.js'
-import type { Statement } from '../../prose/statements.js'
+import { isStep, type Statement } from '../../prose/statements.js'
 import { addedWords } from '../../score/anti-patterns.js'
 import { isDocument } from '../dimension.js'
 import { offer, removingBlocks } from '../fixes.js'
@@ -40,10 +40,11 @@ export const lowValueSection: Rule = {
 }
 
 function isBareName(statement: Statement): boolean {
-  const { block, claims, content } = statement
-  if (block.kind === 'fence') return isTreeListing(block) && content.length === 0
+  const { block, claims, content, text } = statement
+  if (block.kind === 'fence') return isTreeListing(block) && content.length === 0 && !/\w\S*\s+\S*\w/.test(text)
   const names = claims.filter(claim => claim.type === 'PATH' && !isDocument(claim.targets?.[0] ?? claim.anchor))
-  return block.kind === 'item' && names.length === 1 && addedWords(statement).length === 0 && !/\b(?:must|never|not|only|when|update)\b/i.test(block.leadIn?.text ?? '')
+  // A numbered list gives an order, which no listing does.
+  return block.kind === 'item' && !isStep(statement) && names.length === 1 && addedWords(statement).length === 0 && !/\b(?:must|never|not|only|when|update)\b/i.test(block.leadIn?.text ?? '')
 }
 
 function hitFor(section: Section, own: Statement[], found: Statement[], why: string, audited: Audited, canCut = true): Hit {

@@ -2,7 +2,7 @@ import { direct } from '../../../checks/outcomes.js'
 import type { Evidence } from '../../../model/claim.js'
 import type { Section } from '../../../model/document.js'
 import { groupBy, unique } from '../../../support/collections.js'
-import { isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
+import { childOf, isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
 import { isDirective } from '../../prose/signals.js'
 import { isProse, type Statement } from '../../prose/statements.js'
 import { contentOf } from '../../prose/words.js'
@@ -24,6 +24,8 @@ const LEAST_ANCHORS = 2
 const LEAST_COMMITS = 3
 const LEAST_SHARE = 0.2
 const MAP_ENTRIES = 4
+/** It opens with a name, or with a label and then a name. */
+const ENTRY = /^(?:[^`]{1,40}[:(—–-])?\W{0,4}(?:`|[\w.-]+\/)/
 /** A map of the project belongs at its top, and a list of neighbours with whoever has them. */
 const ORIENTATION = /\b(?:overview|structure|layout|purpose|scope|related|see also|references?|key (?:files|directories)|resources)\b/i
 
@@ -37,7 +39,7 @@ export const misplacedSection: Rule = {
     const coChanges = await coChangesOf(audited.file, history)
     const found: Misplaced[] = []
     for (const section of topicsOf(audited.file.document).filter(({ title }) => !ORIENTATION.test(title))) {
-      const misplaced = byAnchors(section, audited) ?? (await byHistory(section, coChanges.get(section.title) ?? [], audited))
+      const misplaced = byAnchors(section, audited) ?? (await byHistory(section, coChanges, audited))
       if (misplaced) found.push(misplaced)
     }
     // One finding for each destination, since only one fix can create its file.
@@ -61,14 +63,30 @@ function byAnchors(section: Section, audited: Audited): Misplaced | undefined {
 
   const inner = innerFolderOf(paths, audited)
   if (inner !== undefined) {
-    const isMap = paths.filter(path => parentOf(path) === inner).length >= MAP_ENTRIES && statements.filter(isDirective).length < statements.length / 2
-    const isWider = others.some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
-    return isMap || isWider ? undefined : { section, folder: inner, signal: `names only files in ${inner}/`, evidence }
+    // To name the folder itself is to speak of it from outside.
+    const inside = paths.filter(path => path !== inner)
+    const inCommands = pathsNamed(statements.filter(each => !isProse(each)).flatMap(each => each.claims)).map(path => [path])
+    const isWider = [...others, ...inCommands].some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
+    const fits = inside.length >= LEAST_ANCHORS && !isWider && !hasPatternBeyond(inner, statements, scope) && !isMap(statements, inside.filter(path => parentOf(path) === inner))
+    return fits ? { section, folder: inner, signal: `names only files in ${inner}/`, evidence } : undefined
   }
   const ownName = contentOf(nameOf(scope))
   const concernsItself = others.flat().some(target => isWithin(scope, target)) || statements.some(({ content }) => ownName.some(word => content.includes(word)))
   const outer = concernsItself ? undefined : outerFolderOf(paths, audited)
   return outer === undefined ? undefined : { section, folder: outer, signal: `names only files outside ${scope}/`, evidence }
+}
+
+/** A glob or template fits no single file, but its fixed start still says where it points. */
+function hasPatternBeyond(folder: string, statements: Statement[], scope: string): boolean {
+  const starts = statements.flatMap(({ code }) => code.flatMap(({ value }) => /^([\w./-]+)\/[\w.-]*[*<{]\S*$/.exec(value)?.[1] ?? []))
+  return starts.some(start => ![start, childOf(scope, start)].some(path => isWithin(folder, path)))
+}
+
+/** It tells the reader where things are. That is needed before going there, and the folder's own file loads only after. */
+function isMap(statements: Statement[], children: string[]): boolean {
+  const naming = statements.filter(({ claims }) => pathsNamed(claims).some(path => !isDocument(path)))
+  const entries = naming.filter(statement => statement.block.kind === 'item' && ENTRY.test(statement.text) && !isDirective(statement))
+  return (children.length >= MAP_ENTRIES || entries.length > naming.length / 2) && statements.filter(isDirective).length < statements.length / 2
 }
 
 /** The paths that the statements are about. None where they are a passing mention, or outnumbered by names that fit no file or several. */
@@ -81,10 +99,14 @@ function subjectPathsOf(statements: Statement[]): string[] {
   return naming.length >= statements.length * LEAST_SHARE && uncertain.length <= paths.length ? paths : []
 }
 
-async function byHistory(section: Section, changes: CoChange[], audited: Audited): Promise<Misplaced | undefined> {
+async function byHistory(section: Section, coChanges: Map<string, CoChange[]>, audited: Audited): Promise<Misplaced | undefined> {
+  const changes = coChanges.get(section.title) ?? []
   const paths = changes.flatMap(change => change.paths)
   const folder = changes.length >= LEAST_COMMITS ? (innerFolderOf(paths, audited) ?? outerFolderOf(paths, audited)) : undefined
   if (!folder) return undefined
+  // Where the file's other edits mostly come with that folder too, it is only where the project's work happens.
+  const others = [...groupBy([...coChanges.values()].flat(), ({ step }) => step)].filter(([step]) => !changes.some(change => change.step === step))
+  if (others.filter(([, [change]]) => change?.paths.some(path => isWithin(folder, path))).length > others.length / 2) return undefined
   const history = await audited.site.snapshot.history()
   const evidence = await Promise.all(changes.slice(-LEAST_COMMITS).map(change => history.cite(change.step, `changed it with ${change.paths[0]}`)))
   return { section, folder, signal: `changes only with files in ${folder}/`, evidence }

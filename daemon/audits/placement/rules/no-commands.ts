@@ -4,8 +4,12 @@ import { isContradicted } from '../../prose/statements.js'
 import { withCommands } from '../../score/invocations.js'
 import { commandsSection, missingCommands } from '../../score/missing-commands.js'
 import { appendingTo, offer } from '../fixes.js'
+import { pathsNamed } from '../sections.js'
 import { defersOn, isTopFile, loadedStatements } from '../top.js'
 import type { Rule } from '../types.js'
+
+/** A script that is its own command. */
+const TASK_SCRIPT = /(?:^|\/)(?:run[-_])?(?:build|tests?|lint|check)(?:\.(?:sh|ps1|bat|cmd))?$/
 
 export const noCommands: Rule = {
   id: 'H-2',
@@ -19,7 +23,8 @@ export const noCommands: Rule = {
     const statements = await withCommands(loadedStatements(audited), site.snapshot)
     // A command that memd cannot check may well be runnable.
     const givesOne = statements.some(({ commands, claims }) => commands.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)))
-    const missing = givesOne ? [] : await missingCommands(file.scope, unique(statements.map(statement => statement.file)), site.snapshot)
+    const namesScript = pathsNamed(statements.flatMap(({ claims }) => claims)).some(path => TASK_SCRIPT.test(path) && site.snapshot.kind(path) === 'file')
+    const missing = givesOne || namesScript ? [] : await missingCommands(file.scope, unique(statements.map(statement => statement.file)), site.snapshot)
     if (missing.length === 0) return []
     return [
       {

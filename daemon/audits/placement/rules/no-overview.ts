@@ -22,11 +22,15 @@ export const noOverview: Rule = {
     const components = componentsOf(audited.file.scope, audited.site.snapshot)
     const statements = loadedStatements(audited)
     const paths = pathsNamed(statements.flatMap(statement => statement.claims)).filter(path => !isDocument(path))
-    const overview = statements.filter(({ block }) => OVERVIEW.test(block.section.title)).map(statement => statement.text).join('\n')
+    const titled = statements.filter(({ block }) => OVERVIEW.test(block.section.title))
+    // Under any heading, a list whose entries open with the components' names is an overview.
+    const labels = statements.filter(({ block }) => block.kind === 'item' || block.kind === 'row').map(({ text }) => text.split(' ', 1).join())
+    const overview = [...titled.map(statement => statement.text), ...labels].join('\n')
+    const hasSection = pathsNamed(titled.flatMap(statement => statement.claims)).filter(path => !isDocument(path)).length >= 3
     const isNamed = (folder: string): boolean =>
       paths.some(path => isWithin(folder, path)) || new RegExp(`(?<![\\w-])${escapeRegExp(nameOf(folder))}(?![\\w-])`, 'i').test(overview)
     const namesFolders = paths.filter(path => audited.site.snapshot.kind(path) === 'dir').length >= 3
-    if (components.length < 2 || namesFolders || components.filter(isNamed).length >= 2) return []
+    if (components.length < 2 || namesFolders || hasSection || components.filter(isNamed).length >= 2) return []
     const evidence = [direct(`among them ${components.slice(0, 5).map(folder => `${folder}/`).join(', ')}`)]
     return [{ line: 1, reason: `the project has ${components.length} components, and the file gives no overview of its directories`, evidence }]
   },

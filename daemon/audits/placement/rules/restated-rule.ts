@@ -1,14 +1,17 @@
 import { direct } from '../../../checks/outcomes.js'
+import { holds } from '../../../claims/inlines.js'
 import type { Section } from '../../../model/document.js'
 import type { Operation } from '../../../model/finding.js'
+import type { MemoryFile } from '../../../model/source.js'
 import { plural } from '../../../support/text.js'
 import { isSafety, removableBlocks } from '../../prose/cuts.js'
 import { isBoilerplate, isDirective, refersBack } from '../../prose/signals.js'
 import { isProse, isStep, type Statement } from '../../prose/statements.js'
 import { excerpt } from '../../prose/words.js'
+import { withImports } from '../../score/subjects.js'
 import { auto, keeping, removingBlocks, removingSpans, replacing } from '../fixes.js'
 import { restates } from '../restating.js'
-import { bySection, spanOver, titleOf, within } from '../sections.js'
+import { bySection, outermost, spanOver, titleOf, within } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 type Originals = Map<Statement, Statement>
@@ -24,27 +27,42 @@ export const restatedRule: Rule = {
     const { site, file, parents, statements } = audited
     // The copy may go only if every agent that reads it also reads the original.
     const covering = parents.filter(parent => site.namesOf(file).every(name => site.namesOf(parent).includes(name)))
-    const inherited = covering.flatMap(parent => site.partsOf(parent)).filter(part => !site.partsOf(file).includes(part)).flatMap(part => site.statementsOf(part))
+    // Another folder's file is no parent even where a parent imports it: each of the two would be the other's copy.
+    const isOtherFolders = (part: MemoryFile): boolean => site.files.includes(part) && !parents.includes(part)
+    const imported = covering.flatMap(parent => withImports(parent, site.verification.files.filter(part => !isOtherFolders(part))))
+    const inherited = imported.filter(part => !site.partsOf(file).includes(part)).flatMap(part => site.statementsOf(part))
     const originals: Originals = new Map()
     for (const statement of statements) {
       const original = inherited.find(other => restates(statement, other))
       if (original && !isBoilerplate(statement)) originals.set(statement, original)
     }
-    return bySection(statements).flatMap(([section, own]) => inSection(section, own, originals, audited))
+    const copied = outermost(file.document.sections.map(section => ({ section, all: within(section, statements) })).filter(({ section, all }) => isCopy(section, all, originals)))
+    const rest = bySection(statements).filter(([section]) => !copied.some(each => holds(each.section, section.start)))
+    return [...copied.map(({ section, all }) => wholeSection(section, all, originals, audited)), ...rest.flatMap(([, own]) => inSection(own, originals, audited))]
   },
 }
 
-function inSection(section: Section, own: Statement[], originals: Originals, audited: Audited): Hit[] {
-  const isCopy = section.depth > 1 && within(section, audited.statements).every(statement => originals.has(statement) && !isSafety(statement))
-  const hasSubsections = audited.file.document.sections.some(other => other.parent === section)
-  if (isCopy && !hasSubsections && own.some(isRule)) return [hitFor(own, originals, removingSpans(audited, [section]), audited)]
+function isCopy(section: Section, statements: Statement[], originals: Originals): boolean {
+  return section.depth > 1 && statements.some(isRule) && statements.every(statement => originals.has(statement))
+}
 
+/** It goes whole or not at all: to cut around its safety lines would leave fragments. Comments at its end are another tool's markers, and stay. */
+function wholeSection(section: Section, statements: Statement[], originals: Originals, audited: Audited): Hit {
+  const end = within(section, audited.file.document.blocks).findLast(block => !block.text.startsWith('<!--'))?.outer.end ?? section.end
+  const canGo = !statements.some(statement => isProse(statement) && isSafety(statement))
+  return hitFor(statements, originals, canGo ? removingSpans(audited, [{ start: section.start, end }]) : [], audited)
+}
+
+function inSection(own: Statement[], originals: Originals, audited: Audited): Hit[] {
   const restated = own.filter(statement => originals.has(statement) && isRule(statement) && !isStep(statement) && statement.block.kind !== 'row')
-  const spare = new Set(restated.filter(statement => !isSafety(statement)))
+  // A paragraph that is copied whole takes along its sentences that are too slight to be rules.
+  const isInCopy = ({ block }: Statement): boolean =>
+    restated.some(rule => rule.block === block) && own.every(other => other.block !== block || (originals.has(other) && !isSafety(other)))
+  const spare = new Set(own.filter(statement => isInCopy(statement) || (restated.includes(statement) && !isSafety(statement))))
   // What the next sentence leans on is its context, and no mere copy.
   for (const [at, statement] of [...own.entries()].reverse()) {
     const next = own[at + 1]
-    if (next?.block === statement.block && !spare.has(next) && refersBack(next)) spare.delete(statement)
+    if (next?.block === statement.block && !spare.has(next) && (refersBack(next) || leansOnContext(next))) spare.delete(statement)
   }
   const blocks = removableBlocks(own, statement => spare.has(statement))
   const sentences = [...spare].filter(each => !/:\W{0,4}$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)))
@@ -54,8 +72,11 @@ function inSection(section: Section, own: Statement[], originals: Originals, aud
 }
 
 function isRule(statement: Statement): boolean {
-  const leansOnContext = statement.start > statement.block.start && statement.code.length === 0 && PRONOUN.test(statement.prose)
-  return isProse(statement) && !leansOnContext && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
+  return isProse(statement) && !leansOnContext(statement) && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
+}
+
+function leansOnContext({ start, block, code, prose }: Statement): boolean {
+  return start > block.start && code.length === 0 && PRONOUN.test(prose)
 }
 
 /** Each run of sentences goes with the space that parts it from the rest of its paragraph. */

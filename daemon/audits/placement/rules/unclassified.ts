@@ -1,3 +1,4 @@
+import { isContradicted } from '../../prose/statements.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 /** Faults that no move or cut mends. */
@@ -18,8 +19,8 @@ function conflicts({ claims, site: { verification } }: Audited): Hit[] {
   return verification.conflicts.flatMap(conflict => {
     const own = claims.find(claim => conflict.claims.includes(claim.id))
     const other = own && verification.claims.find(claim => claim !== own && conflict.claims.includes(claim.id))
-    // Where the repository takes a side, the other side is a contradicted claim and has its own fix.
-    if (!own || !other || conflict.supported) return []
+    // Where the repository takes a side, whatever it contradicts has its own finding and fix.
+    if (!own || !other || conflict.supported || [own, other].some(isContradicted)) return []
     return [{ line: own.line, span: own, reason: `says \`${own.anchor}\`, but ${other.file}:${other.line} says \`${other.anchor}\`` }]
   })
 }
