@@ -133,15 +133,16 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   const former = [...places, ...history.everNamed(name).filter(path => hasFileExtension(name) && tails.some(tail => path.endsWith(`/${tail}`)))]
   const removal = former.map(path => removalOf(history, path)).find(step => step !== undefined)
   if (removal === undefined || !(isSpecific || reference.isFolder || isSourceFile(name) || reference.form === 'link' || reference.form === 'tree' || removal > written)) return undefined
-  return resolve(history.at(removal - 1), reference)
+  const last = resolve(history.at(removal - 1), reference)
+  return last && isChanceEnding(reference, last) ? undefined : last
 }
 
 /** Fixtures and examples hold every kind of name: plain words, or what a skill shows its users, can end one of their paths by chance. */
-function isChanceEnding({ path, prefix, isFolder, file }: Reference, { by, base }: Resolution): boolean {
+function isChanceEnding({ path, prefix, form, isFolder, file }: Reference, { by, base }: Resolution): boolean {
   // `@scope/ui/select` is what a package exports, wherever the file lies.
   if (by === 'tail' && prefix === '@' && !hasFileExtension(path)) return true
-  // A route may once have been a folder below the router's own.
-  if (prefix === '/' && base !== '' && !isFolder && !hasFileExtension(path)) return true
+  // A route may once have been a folder: below the router's own, or as the source of a page that is linked to.
+  if (prefix === '/' && (base !== '' || form === 'link') && !isFolder && !hasFileExtension(path)) return true
   const isLoose = (!isFolder && !hasFileExtension(path)) || (file.kind === 'skill' && path.split('/').length <= 2 && !isSourceFile(path))
   return by === 'tail' && isLoose && (isTestPath(`${base}/`) || /(?:^|\/)(?:examples?|samples?|demos?)\//.test(`${base}/`))
 }

@@ -132,6 +132,8 @@ function remarkModality(span: Span, fence: Block): Modality | undefined {
   if (/❌|✗|^\W*(?:bad|wrong|incorrect|don'?t|do not|never|avoid)\b/m.test(remark)) return 'avoided'
   if (/\((?:removed|deleted|old)|\bno longer\b|^\W*(?:old|before|removed)\b/m.test(remark)) return 'past'
   if (/\b(?:generated|git-?ignored|not committed|build output|created (?:at|by|on))\b/.test(sameLine?.toLowerCase() ?? '')) return 'generated'
+  // The command expects that it may fail.
+  if (/^.*2> ?\/dev\/null/.test(fence.text.slice(offset, offset + CONTEXT))) return 'template'
   if (/\b(?:optional|planned|future|if (?:needed|present))\b/.test(sameLine?.toLowerCase() ?? '')) return 'template'
   return /\b(?:example|e\.g)\b/.test(remark) ? 'example' : undefined
 }

@@ -20,7 +20,9 @@ export function readingOf(file: MemoryFile, withFences: boolean): Reading {
 }
 
 function foldersNear(span: Span, block: Block): string[] {
-  const names = namesIn(block).filter(name => name.start < span.start && name.end <= span.start).reverse().slice(0, 4)
+  const earlier = namesIn(block).filter(name => name.start < span.start && name.end <= span.start)
+  // An item often opens with the folder that all the rest lies in.
+  const names = [...earlier.toReversed().slice(0, 4), ...earlier.slice(0, 1)]
   for (let above = block.parent ?? block.leadIn; above; above = above.parent ?? above.leadIn) names.push(...namesIn(above).slice(0, 2))
   for (let section: Section | undefined = block.section; section; section = section.parent) {
     const [heading, intro] = section.blocks

@@ -10,6 +10,7 @@ export interface TreeEntry extends Span {
 
 const BRANCH = /[├└┣┗]|[|`+\\]--/
 const ENTRY = /^([\s│┃├└┣┗─━|`+\\]*(?:-{1,3} ?)?\s*(?:\p{Extended_Pictographic}\uFE0F? *)?)([^\s#│]\S*)(.*)$/u
+const LONGEST_LINE = 400
 const PLAIN_LANGUAGES = new Set(['', 'text', 'txt', 'plain', 'plaintext', 'tree', 'sh', 'bash', 'shell', 'console', 'ascii'])
 
 /** A directory tree, drawn with branches or by indentation alone. */
@@ -25,8 +26,8 @@ export function isTreeListing(block: Block): boolean {
 export function treeEntries(block: Block): TreeEntry[] {
   const entries: TreeEntry[] = []
   const open: { column: number; name: string }[] = []
-  for (const line of block.text.matchAll(/[^\r\n]{1,400}/g)) {
-    const [, lead = '', written, remark = ''] = ENTRY.exec(line[0]) ?? []
+  for (const line of block.text.matchAll(/[^\r\n]+/g)) {
+    const [, lead = '', written, remark = ''] = ENTRY.exec(line[0].slice(0, LONGEST_LINE)) ?? []
     if (!written || !/[\p{L}\p{N}.]/u.test(written)) continue
     // Text that only continues the remark above it.
     if (lead.includes('│') && !BRANCH.test(lead) && !/[/.]\w|\/$/.test(written)) continue

@@ -62,6 +62,14 @@ t.test('what the words say', async t => {
 t.test('a path that meets an old one by chance', async t => accusations(t, {
   'a git ref, and the same in a fixture': [[{ 'CLAUDE.md': 'Rebase on `origin/main`.\n', 'tests/repo/refs/origin/main': 'abc\n' }, { tests: null }], []],
   'a route': [[{ 'web/CLAUDE.md': 'Under `app/`, the page is `/orders/open`.\n', 'web/app/orders/open/page.tsx': code('a'), 'web/app/x.ts': '' }, { 'web/app/orders': null }], []],
+  'a link to a page of the site': [[{ 'CLAUDE.md': 'See [the post](/blog/hello).\n', 'blog/hello/index.md': 'Hello there\n' }, { 'blog/2026': movedFrom('blog/hello') }], []],
+  'a range of names': [[{ 'CLAUDE.md': list('`ch/a.md`', '`ch/b.md`', '`ch/01-07`'), 'ch/a.md': '', 'ch/b.md': '' }], []],
+  'a command that looks whether it is there': [[{ 'CLAUDE.md': fence('ls src/csv.ts 2>/dev/null', 'test -f src/csv.ts'), 'src/csv.ts': code('a') }, { src: null }], []],
+  'a path below the folder that opens a long item': [
+    [{ 'CLAUDE.md': '- `kit/`: `a/`, `b/`, `c/`, `d/`, `forms/tax/`\n', 'forms/tax/x.ts': code('a'), ...Object.fromEntries(['a', 'b', 'c', 'd'].map(name => [`kit/${name}/x.ts`, ''])) }, { 'kit/forms': movedFrom('forms') }],
+    [],
+  ],
+  'a tree with a very long remark': [[{ 'CLAUDE.md': fence('src/', `├── a.ts  # ${'words/more '.repeat(60)}`, '├── b.ts', '└── c.ts'), 'src/a.ts': '', 'src/b.ts': '', 'src/c.ts': '' }], []],
   'what a package exports': [[{ 'CLAUDE.md': 'Import `@shop/ui/select`.\n', 'demo/ui/select/page.tsx': code('a') }, { demo: null }], []],
   'a list of folders that were never here': [[{ 'CLAUDE.md': list('`notes/`', '`meetings/`', '`people/`', '`ideas/`'), 'notes/a.md': 'a\n' }, { notes: null }], []],
   'a list of folders that were': [[{ 'CLAUDE.md': list('`notes/`', '`meetings/`', '`people/`', '`ideas/`'), 'notes/a.md': 'a\n', 'people/a.md': 'b\n' }, { notes: null }], ['CLAUDE.md notes/']],

@@ -5,6 +5,7 @@ import type { Outcome } from '../../model/claim.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { escapeRegExp } from '../../support/text.js'
 import { confirmed, contradicted, inferred, stale } from '../outcomes.js'
+import { ownershipIn } from '../symbol/ownership.js'
 
 const MAX_DRIFT = 30
 
@@ -37,7 +38,10 @@ function comparable(slug: string): string {
 export async function driftOf(path: string, cited: PathDetail['cited'], snapshot: Snapshot): Promise<Outcome['drift']> {
   if (!cited) return undefined
   const word = new RegExp(String.raw`\b${escapeRegExp(cited.symbol)}\b`)
-  const lines = ((await snapshot.read(path)) ?? '').split('\n').flatMap((line, index) => (word.test(line) ? [index + 1] : []))
+  const text = (await snapshot.read(path)) ?? ''
+  // A name that the file only uses may be near the cited line by chance, and the number may belong to another.
+  if (ownershipIn(text, cited.symbol) !== 'declared') return undefined
+  const lines = text.split('\n').flatMap((line, index) => (word.test(line) ? [index + 1] : []))
   const [actual] = lines.sort((a, b) => Math.abs(a - cited.line) - Math.abs(b - cited.line))
   return actual !== undefined && Math.abs(actual - cited.line) > MAX_DRIFT ? { cited: cited.line, actual, symbol: cited.symbol } : undefined
 }

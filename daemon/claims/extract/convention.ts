@@ -63,5 +63,5 @@ function namingIn({ text, words }: Sentence): Found | undefined {
 
 function besideIn({ words }: Sentence): Found | undefined {
   const at = BESIDE.exec(words)?.indices?.groups?.phrase
-  return at && { rule: 'beside', narrowed: /\b(unit|new|add|or|some|can|may)\b/i.test(words), at }
+  return at && { rule: 'beside', narrowed: /\b(unit|new|add|writes?|produces?|or|some|can|may)\b/i.test(words), at }
 }

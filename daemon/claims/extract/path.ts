@@ -29,7 +29,7 @@ type PathDraft = Draft<PathDetail>
 
 const MAX_SIBLINGS = 12
 /** Their arguments are made by the command, or are not files of the repository. */
-const NO_FILE_ARGUMENTS = /^(?:mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
+const NO_FILE_ARGUMENTS = /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
 
 export function extractPaths(reading: Reading): PathDraft[] {
   const imports = importDrafts(reading)
