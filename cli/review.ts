@@ -24,10 +24,10 @@ type Decision = Omit<Choice, 'id'> | 'skip' | 'dismiss'
 type Answer = Decision | 'all' | 'quit' | number[]
 
 const PAGE = 10
-const WORDS: Record<string, 'apply' | 'edit' | Exclude<Answer, object>> = {
+const WORDS: Record<string, 'apply' | 'edit' | 'view' | Exclude<Answer, object>> = {
   a: 'apply', apply: 'apply', y: 'apply', yes: 'apply',
   s: 'skip', skip: 'skip', n: 'skip', no: 'skip',
-  e: 'edit', edit: 'edit', d: 'dismiss', dismiss: 'dismiss', all: 'all', q: 'quit', quit: 'quit',
+  e: 'edit', edit: 'edit', v: 'view', view: 'view', d: 'dismiss', dismiss: 'dismiss', all: 'all', q: 'quit', quit: 'quit',
 }
 
 /** Asks about each fix, then carries out all decisions as one approval. Without a terminal it asks nothing. */
@@ -71,7 +71,7 @@ async function decideAll(fixes: QueuedFix[]): Promise<Map<QueuedFix, Decision>> 
     const page = fixes.slice(first, first + PAGE)
     if (listed !== first && fixes.length > 1) printList(page, first)
     listed = first
-    print(...renderFix(fix, fixes.length > 1 ? `[${index + 1}/${fixes.length}] ` : ''))
+    print(...renderFix(fix, fixes.length > 1 ? `[${index + 1}/${fixes.length}] ` : '', 'v shows them'))
     const answer = await askAbout(fix, first + 1, first + page.length)
     print('')
 
@@ -93,7 +93,8 @@ async function decideAll(fixes: QueuedFix[]): Promise<Map<QueuedFix, Decision>> 
 function printList(page: QueuedFix[], first: number): void {
   const titleOf = ({ options }: QueuedFix): string => (options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording'))
   const width = String(first + page.length).length
-  print(...page.map((fix, offset) => truncate(`${String(first + offset + 1).padStart(width)}. ${place(fix)}  ${visible(titleOf(fix))}`, screenWidth())))
+  const placeOf = (fix: QueuedFix): string => (place(fix).length > screenWidth() / 2 ? marks.ellipsis + place(fix).slice(-screenWidth() / 2 + 3) : place(fix))
+  print(...page.map((fix, offset) => truncate(`${String(first + offset + 1).padStart(width)}. ${placeOf(fix)}  ${visible(titleOf(fix))}`, screenWidth())))
   if (page.length > 1) print(style.dim(`Decide one by one, or pick from this list: select ${first + 1},${first + page.length}`))
   print('')
 }
@@ -107,6 +108,8 @@ async function askAbout(fix: QueuedFix, first: number, last: number): Promise<An
     const word = Object.hasOwn(WORDS, text) ? WORDS[text] : undefined
     if (count > 1 && /^\d+$/.test(text)) {
       if (Number(text) >= 1 && Number(text) <= count) return { option: Number(text) - 1 }
+    } else if (word === 'view') {
+      print(...renderFix(fix))
     } else if (word === 'edit') {
       const wording = await askWording(fix)
       if (wording) return { wording }

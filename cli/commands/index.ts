@@ -89,8 +89,8 @@ export const COMMANDS: CommandSpec[] = [
   { usage: 'watch [dir]', summary: 'add a repository to the watch list', load: () => import('./watch.js') },
   { usage: 'unwatch [dir]', summary: 'take a repository off the watch list', load: () => import('./unwatch.js') },
   {
-    usage: 'daemon <action>',
-    summary: 'start, stop, run (in the foreground) or logs',
+    usage: 'daemon <start|stop|run|logs>',
+    summary: 'start or stop the daemon, run it here, or show its logs',
     options: [
       ['--all', 'logs: every line that is kept'],
       ['--detached', 'run: restart by itself after an upgrade'],
@@ -98,14 +98,14 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./daemon.js'),
   },
   {
-    usage: 'hooks <action>',
+    usage: 'hooks <install|uninstall>',
     summary: 'install or uninstall the git hooks',
     options: [['--claude', "Claude Code's hooks instead, for all repositories"]],
     load: () => import('./hooks.js'),
   },
   { usage: 'mcp', summary: 'serve findings to an agent, over MCP on stdio', load: () => import('./mcp.js') },
   {
-    usage: 'service <action>',
+    usage: 'service <install|uninstall>',
     summary: 'install or uninstall the login service',
     options: [
       ['--print', 'only show the file'],

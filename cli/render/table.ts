@@ -17,7 +17,10 @@ export function table(columns: (Column | string)[], rows: (string | number)[][])
   const specs = columns.map((column): Column => (typeof column === 'string' ? { title: column } : column))
   const cells = [specs.map(spec => spec.title), ...rows].map(row => row.map(cell => visible(String(cell).replaceAll('\t', ' '))))
   const natural = specs.map((_, column) => cells.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0))
-  const widths = shrink(natural, screenWidth() - GAP.length * (specs.length - 1))
+  const longestWords = specs.map((_, column) => cells.reduce((longest, row) => Math.max(longest, ...(row[column] ?? '').split(' ').map(widthOf)), NARROWEST))
+  const room = screenWidth() - GAP.length * (specs.length - 1)
+  // Text is wrapped at its spaces before a path is broken.
+  const widths = shrink(shrink(natural, room, longestWords), room, specs.map(() => NARROWEST))
 
   return cells.flatMap((row, index) => {
     const pieces = widths.map((width, column) => fold(row[column] ?? '', width))
@@ -35,12 +38,13 @@ export function table(columns: (Column | string)[], rows: (string | number)[][])
   })
 }
 
-function shrink(natural: number[], room: number): number[] {
+function shrink(natural: number[], room: number, floors: number[]): number[] {
   const widths = natural.map(width => Math.min(width, Math.max(room, NARROWEST)))
   while (sum(widths) > room) {
-    const widest = Math.max(...widths)
-    if (widest <= NARROWEST) break
-    widths[widths.indexOf(widest)] = widest - 1
+    const yielding = widths.map((width, column) => (width > (floors[column] ?? 0) ? width : 0))
+    const widest = Math.max(...yielding)
+    if (widest === 0) break
+    widths[yielding.indexOf(widest)] = widest - 1
   }
   return widths
 }

@@ -48,7 +48,8 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
     // An AGENTS.md that comes with a skill is part of that skill.
     if (/(^|\/)\.[\w-]+\/skills\/[^/]/.test(file.scope)) file.kind = 'skill'
   }
-  return { ...sources, problems: [...problems, ...sources.problems] }
+  const unreached = sources.unreached.filter(({ file }) => !sources.files.find(({ path }) => path === file)?.foreign)
+  return { ...sources, unreached, problems: [...problems, ...sources.problems] }
 }
 
 async function lookoutsOf(agents: Agent[], snapshot: Snapshot, paths: Paths, problems: Problem[]): Promise<Lookout[]> {
