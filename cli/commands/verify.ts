@@ -1,11 +1,12 @@
 import type { Run } from '../command.js'
-import { VERIFY_FORMATS } from '../formats/index.js'
+import { EXPIRING_SHOWN, VERIFY_FORMATS } from '../formats/index.js'
 import { withProgress } from '../render/progress.js'
 
 export const run: Run = async ({ api, cwd }, files, options) => {
   const since = typeof options.since === 'string' ? options.since : undefined
-  const report = await withProgress('Verifying', api.call('verify', { cwd, files, since, record: Boolean(options.record), stamp: Boolean(options.stamp) }))
-  const format = await VERIFY_FORMATS[String(options.format)]?.()
+  const confirmedLimit = options.format === 'json' ? undefined : EXPIRING_SHOWN
+  const verifying = api.call('verify', { cwd, files, since, record: Boolean(options.record), stamp: Boolean(options.stamp), confirmedLimit })
+  const [report, format] = await Promise.all([withProgress('Verifying', verifying), VERIFY_FORMATS[String(options.format)]?.()])
   await format?.printReport(report, options)
   return report.claims.some(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed) ? 1 : 0
 }

@@ -13,3 +13,6 @@ export const VERIFY_FORMATS: Record<string, () => Promise<{ printReport: PrintRe
   sarif: () => import('./sarif.js'),
   github: () => import('./github.js'),
 }
+
+/** No format but JSON shows more confirmed claims than this. */
+export const EXPIRING_SHOWN = 3

@@ -8,10 +8,9 @@ import { marks } from '../render/marks.js'
 import { confirm } from '../render/prompt.js'
 import { interactive, print, style, visible } from '../render/terminal.js'
 import { screenWidth, truncate, wrap, wrapParts } from '../render/wrap.js'
-import type { PrintReport } from './index.js'
+import { EXPIRING_SHOWN, type PrintReport } from './index.js'
 
 const PAGE = 5
-const EXPIRING_SHOWN = 3
 const MARKS = { CONTRADICTED: style.red(marks.bad), STALE: style.yellow(marks.warn), UNVERIFIABLE: style.dim(marks.unknown), CONFIRMED: style.green(marks.ok) }
 const HISTORY_NOTES = {
   shallow: 'This clone is shallow, so memd is less sure and cites less; git fetch --unshallow gives it the rest.',

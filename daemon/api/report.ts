@@ -6,7 +6,7 @@ import type { Loading, Unreached } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import { type QueueEntry, queueOf } from '../queue/queue.js'
 import { isProven } from '../queue/view.js'
-import { compareText, groupBy, sum } from '../support/collections.js'
+import { cached, compareText, groupBy, sum } from '../support/collections.js'
 import { DAY_MS, localDay } from '../support/dates.js'
 import { conflictFinding, reasonOf } from '../verify/findings.js'
 import { countClaims, type Counts, healthOf } from '../verify/health.js'
@@ -77,7 +77,7 @@ export interface Report {
   recorded?: string
 }
 
-export function reportOf(workspace: Workspace, verification: Verification): Report {
+export function reportOf(workspace: Workspace, verification: Verification, confirmedLimit?: number): Report {
   const { files, claims, conflicts, unreached, problems, history, rechecked } = verification
   const queue = queueOf(workspace)
   const pending = queue.pending()
@@ -91,7 +91,7 @@ export function reportOf(workspace: Workspace, verification: Verification): Repo
     ...figuresOf(claims),
     opinions: sum(files.map(file => verification.opinions[file.path] ?? 0)),
     files: files.map(({ path, agents, loaded, tokens }) => ({ path, agents, loaded, tokens, ...figuresOf(claimsByFile.get(path) ?? []) })),
-    claims: reportedClaims(workspace, verification, pending),
+    claims: reportedClaims(workspace, confirmedLimit === undefined ? verification : withFewConfirmed(verification, confirmedLimit), pending),
     conflicts: conflicts.map(conflict => ({ ...conflict, dismissed: queue.isDismissed(conflictFinding(conflict, claims)) })),
     unreached,
     problems: problems.toSorted((a, b) => compareText(a.file, b.file)),
@@ -101,6 +101,17 @@ export function reportOf(workspace: Workspace, verification: Verification): Repo
     queued: { total: pending.length, proven: pending.filter(isProven).length },
     rechecked,
   }
+}
+
+function withFewConfirmed(verification: Verification, limit: number): Verification {
+  const { claims, conflicts } = verification
+  const expiries = new Map<string, string>()
+  const confirmed = claims
+    .filter(claim => claim.verdict === 'CONFIRMED')
+    .map(claim => ({ id: claim.id, expires: cached(expiries, `${claim.checkedAt} ${claim.halfLife}`, () => expiryOf(claim)) }))
+  const first = confirmed.sort((a, b) => compareText(a.expires, b.expires)).slice(0, limit)
+  const kept = new Set([...first.map(({ id }) => id), ...conflicts.flatMap(conflict => conflict.claims)])
+  return { ...verification, claims: claims.filter(claim => claim.verdict !== 'CONFIRMED' || kept.has(claim.id)) }
 }
 
 export function reportedClaims(workspace: Workspace, verification: Verification, pending: QueueEntry[]): ReportedClaim[] {

@@ -28,9 +28,12 @@ export interface Trip {
 /** The claims that the git operation behind a hook newly broke, or null if there are none. It stores nothing. */
 export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams): Promise<Trip | null> {
   const workspace = await host.workspace(cwd)
+  // Nearly every commit moves HEAD, so `git status`, the slowest step, need not wait to hear it.
+  const worktree = hook === 'post-commit' ? workspace.snapshot() : undefined
+  worktree?.catch(() => {})
   const move = await headMoveOf(workspace.location, hook, args)
   if (!move) return null
-  const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after))
+  const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after, worktree))
   const broken = claims.map(({ file, line, anchor, evidence }) => ({ file, line, anchor, because: evidence[0]?.text ?? 'it no longer holds' }))
   return broken.length > 0 ? { key: digest(workspace.root, move.before, move.after), broken } : null
 }

@@ -21,14 +21,16 @@ export interface VerifyParams {
   since?: string
   record?: boolean
   stamp?: boolean
+  /** Of the confirmed claims, which are most, report only this many that expire first, and those in a conflict. */
+  confirmedLimit?: number
 }
 
-export async function verify(host: Host, { cwd, files = [], since, record, stamp }: VerifyParams): Promise<Report> {
+export async function verify(host: Host, { cwd, files = [], since, record, stamp, confirmedLimit }: VerifyParams): Promise<Report> {
   const workspace = await host.workspace(cwd)
   const named = new NamedFiles(workspace, cwd, files)
   const whole = await refresh(workspace, { stampIn: stamp ? file => named.covers(file) : undefined })
   const recorded = record ? writeRecord(workspace, whole) : undefined
-  const report = { ...reportOf(workspace, await named.withOthers(named.narrow(whole))), recorded }
+  const report = { ...reportOf(workspace, await named.withOthers(named.narrow(whole)), confirmedLimit), recorded }
   if (since === undefined) return report
 
   const base = await baseFor(workspace, since, whole.history)

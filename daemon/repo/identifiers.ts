@@ -6,6 +6,7 @@ import { isCode, Scanner, type Standing } from './scanner.js'
 import { kindOf, type Token } from './token.js'
 import type { Tree } from './tree.js'
 import type { Sighting } from './types.js'
+import { Versions } from './versions.js'
 
 export interface CodeSource {
   tree: Tree
@@ -25,7 +26,8 @@ const MAX_NAMES = 20_000
 
 /** Where the names asked for so far stand. It follows the tree last asked about, and scans only the files that differ. */
 export class IdentifierIndex {
-  #scanned: ReadonlyMap<string, Token> = new Map()
+  #scanned = new Versions()
+  #savedFiles = 0
   #hits = new Map<string, Map<string, Standing>>()
   readonly #ranked = new Map<string, Sighting[]>()
   #loaded = false
@@ -45,12 +47,14 @@ export class IdentifierIndex {
 
   /** Scanning a few files again is cheaper than writing the index after every edit. */
   save(): void {
-    if (this.#unsavedFiles < Math.min(200, this.#scanned.size / 4) || this.#unsavedFiles === 0) return
-    const paths = [...this.#scanned.keys()]
+    if (this.#unsavedFiles < Math.min(200, this.#savedFiles / 4) || this.#unsavedFiles === 0) return
+    const scanned = [...this.#scanned.entries()]
+    const paths = scanned.map(([path]) => path)
     const ids = new Map(paths.map((path, id) => [path, id]))
     const hits = Array.from(this.#hits, ([name, files]): [string, number[]] => [name, Array.from(files, ([path, standing]) => (ids.get(path) ?? 0) * 4 + standing)])
-    writeCache(this.cacheFile, { paths, tokens: [...this.#scanned.values()], hits } satisfies Stored)
+    writeCache(this.cacheFile, { paths, tokens: scanned.map(([, token]) => token), hits } satisfies Stored)
     this.#unsavedFiles = 0
+    this.#savedFiles = paths.length
   }
 
   #load(): void {
@@ -58,7 +62,8 @@ export class IdentifierIndex {
     this.#loaded = true
     const { paths = [], tokens = [], hits = [] } = readCache<Stored>(this.cacheFile) ?? {}
     if (hits.length > MAX_NAMES) return
-    this.#scanned = new Map(paths.map((path, id) => [path, tokens[id] ?? '']))
+    this.#scanned = new Versions(new Map(paths.map((path, id) => [path, tokens[id] ?? ''])))
+    this.#savedFiles = paths.length
     this.#hits = new Map(hits.map(([name, codes]) => [name, new Map(codes.map(code => [paths[code >> 2] ?? '', (code & 3) as Standing]))]))
   }
 
@@ -67,17 +72,14 @@ export class IdentifierIndex {
     const newNames = new Set(names.filter(name => !this.#hits.has(name)))
     if (newNames.size === 0 && tokens === this.#scanned) return
 
-    const toScan: string[] = []
-    for (const [path, token] of tokens) {
-      if ((newNames.size > 0 || this.#scanned.get(path) !== token) && kindOf(token) === 'file' && isCode(path)) toScan.push(path)
-    }
-    const scanner = new Scanner([...this.#hits.keys(), ...newNames])
+    const outdated = new Set(tokens.differingFrom(this.#scanned))
+    const isScanned = (path: string, token = tokens.get(path)): boolean => token !== undefined && kindOf(token) === 'file' && isCode(path)
+    const toScan = (newNames.size > 0 ? Array.from(tokens.entries(), ([path]) => path) : [...outdated]).filter(path => isScanned(path))
+    let scanner: Scanner | undefined
     const found: [string, Map<string, Standing>][] = []
-    await source.eachFile(toScan, (path, bytes) => found.push([path, scanner.scan(bytes)]))
+    await source.eachFile(toScan, (path, bytes) => found.push([path, (scanner ??= new Scanner([...this.#hits.keys(), ...newNames])).scan(bytes)]))
 
     // Nothing above has changed the index, so a failed read leaves it whole.
-    const outdated = new Set<string>()
-    for (const [path, token] of this.#scanned) if (tokens.get(path) !== token) outdated.add(path)
     for (const [name, files] of this.#hits) {
       for (const path of outdated.size < files.size ? outdated : files.keys()) if (outdated.has(path) && files.delete(path)) this.#ranked.delete(name)
     }

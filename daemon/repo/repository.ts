@@ -29,7 +29,7 @@ export class Repository {
   async worktree(saved?: string[]): Promise<RecordingSnapshot> {
     const takenAt = Date.now()
     const status = (saved && this.#afterSaving(saved)) ?? { ...(await readStatus(this.location)), takenAt }
-    const headTree = status.head ? await this.#treeOf(status.head) : new Tree(new Map())
+    const headTree = status.head ? await this.#treeOf(status.head) : new Tree()
     const tree = this.#last?.headTree === headTree ? this.#last.tree.with(difference(this.#last.status.changes, status.changes, headTree)) : headTree.with(status.changes)
     if (status.takenAt >= (this.#last?.status.takenAt ?? 0)) this.#last = { status, headTree, tree }
     return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, tree, status))
@@ -37,8 +37,7 @@ export class Repository {
 
   /** The tree of a commit, with the files of `overlay` added where the commit has none of that name. */
   async at(ref: string, overlay = new Map<string, string>()): Promise<RecordingSnapshot> {
-    const commit = /^[\da-f]{40}$/.test(ref) ? ref : await this.resolveCommit(ref)
-    if (!commit) throw new MemdError(`"${ref}" is no commit in this repository`)
+    const commit = await this.#commitOf(ref)
     const tree = await this.#treeOf(commit)
     const added = new Map([...overlay].filter(([path]) => !tree.kind(path)))
     const changes = new Map(Array.from(added, ([path, text]) => [path, unstoredToken('file', digest(text))]))
@@ -47,7 +46,8 @@ export class Repository {
 
   /** Starts reading what a look at this commit will need. */
   async prepare(ref: string): Promise<void> {
-    await (await this.at(ref)).history()
+    const commit = await this.#commitOf(ref)
+    await Promise.all([this.#treeOf(commit), this.#store.timelineOf(commit)])
   }
 
   async resolveCommit(ref: string): Promise<string | undefined> {
@@ -62,6 +62,12 @@ export class Repository {
 
   saveCaches(): void {
     this.#store.save()
+  }
+
+  async #commitOf(ref: string): Promise<string> {
+    const commit = /^[\da-f]{40}$/.test(ref) ? ref : await this.resolveCommit(ref)
+    if (!commit) throw new MemdError(`"${ref}" is no commit in this repository`)
+    return commit
   }
 
   #treeOf(commit: string): Promise<Tree> {

@@ -17,7 +17,7 @@ export class Store {
   readonly root: string
   readonly blobs: Blobs
   readonly identifiers: IdentifierIndex
-  #timeline?: { boundary: string; latest: Promise<Timeline>; savedLength: number }
+  #timeline?: { boundary: string; latest: Promise<Timeline>; replaced?: Timeline; savedLength: number }
   #facts?: Map<string, unknown>
   #factsChanged = false
 
@@ -48,11 +48,13 @@ export class Store {
     }
     const state = this.#timeline
     const previous = state.latest
-    const wanted = previous.then(known => known.movedTo(this.root, commit))
+    const wanted = previous.then(known => (state.replaced?.endsAt(commit) ? state.replaced : known.movedTo(this.root, commit)))
     // A look at an older commit does not make the newer ones forgotten.
     state.latest = Promise.all([previous, wanted]).then(
       ([known, timeline]) => {
-        if (known.indexOf(commit) >= 0) return known
+        if (timeline === known || known.indexOf(commit) >= 0) return known
+        // A hook compares with the commit before, whose timeline is costly to cut from the new one.
+        state.replaced = known
         if (Math.abs(timeline.length - state.savedLength) >= COMMITS_PER_SAVE) {
           writeCache(file, { boundary, data: timeline.data })
           state.savedLength = timeline.length

@@ -55,6 +55,10 @@ export class Timeline {
     return (this.#paths ??= PathIndex.of(this.#lastEvent.keys()))
   }
 
+  endsAt(commit: string): boolean {
+    return this.data.commits.at(-1)?.startsWith(commit) ?? false
+  }
+
   indexOf(commit: string): number {
     return this.data.commits.findLastIndex(entry => entry.startsWith(commit))
   }

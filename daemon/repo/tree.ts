@@ -2,12 +2,13 @@ import { git } from './git.js'
 import { PathIndex } from './path-index.js'
 import { kindOf, type Token, tokenOf } from './token.js'
 import type { EntryKind } from './types.js'
+import { Versions } from './versions.js'
 
 /** Which version of which file there is. It never changes once made. */
 export class Tree {
   constructor(
-    readonly tokens: ReadonlyMap<string, Token>,
-    readonly paths: PathIndex = PathIndex.of(tokens.keys()),
+    readonly tokens: Versions = new Versions(),
+    readonly paths: PathIndex = PathIndex.of([]),
   ) {}
 
   static async ofCommit(root: string, commit: string): Promise<Tree> {
@@ -15,7 +16,7 @@ export class Tree {
     for (const entry of (await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).split('\0')) {
       if (entry) tokens.set(entry.slice(entry.indexOf('\t') + 1), tokenOf(entry.slice(0, 6), entry.slice(entry.indexOf(' ', 7) + 1)))
     }
-    return new Tree(tokens)
+    return new Tree(new Versions(tokens), PathIndex.of(tokens.keys()))
   }
 
   /** The tree of commit `to`, given that this is the tree of `from`. */
@@ -32,15 +33,13 @@ export class Tree {
   /** An undefined token removes the file. */
   with(changes: ReadonlyMap<string, Token | undefined>): Tree {
     if (changes.size === 0) return this
-    const tokens = new Map(this.tokens)
     const added: string[] = []
     const removed: string[] = []
     for (const [path, token] of changes) {
-      if (token && !tokens.has(path)) added.push(path)
-      if (token) tokens.set(path, token)
-      else if (tokens.delete(path)) removed.push(path)
+      if (token && !this.tokens.has(path)) added.push(path)
+      if (!token && this.tokens.has(path)) removed.push(path)
     }
-    return new Tree(tokens, this.paths.with(added, removed))
+    return new Tree(this.tokens.with(changes), this.paths.with(added, removed))
   }
 
   kind(path: string): EntryKind | undefined {

@@ -2,12 +2,15 @@ import path from 'node:path'
 import type { Verification } from '../model/verification.js'
 import type { Location } from '../repo/locate.js'
 import type { Files } from '../repo/types.js'
+import { unique } from '../support/collections.js'
 import { childOf, foldersUpFrom, parentOf } from '../support/repo-path.js'
 
 export interface FolderChoice {
   /** Repository paths, most important first. */
   folders: string[]
   complete: boolean
+  /** What it was chosen for. While this and the set of files stay the same, so does the choice. */
+  named: string[]
 }
 
 /* A watched folder costs about 12 KB and a millisecond, and each entry in it a little more. */
@@ -21,11 +24,11 @@ const TOP_FOLDERS = 40
  * The folders that hold memory files or what their claims mean, then all the others if they fit the budget.
  * Ignored folders are not among `files`, so they are watched only for a memory file's sake.
  */
-export function chooseFolders(files: Files, { files: memoryFiles, claims }: Verification): FolderChoice {
-  const memory = memoryFiles.flatMap(file => [file.path, ...file.aliases]).filter(isInRepository)
-  const targets = claims.flatMap(claim => claim.targets ?? []).filter(target => files.kind(target))
-  const named = new Set(['', ...[...memory, ...targets].flatMap(file => foldersUpFrom(parentOf(file)))])
-  const chosen = new Set([...named].slice(0, MAX_NAMED_FOLDERS))
+export function chooseFolders(files: Files, verification: Verification): FolderChoice {
+  const named = namedPathsOf(verification)
+  const memory = new Set(memoryPathsOf(verification))
+  const homes = unique(named.filter(file => memory.has(file) || files.kind(file)).map(parentOf))
+  const chosen = new Set(unique(['', ...homes.flatMap(foldersUpFrom)]).slice(0, MAX_NAMED_FOLDERS))
 
   const namedCount = chosen.size
   const limit = namedCount + MAX_OTHER_FOLDERS
@@ -34,11 +37,19 @@ export function chooseFolders(files: Files, { files: memoryFiles, claims }: Veri
   for (const folder of pending) {
     const names = files.list(folder)
     if (!chosen.has(folder)) entries += names.length
-    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen].slice(0, namedCount + TOP_FOLDERS), complete: false }
+    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen].slice(0, namedCount + TOP_FOLDERS), complete: false, named }
     chosen.add(folder)
     for (const name of names) if (files.kind(childOf(folder, name)) === 'dir') pending.push(childOf(folder, name))
   }
-  return { folders: [...chosen], complete: true }
+  return { folders: [...chosen], complete: true, named }
+}
+
+export function namedPathsOf(verification: Verification): string[] {
+  return unique([...memoryPathsOf(verification), ...verification.claims.flatMap(claim => claim.targets ?? [])])
+}
+
+function memoryPathsOf({ files }: Verification): string[] {
+  return files.flatMap(file => [file.path, ...file.aliases]).filter(isInRepository)
 }
 
 /** Where HEAD, the index, the reflog, local ignore rules and the list of worktrees change. */

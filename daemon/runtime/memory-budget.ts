@@ -3,8 +3,8 @@ import { Job } from './job.js'
 import type { Log } from './log.js'
 
 const MB = 1 << 20
-/** Node's own code, buffers and the allocator's slack add about 100 MB to the size of the process. */
-const HEAP_BUDGET = 70 * MB
+/** Node's own code, buffers and the allocator's slack add up to 150 MB to the size of the process. */
+const HEAP_BUDGET = 45 * MB
 /** Below these, a collection is not worth its pause. */
 const SMALL_PROCESS = 120 * MB
 const SMALL_GROWTH = 16 * MB

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { relativeInside } from '../../config/paths.js'
 import type { WatchState } from '../api/daemon-record.js'
 import type { Host } from '../api/host.js'
@@ -10,7 +11,7 @@ import { readStatus } from '../repo/status.js'
 import { operationInProgress } from '../repo/worktrees.js'
 import { messageOf } from '../support/errors.js'
 import type { Workspace } from '../verify/workspace.js'
-import { chooseFolders, type FolderChoice, gitFoldersOf } from './folder-choice.js'
+import { chooseFolders, type FolderChoice, gitFoldersOf, namedPathsOf } from './folder-choice.js'
 import { FolderWatcher } from './folder-watcher.js'
 import { Job } from './job.js'
 import { LastCheck } from './last-check.js'
@@ -45,7 +46,7 @@ export class WorktreeMonitor {
   state: WatchState = { mode: 'full', reconcileSeconds: 0 }
   last: LastCheck | undefined
   readonly #watcher = new FolderWatcher(file => void this.#onEvent(file))
-  #choice: FolderChoice = { folders: [''], complete: true }
+  #choice: FolderChoice = { folders: [''], complete: true, named: [] }
   #gitFolders: string[] = []
   #isChanged = true
   #unscored: Parameters<typeof rescoreChanged> | undefined
@@ -128,7 +129,7 @@ export class WorktreeMonitor {
     const { claims, rechecked } = verification
     this.context.log.info({ root: this.root, claims: claims.length, rechecked, ms: Math.round(performance.now() - started) }, 'checked')
     this.last = new LastCheck(snapshot, verification)
-    this.#choice = chooseFolders(snapshot.fork(), verification)
+    if (!saved || !isDeepStrictEqual(namedPathsOf(verification), this.#choice.named)) this.#choice = chooseFolders(snapshot.fork(), verification)
     // Git is asked all the same once the queue is current, since not every change makes an event.
     if (saved) this.#isUnconfirmed = true
     this.#unscored = [workspace, snapshot.fork(), verification]

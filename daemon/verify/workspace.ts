@@ -72,8 +72,8 @@ export class Workspace {
    * The verification of `after` (by default the work tree), narrowed to the claims that are contradicted there
    * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
    */
-  async brokenSince(before: string, after?: string): Promise<Verification> {
-    const [worktree] = await Promise.all([this.snapshot(), this.repository.prepare(after ?? 'HEAD')])
+  async brokenSince(before: string, after?: string, underWay = this.snapshot()): Promise<Verification> {
+    const [worktree] = await Promise.all([underWay, this.repository.prepare(after ?? 'HEAD')])
     const untracked = await this.#untrackedMemory(worktree)
     const later = after === undefined ? worktree : await this.repository.at(after, untracked)
     return newlyBroken(await this.verify({ snapshot: later }), async anchors => this.verify({ snapshot: await this.repository.at(before, untracked), anchors }))

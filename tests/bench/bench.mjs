@@ -50,12 +50,16 @@ async function withDaemon(roots, measure) {
 /** The pauses let the work that a commit leaves for the background end before the next one. */
 async function commitMs(root, gitOptions = []) {
   const times = []
+  const sources = run(root, 'git', ['ls-files', '--', '*.ts', '*.js', '*.py', '*.rb', '*.go', '*.rs', '*.java']).stdout.split('\n')
+  const file = sources[sources.length >> 1]
   for (let round = 0; round < 5; round++) {
-    fs.appendFileSync(path.join(root, 'bench-note.txt'), `${round}\n`)
-    run(root, 'git', ['add', 'bench-note.txt'])
-    await sleep(1000)
-    times.push(run(root, 'git', [...gitOptions, 'commit', '--quiet', '--no-verify', '-m', 'Note']).ms)
-    await sleep(500)
+    fs.appendFileSync(path.join(root, file), '\n')
+    run(root, 'git', ['add', file])
+    await sleep(700)
+    const commit = run(root, 'git', [...gitOptions, 'commit', '--quiet', '--no-verify', '-m', 'Edit'])
+    if (commit.status !== 0) throw new Error(`git commit failed in ${root}: ${commit.stderr}`)
+    times.push(commit.ms)
+    await sleep(300)
   }
   return quantile(times, 0.5)
 }
@@ -126,6 +130,8 @@ const MEASUREMENTS = {
       await withDaemon(roots, async pid => {
         // User and system time, its own and that of its children.
         const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).reduce((sum, field) => sum + Number(field), 0)
+        // V8 tidies its heap once, about half a minute after the last work.
+        await sleep(45_000)
         for (let last = -Infinity; ticks() - last > 5; await sleep(5000)) last = ticks()
         const before = ticks()
         await sleep(IDLE_SECONDS * 1000)

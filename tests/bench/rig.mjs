@@ -33,6 +33,8 @@ export function copyOf(source) {
   run(base, 'git', ['clone', '--quiet', '--shared', '--no-checkout', source, root])
   run(root, 'git', ['fetch', '--quiet', 'origin', 'refs/replace/*:refs/replace/*'])
   run(root, 'git', ['checkout', '--quiet', '--force', '--detach', run(source, 'git', ['rev-parse', 'HEAD']).stdout.trim()])
+  // A copy that lacks some large blobs cannot commit until the files that stand in for them are stored.
+  run(root, 'git', ['commit', '--quiet', '--all', '--no-verify', '-m', 'Stand-ins'])
   return root
 }
 
