@@ -2,7 +2,7 @@ import type { Span } from '../model/document.js'
 import type { Sentence } from './types.js'
 
 const CONTRAST =
-  /\b(?:not|no|nothing|none|never|instead|rather|unlike|vs|old|older|former\w*|previous\w*|earlier|legacy|was|were|had|used to|gone|(?:delet|remov|retir|renam|replac|mov|dropp|migrat)ed|breaks|broke)\b|n['’]t\b/gi
+  /\b(?:not|no|nothing|none|never|instead|rather|unlike|vs|former\w*|previous\w*|earlier|was|were|had|used to|gone|(?:delet|remov|retir|renam|replac|mov|dropp|migrat)ed|breaks|broke)\b|n['’]t\b/gi
 const WORDS_BEFORE = /[\p{L} ]{0,24}$/u
 const WORDS_AFTER = /^[\p{L} ]{0,24}/u
 const REACH = 300

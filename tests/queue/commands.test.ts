@@ -1,5 +1,3 @@
-import { spawn, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
 import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
@@ -89,11 +87,11 @@ t.test('approval checks first', async t => {
   const { repo } = brokenProject(t, { 'AGENTS.md': MEMORY, 'CLAUDE.md': linkTo('AGENTS.md') })
   const call = apiOf(repo, () => NOW)
   const [a, b, gone] = await idsOf(call)
-  repo.write({ 'AGENTS.md': `# New\n\n${MEMORY.replace('Then', 'Never mind')}`, 'src/gone.ts': code('back') })
+  repo.write({ 'AGENTS.md': `# New\n\n${MEMORY.replace('Then', 'Later')}`, 'src/gone.ts': code('back') })
   fs.chmodSync(path.join(repo.root, 'AGENTS.md'), 0o640)
   const { applied, refused } = await call('approve', { ids: [a, b, gone] })
   t.strictSame([applied.map(one => [one.id, one.line]), refused.map(one => one.id)], [[[a, 3]], [b, gone]])
-  t.equal(repo.read('CLAUDE.md'), `# New\n\n${MEMORY.replace('Then', 'Never mind').replace('src/a.ts`.', `lib/a.ts\`. ${STAMP}`)}`)
+  t.equal(repo.read('CLAUDE.md'), `# New\n\n${MEMORY.replace('Then', 'Later').replace('src/a.ts`.', `lib/a.ts\`. ${STAMP}`)}`)
   t.strictSame([fs.readlinkSync(path.join(repo.root, 'CLAUDE.md')), fs.statSync(path.join(repo.root, 'AGENTS.md')).mode & 0o777], ['AGENTS.md', 0o640])
   t.hasStrict(storedSummary((await workspaceOf(repo)).paths, repo.root), { health: 75, files: 1 })
 })
@@ -243,36 +241,4 @@ t.test('records and the trend', async t => {
     '```',
     '',
   ])
-})
-
-/** Runs memd on a real terminal, and types each answer when its prompt appears. */
-async function onTerminal(repo, command, answers) {
-  const child = spawn('script', ['-qec', `"${process.execPath}" "${BIN}" ${command}`, '/dev/null'], { cwd: repo.root, env: repo.env, timeout: 60_000 })
-  let output = ''
-  let answered = 0
-  child.stdout.on('data', chunk => {
-    output += chunk
-    const prompts = output.match(/\[q\]uit\?|\[Y\/n\]|\[0J> /g)?.length ?? 0
-    if (answered < prompts) child.stdin.write(answers[answered++] ?? '\x04')
-  })
-  await once(child, 'close')
-  return output
-}
-
-const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '')
-
-t.test('review on a terminal', { skip: !hasScript && 'needs script from util-linux' }, async t => {
-  const words = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven']
-  const lines = [...words.map(word => `- ${word} \`src/a.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
-  const { repo } = brokenProject(t, lines.join('\n'))
-  t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
-
-  t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
-  t.equal(repo.git('status', '--short'), '', 'Ctrl-C applies nothing')
-
-  const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (moved)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
-  t.match(output, /APPROVED: 6 {2}SKIPPED: 6\r\n$/)
-  const expected = lines.map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line)).with(3, `${lines[3]} (moved)`)
-  t.strictSame(repo.read('CLAUDE.md').split('\n'), expected)
-  t.strictSame((await apiOf(repo)('queue')).fixes.map(fix => fix.line), [2, 4, 6, 8, 9, 10, 12])
 })

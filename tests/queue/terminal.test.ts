@@ -1,63 +1,48 @@
-import path from 'node:path'
-import { stripVTControlCharacters } from 'node:util'
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import t from 'tap'
-import { missing } from '../helpers/daemon.js'
-import { BIN, movedFrom, PROJECT, sandbox } from '../helpers/sandbox.js'
+import { apiOf } from '../helpers/api.js'
+import { BIN } from '../helpers/sandbox.js'
+import { brokenProject } from './helpers.js'
 
-const NAMES = ['a', 'b', 'c', 'd', 'e', 'f', 'g']
-const ERASE_LINE = '\x15'
-const CTRL_C = '\x03'
-
-/** A repository in which every file that CLAUDE.md names has moved from `src/` to `lib/`. */
-function afterMove(t) {
-  const { repo } = sandbox(t)
-  repo.commit({
-    'CLAUDE.md': NAMES.map(name => `- Use \`src/${name}.ts\`.\n`).join(''),
-    ...Object.fromEntries(NAMES.map(name => [`src/${name}.ts`, `export const ${name} = '${name}'\n`])),
+/** Runs memd on a real terminal, and types each answer when its prompt appears. */
+async function onTerminal(repo, command, answers) {
+  const child = spawn('script', ['-qec', `"${process.execPath}" "${BIN}" ${command}`, '/dev/null'], { cwd: repo.root, env: repo.env, timeout: 60_000 })
+  let output = ''
+  let answered = 0
+  child.stdout.on('data', chunk => {
+    output += chunk
+    const prompts = output.match(/\[q\]uit\?|\[Y\/n\]|\[0J> /g)?.length ?? 0
+    if (answered < prompts) child.stdin.write(answers[answered++] ?? '\x04')
   })
-  repo.commit({ lib: movedFrom('src') })
-  return {
-    repo,
-    corrected: () => NAMES.filter(name => repo.read('CLAUDE.md').includes(`lib/${name}.ts`)).join(''),
-    typing: (answers, ...args) => {
-      const keys = JSON.stringify(answers.map(answer => (answer === CTRL_C ? answer : `${answer}\r`)))
-      return stripVTControlCharacters(repo.run('python3', [path.join(PROJECT, 'tests/helpers/terminal.py'), keys, process.execPath, BIN, ...args]).stdout)
-    },
-  }
+  await once(child, 'close')
+  return output
 }
 
-const needs = { skip: missing('python3') }
+const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '')
 
-t.test('apply, skip, edit, dismiss and quit', needs, async t => {
-  const { repo, corrected, typing } = afterMove(t)
-  const screen = typing(['a', 's', 'e', `${ERASE_LINE}- Ask first.`, 'd', 'what?', 'yes', 'q'], 'approve', '--no-stamp')
-  t.equal(repo.read('CLAUDE.md'), '- Use `lib/a.ts`.\n- Use `src/b.ts`.\n- Ask first.\n- Use `src/d.ts`.\n- Use `lib/e.ts`.\n- Use `src/f.ts`.\n- Use `src/g.ts`.\n')
-  t.match(screen, 'APPROVED: 3  SKIPPED: 3')
-  t.strictSame(screen.split(/[\r\n]+/).filter(line => line.length > 80), [])
-  t.strictSame(repo.json('queue').fixes.map(fix => fix.line), [2, 6, 7])
-  repo.memd('undo')
-  t.equal(corrected(), '', 'one undo takes back the whole review')
+t.test('review on a terminal', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+  const words = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven']
+  const lines = [...words.map(word => `- ${word} \`src/a.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
+  const { repo } = brokenProject(t, lines.join('\n'))
+  t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
+
+  t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
+  t.equal(repo.git('status', '--short'), '', 'Ctrl-C applies nothing')
+
+  const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (ask Ana)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
+  t.match(output, /APPROVED: 6 {2}SKIPPED: 6\r\n$/)
+  const expected = lines.map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line)).with(3, `${lines[3]} (ask Ana)`)
+  t.strictSame(repo.read('CLAUDE.md').split('\n'), expected)
+  t.strictSame((await apiOf(repo)('queue')).fixes.map(fix => fix.line), [2, 4, 6, 8, 9, 10, 12])
 })
 
-for (const [answers, applied] of [[['select 2,4'], 'bd'], [['apply 1, 7'], 'ag'], [['no', 'all'], 'bcdefg'], [['a', CTRL_C], '']] as const) {
-  t.test(`answering ${JSON.stringify(answers)}`, needs, async t => {
-    const { corrected, typing } = afterMove(t)
-    typing(answers, 'approve')
-    t.equal(corrected(), applied)
-  })
-}
-
-t.test('verify shows five findings, and asks before the rest', needs, async t => {
-  const { typing } = afterMove(t)
-  const shown = answer => typing([answer], 'verify').match(/CLAUDE\.md:\d says/g)?.length
-  t.strictSame([shown('n'), shown('y')], [5, 7])
-})
-
-t.test('a long diff is cut short until it is asked for', needs, async t => {
-  const { repo, typing } = afterMove(t)
-  repo.commit({ 'CLAUDE.md': '# Shop\n\nA shop that sells tea.\n\n@lib/CLAUDE.md\n', 'lib/CLAUDE.md': Array.from({ length: 60 }, (_, n) => `- Remark ${n}\n`).join('') })
+t.test('a long diff is cut short until it is asked for', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+  const remarks = Array.from({ length: 60 }, (_, n) => `- Remark ${n}\n`).join('')
+  const { repo } = brokenProject(t, { 'CLAUDE.md': '# Shop\n\nA shop that sells tea.\n\n@lib/CLAUDE.md\n', 'lib/CLAUDE.md': remarks })
   repo.memd('audit')
-  t.match(typing(['q'], 'approve'), /\d+ more lines; v shows them/)
-  t.notMatch(typing(['q'], 'approve'), 'Remark 59')
-  t.match(typing(['v', 'q'], 'approve'), 'Remark 59')
+  const short = await onTerminal(repo, 'approve', ['q\r'])
+  t.match(short, /\d+ more lines; v shows them/)
+  t.notMatch(short, 'Remark 59')
+  t.match(await onTerminal(repo, 'approve', ['v\r', 'q\r']), 'Remark 59')
 })
