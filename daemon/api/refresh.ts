@@ -71,7 +71,7 @@ export function storedSummary(paths: Paths, root: string): Summary | undefined {
   return readCache(summaryFile(paths, root))
 }
 
-export function dailyRecordOf(workspace: Workspace, { files, claims, opinions }: Verification): DailyRecord {
+function dailyRecordOf(workspace: Workspace, { files, claims, opinions }: Verification): DailyRecord {
   const counts = countClaims(claims)
   return { date: localDay(workspace.now()), health: healthOf(counts), counts, opinions: sum(Object.values(opinions)), meter: meterOf(files, claims) }
 }

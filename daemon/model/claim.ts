@@ -79,3 +79,7 @@ export interface Conflict {
   /** The id of the claim that the repository supports, if either. */
   supported?: string
 }
+
+export function isContradicted({ verdict }: Outcome): boolean {
+  return verdict === 'CONTRADICTED'
+}

@@ -5,7 +5,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
 import { simpleGit } from 'simple-git'
-import { errorCode, MemdError, messageOf } from '../support/errors.js'
+import { MemdError, messageOf } from '../support/errors.js'
 
 export interface GitResult {
   exitCode: number
@@ -22,7 +22,7 @@ const SILENCE_LIMIT_MS = 120_000
 const SPOOL_LIMIT_MS = 600_000
 
 /** Resolves for any exit code. Text from a repository goes in `input` or after `--`, never among the options. */
-export async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
+async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
   let result: GitResult | undefined
   let failure: unknown
   await simpleGit({
@@ -46,7 +46,7 @@ export async function tryGit(cwd: string, args: string[], input?: string): Promi
     .outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
     .raw(args)
   if (failure || !result) throw new MemdError(`git failed in ${cwd}: ${messageOf(failure)}`)
-  if (result.exitCode < 0 && /ENOENT/.test(result.stderr)) throw Object.assign(new MemdError('git is not on the PATH; install it'), { code: 'NO_GIT' })
+  if (result.exitCode < 0 && /ENOENT/.test(result.stderr)) throw new MemdError('git is not on the PATH; install it')
   return result
 }
 
@@ -91,8 +91,4 @@ export async function git(cwd: string, args: string[], input?: string): Promise<
 export async function askGit(cwd: string, args: string[]): Promise<string | undefined> {
   const { exitCode, stdout } = await tryGit(cwd, args)
   return exitCode === 0 ? stdout.toString().trim() : undefined
-}
-
-export function isGitMissing(error: unknown): boolean {
-  return errorCode(error) === 'NO_GIT'
 }

@@ -1,4 +1,4 @@
-import type { CheckedClaim } from '../model/claim.js'
+import { isContradicted } from '../model/claim.js'
 import type { Verification } from '../model/verification.js'
 
 /**
@@ -14,8 +14,4 @@ export async function newlyBroken(after: Verification, verifyBefore: (anchors: S
   const isSameFile = (old: string, now: string): boolean => old === now || (!has(after, old) && !has(before, now))
   const claims = broken.filter(claim => !known.some(old => old.type === claim.type && old.anchor === claim.anchor && isSameFile(old.file, claim.file)))
   return { ...after, claims, conflicts: [] }
-}
-
-function isContradicted(claim: CheckedClaim): boolean {
-  return claim.verdict === 'CONTRADICTED'
 }

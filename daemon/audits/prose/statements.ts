@@ -77,10 +77,6 @@ export function isProven(claim: CheckedClaim): boolean {
   return claim.verdict === 'CONFIRMED' && claim.modality !== 'requires-absent'
 }
 
-export function isContradicted(claim: CheckedClaim): boolean {
-  return claim.verdict === 'CONTRADICTED'
-}
-
 /** Equal for statements that differ only in case, spacing, emphasis or punctuation. Code must match to the letter. */
 export function wordingOf({ text, code, block }: Statement): string {
   return block.kind === 'fence' ? text : [...wordsOf(text), ...code.map(span => span.value)].join(' ')

@@ -1,4 +1,5 @@
 import { unique } from '../../support/collections.js'
+import { clip, oneLine } from '../../support/text.js'
 
 const FUNCTION_WORDS = new Set(
   `a an the this that these those it its they them their there here we our us you your i my of in on at to for from by with into over under
@@ -39,8 +40,7 @@ export function hasGrammar(text: string): boolean {
 
 /** The start of a text, on one line. */
 export function excerpt(text: string, length = 60): string {
-  const line = text.replace(/\s+/g, ' ').trim()
-  return line.length > length ? `${line.slice(0, length - 3).trimEnd()}...` : line
+  return clip(oneLine(text), length)
 }
 
 function isSignal(word: string): boolean {

@@ -2,11 +2,11 @@ import { holds } from '../../claims/inlines.js'
 import { sentencesOf } from '../../claims/sentences.js'
 import { commandsIn } from '../../claims/shell.js'
 import type { ShellCommand } from '../../claims/types.js'
-import type { CheckedClaim } from '../../model/claim.js'
+import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Files } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { childOf, foldersUpFrom } from '../../support/repo-path.js'
-import { isContradicted, isProven, type Statement } from '../prose/statements.js'
+import { isProven, type Statement } from '../prose/statements.js'
 import type { Runnable } from './types.js'
 
 /** Tasks that a tool brings along, so that no manifest defines them. They are real wherever the tool's manifest is. */

@@ -1,5 +1,5 @@
+import { isContradicted } from '../../model/claim.js'
 import { sum } from '../../support/collections.js'
-import { isContradicted } from '../prose/statements.js'
 import { excerpt } from '../prose/words.js'
 import { ANTI_PATTERNS } from './anti-patterns.js'
 import { costFor, placeOf } from './awards.js'

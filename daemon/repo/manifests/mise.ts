@@ -4,7 +4,7 @@ import type { Files } from '../types.js'
 import { readData, readText } from './data.js'
 import { TaskList } from './tasks.js'
 
-export const MISE_CONFIGS = [
+const MISE_CONFIGS = [
   'mise.toml',
   '.mise.toml',
   'mise/config.toml',

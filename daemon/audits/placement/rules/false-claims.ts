@@ -1,5 +1,4 @@
-import type { CheckedClaim } from '../../../model/claim.js'
-import { isContradicted } from '../../prose/statements.js'
+import { type CheckedClaim, isContradicted } from '../../../model/claim.js'
 import type { Rule } from '../types.js'
 
 export const goneAnchor: Rule = claimRule('H', claim => claim.modality !== 'requires-absent', 'says')

@@ -1,6 +1,6 @@
+import { isContradicted } from '../../../model/claim.js'
 import { direct } from '../../../checks/outcomes.js'
 import { unique } from '../../../support/collections.js'
-import { isContradicted } from '../../prose/statements.js'
 import { withCommands } from '../../score/invocations.js'
 import { commandsSection, missingCommands } from '../../score/missing-commands.js'
 import { appendingTo, offer } from '../fixes.js'

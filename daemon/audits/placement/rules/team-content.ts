@@ -1,6 +1,7 @@
+import { isContradicted } from '../../../model/claim.js'
 import { removableBlocks } from '../../prose/cuts.js'
 import { isConstraint } from '../../prose/signals.js'
-import { isContradicted, isProven, type Statement } from '../../prose/statements.js'
+import { isProven, type Statement } from '../../prose/statements.js'
 import { excerpt } from '../../prose/words.js'
 import { appendingTo, offer, removingBlocks, removingSpans, textFor } from '../fixes.js'
 import { bySection, spanOver, titleOf, within } from '../sections.js'

@@ -1,4 +1,4 @@
-import { isContradicted } from '../../prose/statements.js'
+import { isContradicted } from '../../../model/claim.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 /** Faults that no move or cut mends. */

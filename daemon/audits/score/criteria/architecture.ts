@@ -1,6 +1,7 @@
+import { isContradicted } from '../../../model/claim.js'
 import { groupBy } from '../../../support/collections.js'
 import { isDirective } from '../../prose/signals.js'
-import { isContradicted, isProse, isProven } from '../../prose/statements.js'
+import { isProse, isProven } from '../../prose/statements.js'
 import { wordsOf } from '../../prose/words.js'
 import { addedWords } from '../anti-patterns.js'
 import { stepFor } from '../awards.js'

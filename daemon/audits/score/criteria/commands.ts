@@ -1,5 +1,5 @@
+import { isContradicted } from '../../../model/claim.js'
 import { unique } from '../../../support/collections.js'
-import { isContradicted } from '../../prose/statements.js'
 import { readsAsProse } from '../../prose/words.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
