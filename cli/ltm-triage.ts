@@ -77,7 +77,10 @@ async function decide(verb: string, finding: LtmFinding, number: number): Promis
     say(decision ? 'use your wording' : 'unchanged')
     return decision
   }
-  const obstacle = verb === 'keep' && !finding.other ? `it is not one of a pair; "dismiss ${number}" keeps it` : 'nothing can be archived until the archive is mended'
+  const obstacle =
+    verb === 'keep' && !finding.other
+      ? `it is not one of a pair; "dismiss ${number}" keeps it`
+      : 'nothing can be archived until the archive is mended'
   say(finding.options[option]?.title ?? obstacle)
   return option < 0 ? undefined : { option }
 }

@@ -38,7 +38,8 @@ function withDefaultCommand(args: string[]): string[] {
 
 function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return
-  const message = error instanceof CommanderError ? `${error.message.replace(/^error: |\.$/g, '').replace('\n', ' ')}; see memd --help` : messageOf(error)
+  const message =
+    error instanceof CommanderError ? `${error.message.replace(/^error: |\.$/g, '').replace('\n', ' ')}; see memd --help` : messageOf(error)
   process.stderr.write(`memd: ${visible(message)}\n`)
   if (process.env.MEMD_DEBUG) console.error(error)
   process.exitCode = 2

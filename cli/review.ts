@@ -25,9 +25,23 @@ type Answer = Decision | 'all' | 'quit' | number[]
 
 const PAGE = 10
 const WORDS: Record<string, 'apply' | 'edit' | 'view' | Exclude<Answer, object>> = {
-  a: 'apply', apply: 'apply', y: 'apply', yes: 'apply',
-  s: 'skip', skip: 'skip', n: 'skip', no: 'skip',
-  e: 'edit', edit: 'edit', v: 'view', view: 'view', d: 'dismiss', dismiss: 'dismiss', all: 'all', q: 'quit', quit: 'quit',
+  a: 'apply',
+  apply: 'apply',
+  y: 'apply',
+  yes: 'apply',
+  s: 'skip',
+  skip: 'skip',
+  n: 'skip',
+  no: 'skip',
+  e: 'edit',
+  edit: 'edit',
+  v: 'view',
+  view: 'view',
+  d: 'dismiss',
+  dismiss: 'dismiss',
+  all: 'all',
+  q: 'quit',
+  quit: 'quit',
 }
 
 /** Asks about each fix, then carries out all decisions as one approval. Without a terminal it asks nothing. */
@@ -37,7 +51,10 @@ export async function review({ api, cwd }: Context, fixes: QueuedFix[], { stamps
   const choices = decisions.flatMap(([{ id }, decision]) => (typeof decision === 'object' ? [{ id, ...decision }] : []))
   if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
   const idle: Approval = { applied: [], refused: [], remaining: fixes.length - dismissed.length }
-  const approval = choices.length + approved.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, ids: approved, choices, stamps })) : idle
+  const approval =
+    choices.length + approved.length > 0
+      ? await withProgress('Applying', api.call('approve', { cwd, ids: approved, choices, stamps }))
+      : idle
   const done = new Set([...dismissed, ...approval.applied.map(one => one.id)])
   return { ...approval, dismissed, skipped: fixes.filter(fix => !done.has(fix.id)).length }
 }
@@ -51,13 +68,20 @@ export async function reviewIds(context: Context, ids: string[], options: Review
 export function printApproval({ applied, refused, gain }: Approval, skipped: number, note?: string): void {
   print(
     ...applied.flatMap(one => wrap(`${place(one)} ${visible(one.title)} ${style.dim(`(${one.id})`)}`, `${style.green(marks.ok)} `)),
-    ...refused.flatMap(one => wrap(`${place(one)} not applied: ${visible(one.why)} ${style.dim(`(${one.id})`)}`, `${style.red(marks.bad)} `)),
+    ...refused.flatMap(one =>
+      wrap(`${place(one)} not applied: ${visible(one.why)} ${style.dim(`(${one.id})`)}`, `${style.red(marks.bad)} `),
+    ),
   )
   if (applied.length > 0) print(style.dim('`memd undo` takes this back.'))
   if (note) print(...wrap(note))
   if (gain) {
     const change = (values: (number | null)[]): string => values.map(value => value ?? 'n/a').join(` ${marks.arrow} `)
-    print(...wrapParts([`health ${change(gain.health)}`, `misleading tokens ${change(gain.misleading)}`, `recovered ${gain.recovered}`], 'GAIN  '))
+    print(
+      ...wrapParts(
+        [`health ${change(gain.health)}`, `misleading tokens ${change(gain.misleading)}`, `recovered ${gain.recovered}`],
+        'GAIN  ',
+      ),
+    )
   }
   print(`APPROVED: ${applied.length}  SKIPPED: ${skipped}`)
 }
@@ -91,10 +115,16 @@ async function decideAll(fixes: QueuedFix[]): Promise<Map<QueuedFix, Decision>> 
 }
 
 function printList(page: QueuedFix[], first: number): void {
-  const titleOf = ({ options }: QueuedFix): string => (options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording'))
+  const titleOf = ({ options }: QueuedFix): string =>
+    options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording')
   const width = String(first + page.length).length
-  const placeOf = (fix: QueuedFix): string => (place(fix).length > screenWidth() / 2 ? marks.ellipsis + place(fix).slice(-screenWidth() / 2 + 3) : place(fix))
-  print(...page.map((fix, offset) => truncate(`${String(first + offset + 1).padStart(width)}. ${placeOf(fix)}  ${visible(titleOf(fix))}`, screenWidth())))
+  const placeOf = (fix: QueuedFix): string =>
+    place(fix).length > screenWidth() / 2 ? marks.ellipsis + place(fix).slice(-screenWidth() / 2 + 3) : place(fix)
+  print(
+    ...page.map((fix, offset) =>
+      truncate(`${String(first + offset + 1).padStart(width)}. ${placeOf(fix)}  ${visible(titleOf(fix))}`, screenWidth()),
+    ),
+  )
   if (page.length > 1) print(style.dim(`Decide one by one, or pick from this list: select ${first + 1},${first + page.length}`))
   print('')
 }
@@ -102,7 +132,15 @@ function printList(page: QueuedFix[], first: number): void {
 async function askAbout(fix: QueuedFix, first: number, last: number): Promise<Answer> {
   const count = fix.options.length
   const canApply = count === 1 || (count > 1 && fix.origin !== 'verify')
-  const offers = [...(canApply ? ['[a]pply'] : []), ...(count > 1 ? [`option [1-${count}]`] : []), '[s]kip', '[e]dit', '[d]ismiss', ...(canApply ? ['[all]'] : []), '[q]uit']
+  const offers = [
+    ...(canApply ? ['[a]pply'] : []),
+    ...(count > 1 ? [`option [1-${count}]`] : []),
+    '[s]kip',
+    '[e]dit',
+    '[d]ismiss',
+    ...(canApply ? ['[all]'] : []),
+    '[q]uit',
+  ]
   for (;;) {
     const text = (await ask(`${offers.join(', ')}?`))?.trim().toLowerCase() ?? 'quit'
     const word = Object.hasOwn(WORDS, text) ? WORDS[text] : undefined

@@ -27,7 +27,9 @@ await build({
   mainFields: ['module', 'main'],
   define: { MEMD_VERSION: JSON.stringify(version), MEMD_BUILD: JSON.stringify(hashOfSources()) },
   // Bundled CommonJS packages call require().
-  banner: { js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);" },
+  banner: {
+    js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+  },
   logLevel: 'warning',
 })
 fs.chmodSync('dist/memd.js', 0o755)

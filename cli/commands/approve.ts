@@ -22,7 +22,11 @@ export const run: Run = async (context, ids, options) => {
   else {
     const { remaining } = approval
     if (choices.length === 0 && !all) print(`SKIPPED (no explicit approval): ${remaining}`)
-    printApproval(approval, remaining, all && remaining > 0 ? `${remaining} left to decide one by one: run \`memd approve\`, or name their ids.` : undefined)
+    printApproval(
+      approval,
+      remaining,
+      all && remaining > 0 ? `${remaining} left to decide one by one: run \`memd approve\`, or name their ids.` : undefined,
+    )
   }
   return approval.refused.length > 0 ? 1 : 0
 }
@@ -30,7 +34,8 @@ export const run: Run = async (context, ids, options) => {
 function choicesOf(ids: string[], { choose, text }: Options): Choice[] {
   if (choose === undefined && text === undefined) return ids.map(id => ({ id }))
   const [id] = ids
-  if (id === undefined || ids.length > 1 || (choose !== undefined && text !== undefined)) throw new MemdError('give one id with either --choose or --text')
+  if (id === undefined || ids.length > 1 || (choose !== undefined && text !== undefined))
+    throw new MemdError('give one id with either --choose or --text')
   if (typeof text === 'string') return [{ id, wording: { text } }]
   if (!/^[1-9]\d*$/.test(String(choose))) throw new MemdError('--choose takes the number of an option, as memd queue shows it')
   return [{ id, option: Number(choose) - 1 }]

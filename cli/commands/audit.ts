@@ -15,7 +15,9 @@ const KEYWORDS = ['list', 'density', 'fast']
 export const run: Run = async (context, args, options) => {
   const { api, cwd } = context
   const isJson = options.format === 'json'
-  const targets = args.filter(arg => !KEYWORDS.includes(arg)).flatMap(arg => (/^[\d,]+$/.test(arg) ? arg.split(',').filter(Boolean) : [arg]))
+  const targets = args
+    .filter(arg => !KEYWORDS.includes(arg))
+    .flatMap(arg => (/^[\d,]+$/.test(arg) ? arg.split(',').filter(Boolean) : [arg]))
   if (args.includes('list')) {
     if (targets.length > 0) throw new MemdError('`memd audit list` takes no files; run it alone, then pick by number')
     const list = await withProgress('Listing', api.call('auditList', { cwd }))
@@ -24,7 +26,10 @@ export const run: Run = async (context, args, options) => {
     return 0
   }
 
-  const report = await withProgress('Auditing', api.call('audit', { cwd, targets, density: Boolean(options.density) || args.includes('density') }))
+  const report = await withProgress(
+    'Auditing',
+    api.call('audit', { cwd, targets, density: Boolean(options.density) || args.includes('density') }),
+  )
   if (!isJson) print(...renderAudit(report))
   const isApproved = Boolean(options.yes ?? options.fast) || args.includes('fast')
   const approval = isApproved ? await applyDefaults(context, report) : interactive && !isJson ? await askAbout(context, report) : undefined
@@ -35,7 +40,8 @@ export const run: Run = async (context, args, options) => {
 
 /** Where two fixes touch the same text the first wins: AUTO fixes, then FAILs, or a move would carry a false line away uncorrected. */
 async function applyDefaults({ api, cwd }: Context, report: AuditReport): Promise<Approval | undefined> {
-  const defaults = (severity: ReportedFinding['severity']): string[] => idsOf(report, finding => !isAuto(finding) && finding.hasDefault && finding.severity === severity)
+  const defaults = (severity: ReportedFinding['severity']): string[] =>
+    idsOf(report, finding => !isAuto(finding) && finding.hasDefault && finding.severity === severity)
   const ids = [...idsOf(report, isAuto), ...defaults('FAIL'), ...defaults('JUDGMENT')]
   return ids.length > 0 ? withProgress('Applying', api.call('approve', { cwd, ids })) : undefined
 }

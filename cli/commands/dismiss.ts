@@ -12,7 +12,10 @@ export const run: Run = async ({ api, cwd }, ids, { all, shared, format }) => {
   if (format === 'json') printJson(result)
   else if (dismissed.length === 0) print('Nothing to dismiss.')
   else {
-    print(...dismissed.map(one => `${place(one)}  ${style.dim(one.id)}`), `Dismissed ${plural(dismissed.length, 'finding')}, until the line or the evidence changes.`)
+    print(
+      ...dismissed.map(one => `${place(one)}  ${style.dim(one.id)}`),
+      `Dismissed ${plural(dismissed.length, 'finding')}, until the line or the evidence changes.`,
+    )
     if (shared) print('Recorded in .memd.json; commit it for the team and CI.')
   }
   return 0

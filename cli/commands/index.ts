@@ -20,7 +20,12 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./verify.js'),
   },
   { usage: 'why <id>', summary: "show one claim's chain of evidence", formats: ['json'], load: () => import('./why.js') },
-  { usage: 'inventory', summary: 'list memory files, who loads them and their size', formats: ['json'], load: () => import('./inventory.js') },
+  {
+    usage: 'inventory',
+    summary: 'list memory files, who loads them and their size',
+    formats: ['json'],
+    load: () => import('./inventory.js'),
+  },
   { usage: 'queue', summary: 'show pending fixes with their diffs', formats: ['json'], load: () => import('./queue.js') },
   {
     usage: 'approve [id...]',

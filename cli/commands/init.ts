@@ -16,7 +16,10 @@ export const run: Run = async ({ cwd, paths, api }) => {
   const { root, changed } = await api.call('watch', { cwd })
   say('ok', `${changed ? 'Watching' : 'Already watching'} ${root}`)
   await installHooks(cwd, paths).then(sayHooksInstalled, sayAndGoOn)
-  await startDaemon(paths).then(({ pid, alreadyRunning }) => say('ok', `${alreadyRunning ? 'The daemon is running' : 'Started the daemon'} (pid ${pid}).`), sayAndGoOn)
+  await startDaemon(paths).then(
+    ({ pid, alreadyRunning }) => say('ok', `${alreadyRunning ? 'The daemon is running' : 'Started the daemon'} (pid ${pid}).`),
+    sayAndGoOn,
+  )
   sayFindings(await withProgress('Verifying', api.call('verify', { cwd })))
   return 0
 }
@@ -31,7 +34,10 @@ function sayFindings({ files, claims, health, queued, problems }: Report): void 
   print(...renderProblems(problems))
   if (files.length === 0) return say('warn', 'No memory file yet; memd will check one as soon as it appears.')
   const broken = claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed)
-  say('ok', `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${broken.length || 'none'} contradicted, health ${health ?? 'n/a'}.`)
+  say(
+    'ok',
+    `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${broken.length || 'none'} contradicted, health ${health ?? 'n/a'}.`,
+  )
   for (const claim of broken.slice(0, SHOWN_FINDINGS)) say('bad', `${place(claim)} ${claim.reason}`)
   if (broken.length > SHOWN_FINDINGS) say('bad', `${broken.length - SHOWN_FINDINGS} more; memd verify lists them.`)
   if (queued.total > 0) print('', `${plural(queued.total, 'fix', 'fixes')} queued. Run \`memd approve\` to review.`)

@@ -16,7 +16,11 @@ export const run: Run = async ({ api, cwd }, _args, { format }) => {
   if (files.length > 0) {
     print(...table(['File', { title: 'Tokens', align: 'right' }, 'Loaded', 'By'], files.flatMap(rowsOf)), '')
     const totals = inventory.agents.map(({ agent, always, onDemand }) => [agent, always, onDemand])
-    print(...table(['Agent', { title: 'Always', align: 'right' }, { title: 'On demand', align: 'right' }], totals), '', 'Tokens are estimates: a quarter of the bytes.')
+    print(
+      ...table(['Agent', { title: 'Always', align: 'right' }, { title: 'On demand', align: 'right' }], totals),
+      '',
+      'Tokens are estimates: a quarter of the bytes.',
+    )
   }
   print(...renderUnreached(inventory.unreached), ...renderProblems(inventory.problems))
   return 0
@@ -27,7 +31,12 @@ function rowsOf({ path, tokens, loadedBy, aliases, importedBy }: ListedFile): (s
   const notes = [...aliases.map(alias => `linked as ${alias}`), ...importedBy.map(importer => `imported by ${importer}`)]
   const name = notes.length > 0 ? `${path} (${notes.join(', ')})` : path
   return ['always', 'on-demand', 'never']
-    .map(loading => [loading, Object.keys(loadedBy).filter(agent => loadedBy[agent] === loading).join(', ')])
+    .map(loading => [
+      loading,
+      Object.keys(loadedBy)
+        .filter(agent => loadedBy[agent] === loading)
+        .join(', '),
+    ])
     .filter(([, agents]) => agents)
     .map((row, index) => (index === 0 ? [name, tokens, ...row] : ['', '', ...row]))
 }

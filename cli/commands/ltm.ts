@@ -47,7 +47,8 @@ async function act({ api, cwd }: Context, params: LtmParams, report: LtmReport):
   const choices = decisions.flatMap(([finding, decision]) =>
     decision === 'dismiss' ? [] : [{ id: idOf(finding), option: 'option' in decision ? decision.option : 0 }],
   )
-  const approval = choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
+  const approval =
+    choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
 
   const settled = new Set([...dismissed, ...approval.applied.map(({ id }) => id)])
   const open = report.findings.filter(finding => !settled.has(idOf(finding)) && !settled.has(finding.id))

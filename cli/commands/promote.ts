@@ -37,7 +37,10 @@ export const run: Run = async (context, words, options) => {
 
 function requestOf(words: string[], options: Options): Omit<PromoteParams, 'cwd'> & { apply: boolean } {
   const has = (word: string): boolean => words.includes(word) || options[word] === true
-  const [project, another] = [...(typeof options.project === 'string' ? [options.project] : []), ...words.filter(word => !BARE_WORDS.includes(word))]
+  const [project, another] = [
+    ...(typeof options.project === 'string' ? [options.project] : []),
+    ...words.filter(word => !BARE_WORDS.includes(word)),
+  ]
   const scope = has('global') ? 'global' : has('all') ? 'all' : undefined
   if (another !== undefined) throw new MemdError(`give one project, not both ${project} and ${another}; --all covers every project`)
   if (has('project') && project === undefined) throw new MemdError('give the path of the project after "project"')
@@ -54,10 +57,12 @@ async function choose({ api, cwd }: Context, items: PromoteItem[], isItemByItem:
   for (const [at, item] of items.entries()) {
     if (!item.id || !numbers.includes(at + 1)) continue
     if (isItemByItem) print('', ...renderItem(item, at + 1))
-    const answer = (await ask(`Promote ${at + 1}. ${visible(item.name)}? ${item.alternative ? '[y/N, or 2 for option 2]' : '[y/N]'}`))?.trim() ?? ''
+    const answer =
+      (await ask(`Promote ${at + 1}. ${visible(item.name)}? ${item.alternative ? '[y/N, or 2 for option 2]' : '[y/N]'}`))?.trim() ?? ''
     if (/^y(es)?$/i.test(answer)) choices.push({ id: item.id })
     else if (answer === '2' && item.alternative) choices.push({ id: item.id, option: 1 })
   }
-  const approval = choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
+  const approval =
+    choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
   printApproval(approval, items.length - approval.applied.length)
 }

@@ -18,8 +18,10 @@ export const run: Run = async ({ paths, api }, _args, { format }) => {
     for (const root of paused) say('warn', `${shown(root)} keeps its earlier scores while git is in the middle of an operation.`)
     for (const { subject, message } of failures) say('bad', `${subject}: ${message}`)
     if (personal.queued > 0) say('warn', `${plural(personal.queued, 'finding')} on your own memory; see memd queue.`)
-    if (cache) say('ok', `Cache written: ${shown(cache.file)} (${plural(cache.summary.count, 'file')}, average ${cache.summary.avgScore ?? 'n/a'})`)
+    if (cache)
+      say('ok', `Cache written: ${shown(cache.file)} (${plural(cache.summary.count, 'file')}, average ${cache.summary.avgScore ?? 'n/a'})`)
   }
-  if (failures.length > 0) throw new MemdError(`the rollup left out ${failures.map(failure => failure.subject).join(', ')}; the rest is done`)
+  if (failures.length > 0)
+    throw new MemdError(`the rollup left out ${failures.map(failure => failure.subject).join(', ')}; the rest is done`)
   return 0
 }

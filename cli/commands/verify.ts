@@ -5,7 +5,14 @@ import { withProgress } from '../render/progress.js'
 export const run: Run = async ({ api, cwd }, files, options) => {
   const since = typeof options.since === 'string' ? options.since : undefined
   const confirmedLimit = options.format === 'json' ? undefined : EXPIRING_SHOWN
-  const verifying = api.call('verify', { cwd, files, since, record: Boolean(options.record), stamp: Boolean(options.stamp), confirmedLimit })
+  const verifying = api.call('verify', {
+    cwd,
+    files,
+    since,
+    record: Boolean(options.record),
+    stamp: Boolean(options.stamp),
+    confirmedLimit,
+  })
   const [report, format] = await Promise.all([withProgress('Verifying', verifying), VERIFY_FORMATS[String(options.format)]?.()])
   await format?.printReport(report, options)
   return report.claims.some(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed) ? 1 : 0

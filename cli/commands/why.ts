@@ -42,7 +42,9 @@ function render(explanation: Explanation): string[] {
   const foot = [
     ...others.slice(0, 1).map(other => oneLine('Conflict', `${other.file}:${other.line} says \`${other.anchor}\` (${other.verdict})`)),
     ...(claim.fix ? [oneLine('Fix', `${claim.fix.id}: ${claim.fix.titles.join(', or ') || 'your own wording'}`)] : []),
-    ...(claim.expires ? [oneLine('Checked', `${localDay(new Date(claim.checkedAt))}; again by ${claim.expires}, or when what it read changes`)] : []),
+    ...(claim.expires
+      ? [oneLine('Checked', `${localDay(new Date(claim.checkedAt))}; again by ${claim.expires}, or when what it read changes`)]
+      : []),
   ]
   return withEvidence(head, claim.evidence, foot)
 }
@@ -51,7 +53,11 @@ function render(explanation: Explanation): string[] {
 function withEvidence(head: string[], evidence: Evidence[], foot: string[]): string[] {
   const room = MAX_LINES - head.length - foot.length
   const lines = evidence.flatMap((one, index) => labelled(index === 0 ? 'Evidence' : '', evidenceText(one)))
-  return [...head, ...(lines.length > room ? [...lines.slice(0, room - 1), oneLine('', 'and more, which --format json shows')] : lines), ...foot]
+  return [
+    ...head,
+    ...(lines.length > room ? [...lines.slice(0, room - 1), oneLine('', 'and more, which --format json shows')] : lines),
+    ...foot,
+  ]
 }
 
 function labelled(label: string, text: string): string[] {

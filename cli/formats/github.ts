@@ -15,9 +15,11 @@ function annotationOf(remark: Remark): string {
   const { rule, level, file, place, message } = remark
   const region = place && 'column' in place ? place : undefined
   // GitHub takes columns only within one line, and counts the last one in.
-  const extent = region && (region.endLine === region.line ? { col: region.column, endColumn: region.endColumn - 1 } : { endLine: region.endLine })
-  const properties = Object.entries({ file, line: place?.line, ...extent, title: `memd ${rule}` })
-    .flatMap(([name, value]) => (value === undefined ? [] : [`${name}=${escapeProperty(String(value))}`]))
+  const extent =
+    region && (region.endLine === region.line ? { col: region.column, endColumn: region.endColumn - 1 } : { endLine: region.endLine })
+  const properties = Object.entries({ file, line: place?.line, ...extent, title: `memd ${rule}` }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`${name}=${escapeProperty(String(value))}`],
+  )
   const offer = offerOf(remark)
   const lines = [message, ...furtherEvidenceOf(remark), ...(offer ? [`Fix: ${offer}`] : [])]
   return `::${COMMANDS[level]} ${properties.join(',')}::${lines.map(escapeData).join('%0A')}`

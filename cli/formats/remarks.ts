@@ -31,7 +31,8 @@ export interface Remark {
 
 const HISTORY_NOTES = {
   full: undefined,
-  shallow: 'This clone is shallow, so memd may miss what broke and cites fewer commits. Run git fetch --unshallow first (in GitHub Actions, check out with fetch-depth: 0).',
+  shallow:
+    'This clone is shallow, so memd may miss what broke and cites fewer commits. Run git fetch --unshallow first (in GitHub Actions, check out with fetch-depth: 0).',
   none: 'There is no git history here, so memd may miss what broke and cites no commits.',
 }
 
@@ -44,8 +45,20 @@ export function remarksOf(report: Report, { full }: Options): Remark[] {
   return [
     ...claims('CONTRADICTED', 'error'),
     ...conflictsOf(report),
-    ...report.problems.map(({ file, line, message }): Remark => ({ rule: 'UNCHECKED', level: 'warning', file, place: line ? { line } : undefined, message })),
-    ...(report.since ? [] : report.unreached).map(({ file, line, agent, reason }): Remark => ({ rule: 'UNREACHED', level: 'note', file, place: { line }, message: `does not reach ${agent}: ${reason}` })),
+    ...report.problems.map(({ file, line, message }): Remark => ({
+      rule: 'UNCHECKED',
+      level: 'warning',
+      file,
+      place: line ? { line } : undefined,
+      message,
+    })),
+    ...(report.since ? [] : report.unreached).map(({ file, line, agent, reason }): Remark => ({
+      rule: 'UNREACHED',
+      level: 'note',
+      file,
+      place: { line },
+      message: `does not reach ${agent}: ${reason}`,
+    })),
     ...(full ? claims('STALE', 'note') : []),
   ]
 }
@@ -53,7 +66,9 @@ export function remarksOf(report: Report, { full }: Options): Remark[] {
 function conflictsOf({ conflicts, claims }: Report): Remark[] {
   return conflicts.flatMap(({ id, claims: ids, supported, dismissed }): Remark[] => {
     // It is shown on the side that has to change.
-    const [own, other] = claims.filter(claim => ids.includes(claim.id)).sort((a, b) => Number(a.id === supported) - Number(b.id === supported))
+    const [own, other] = claims
+      .filter(claim => ids.includes(claim.id))
+      .sort((a, b) => Number(a.id === supported) - Number(b.id === supported))
     if (dismissed || !own || !other) return []
     const message = `says \`${own.anchor}\`, but ${other.file}:${other.line} says \`${other.anchor}\`; the repository supports ${supported ? 'the latter' : 'neither'}`
     return [{ rule: 'CONFLICT', level: 'warning', file: own.file, place: own, message, id }]

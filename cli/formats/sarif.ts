@@ -9,14 +9,21 @@ import { furtherEvidenceOf, historyNoteOf, offerOf, type Remark, remarksOf, RULE
 
 export const printReport: PrintReport = (report, options) => {
   const note = historyNoteOf(report)
-  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text }, fullDescription: { text }, help: { text: `${text} \`memd approve\` shows the proof and the fix.` } }))
+  const rules = Object.entries(RULES).map(([id, text]) => ({
+    id,
+    shortDescription: { text },
+    fullDescription: { text },
+    help: { text: `${text} \`memd approve\` shows the proof and the fix.` },
+  }))
   const log: Sarif.Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
         tool: { driver: { name: 'memd', version: VERSION, rules } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: note ? [{ level: 'warning', message: { text: note } }] : [] }],
+        invocations: [
+          { executionSuccessful: true, toolExecutionNotifications: note ? [{ level: 'warning', message: { text: note } }] : [] },
+        ],
         originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(report.root, path.sep)).href } },
         columnKind: 'utf16CodeUnits',
         results: remarksOf(report, options).map(resultOf),
@@ -33,7 +40,9 @@ function resultOf(remark: Remark): Sarif.Result {
   const offer = offerOf(remark)
   const fixes = claim?.edits?.map((edits, option): Sarif.Fix => ({
     description: messageOf(claim.fix?.titles[option] ?? ''),
-    artifactChanges: [{ artifactLocation, replacements: edits.map(edit => ({ deletedRegion: regionOf(edit), insertedContent: { text: edit.text } })) }],
+    artifactChanges: [
+      { artifactLocation, replacements: edits.map(edit => ({ deletedRegion: regionOf(edit), insertedContent: { text: edit.text } })) },
+    ],
   }))
   return {
     ruleId: rule,
@@ -48,13 +57,24 @@ function resultOf(remark: Remark): Sarif.Result {
 
 /** In a SARIF message, brackets make a link and braces a placeholder. */
 function messageOf(text: string): Sarif.Message {
-  return { text: visible(text).replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') }
+  return {
+    text: visible(text)
+      .replace(/[\\[\]]/g, '\\$&')
+      .replace(/[{}]/g, '$&$&'),
+  }
 }
 
 function artifactOf(file: string): Sarif.ArtifactLocation {
   if (path.isAbsolute(file)) return { uri: pathToFileURL(file).href }
   const isInHome = file.startsWith('~/')
-  return { uri: file.slice(isInHome ? 2 : 0).split('/').map(encodeURIComponent).join('/'), uriBaseId: isInHome ? 'HOME' : 'SRCROOT' }
+  return {
+    uri: file
+      .slice(isInHome ? 2 : 0)
+      .split('/')
+      .map(encodeURIComponent)
+      .join('/'),
+    uriBaseId: isInHome ? 'HOME' : 'SRCROOT',
+  }
 }
 
 function regionOf({ line, column, endLine, endColumn }: Partial<Region>): Sarif.Region {

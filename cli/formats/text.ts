@@ -11,7 +11,12 @@ import { screenWidth, truncate, wrap, wrapParts } from '../render/wrap.js'
 import { EXPIRING_SHOWN, type PrintReport } from './index.js'
 
 const PAGE = 5
-const MARKS = { CONTRADICTED: style.red(marks.bad), STALE: style.yellow(marks.warn), UNVERIFIABLE: style.dim(marks.unknown), CONFIRMED: style.green(marks.ok) }
+const MARKS = {
+  CONTRADICTED: style.red(marks.bad),
+  STALE: style.yellow(marks.warn),
+  UNVERIFIABLE: style.dim(marks.unknown),
+  CONFIRMED: style.green(marks.ok),
+}
 const HISTORY_NOTES = {
   shallow: 'This clone is shallow, so memd is less sure and cites less; git fetch --unshallow gives it the rest.',
   none: 'There is no git history here, so memd is less sure and cites no commits.',
@@ -29,7 +34,8 @@ export const printReport: PrintReport = async (report, options) => {
   await printPaged(broken, options)
   if (options.full) for (const verdict of ['STALE', 'UNVERIFIABLE']) printSection(shown(verdict).flatMap(claim => renderClaim(claim, true)))
   printSection(notes)
-  if (options.files) printSection(report.files.map(file => `${verdictBar(file.counts)} ${String(file.health ?? 'n/a').padStart(3)}  ${visible(file.path)}`))
+  if (options.files)
+    printSection(report.files.map(file => `${verdictBar(file.counts)} ${String(file.health ?? 'n/a').padStart(3)}  ${visible(file.path)}`))
   if (!report.since) printSection(figures(report))
   printSection([...(report.history === 'full' ? [] : wrap(HISTORY_NOTES[report.history])), ...nextSteps(report)])
 }
@@ -50,7 +56,8 @@ async function printPaged(claims: ReportedClaim[], { full }: Options): Promise<v
   for (const [index, claim] of claims.entries()) {
     if (interactive && index > 0 && index % PAGE === 0) {
       print('')
-      if (!(await confirm(`${claims.length - index} more. Show ${claims.length - index > PAGE ? `the next ${PAGE}` : 'them'}?`, true))) return
+      if (!(await confirm(`${claims.length - index} more. Show ${claims.length - index > PAGE ? `the next ${PAGE}` : 'them'}?`, true)))
+        return
     }
     printSection(renderClaim(claim, Boolean(full)))
   }
@@ -62,8 +69,13 @@ function headline(claim: ReportedClaim): string {
 
 function renderClaim(claim: ReportedClaim, full: boolean): string[] {
   const { id, type, verdict, evidence, fix } = claim
-  const offer = fix && (fix.titles.length > 1 ? `choose among ${fix.titles.length} candidates` : (fix.titles[0] ?? 'needs your own wording'))
-  const facts = [id, `${type}${verdict === 'CONTRADICTED' ? '' : ` ${verdict}`}`, ...(evidence[0] ? [evidence[0].direct ? 'direct' : 'inferred'] : [])]
+  const offer =
+    fix && (fix.titles.length > 1 ? `choose among ${fix.titles.length} candidates` : (fix.titles[0] ?? 'needs your own wording'))
+  const facts = [
+    id,
+    `${type}${verdict === 'CONTRADICTED' ? '' : ` ${verdict}`}`,
+    ...(evidence[0] ? [evidence[0].direct ? 'direct' : 'inferred'] : []),
+  ]
   return [
     ...wrap(headline(claim), `${MARKS[verdict]} `),
     ...renderEvidence(evidence.slice(1, full ? undefined : 3), '  '),
@@ -79,21 +91,40 @@ function renderConflicts({ conflicts, claims }: Report): string[] {
       const sides = claims.filter(claim => ids.includes(claim.id))
       const right = sides.find(claim => claim.id === supported)
       const sayings = sides.map(claim => `${place(claim)} says \`${visible(claim.anchor)}\``).join(', but ')
-      return wrap(`Conflict: ${sayings}; the repository supports ${right ? place(right) : 'neither'} ${style.dim(`(${id})`)}`, `${MARKS.STALE} `)
+      return wrap(
+        `Conflict: ${sayings}; the repository supports ${right ? place(right) : 'neither'} ${style.dim(`(${id})`)}`,
+        `${MARKS.STALE} `,
+      )
     })
 }
 
 function figures({ counts, opinions, trend, claims, meter, health }: Report): string[] {
   const label = (text: string): string => style.dim(text.padEnd(8))
   const tallies = Object.entries(counts).flatMap(([name, count]) => (count > 0 ? [`${count} ${name}`] : []))
-  const expiring = claims.filter(claim => claim.expires).sort((a, b) => compareText(a.expires ?? '', b.expires ?? '')).slice(0, EXPIRING_SHOWN)
-  const tokens = [`about ${meter.always} always loaded`, `${meter.misleading} misleading`, `${meter.recoverable} recoverable`, `${meter.onDemand} on demand`]
+  const expiring = claims
+    .filter(claim => claim.expires)
+    .sort((a, b) => compareText(a.expires ?? '', b.expires ?? ''))
+    .slice(0, EXPIRING_SHOWN)
+  const tokens = [
+    `about ${meter.always} always loaded`,
+    `${meter.misleading} misleading`,
+    `${meter.recoverable} recoverable`,
+    `${meter.onDemand} on demand`,
+  ]
   return [
     `${label('Health')}${verdictBar(counts)} ${health ?? 'n/a'}`,
-    ...wrapParts([...(tallies.length > 0 ? tallies : ['none found']), ...(opinions > 0 ? [plural(opinions, 'opinion')] : [])], label('Claims')),
-    ...(trend.length > 0 ? [`${label('Trend')}${trend.map(day => day.health ?? 'n/a').join(` ${marks.arrow} `)} (since ${trend[0]?.date})`] : []),
+    ...wrapParts(
+      [...(tallies.length > 0 ? tallies : ['none found']), ...(opinions > 0 ? [plural(opinions, 'opinion')] : [])],
+      label('Claims'),
+    ),
+    ...(trend.length > 0
+      ? [`${label('Trend')}${trend.map(day => day.health ?? 'n/a').join(` ${marks.arrow} `)} (since ${trend[0]?.date})`]
+      : []),
     ...wrapParts(tokens, label('Tokens')),
-    ...expiring.map((claim, index) => label(index === 0 ? 'Expires' : '') + truncate(`${claim.expires}  ${place(claim)}  ${visible(claim.anchor)}`, screenWidth() - 8)),
+    ...expiring.map(
+      (claim, index) =>
+        label(index === 0 ? 'Expires' : '') + truncate(`${claim.expires}  ${place(claim)}  ${visible(claim.anchor)}`, screenWidth() - 8),
+    ),
   ]
 }
 

@@ -24,7 +24,13 @@ export function addAnsweringTools(server: McpServer, { api, cwd }: Context): voi
         new_text: z.string().max(MAX_TEXT).describe('Empty to remove the old text.'),
         reason: z.string().trim().min(1).max(500).describe('One sentence for the user: what is wrong with the old text.'),
         quotes: z
-          .array(z.strictObject({ file, line: line.describe('The line on which the text starts.'), text: z.string().max(2000).describe('Copied from the file; only spacing may differ.') }))
+          .array(
+            z.strictObject({
+              file,
+              line: line.describe('The line on which the text starts.'),
+              text: z.string().max(2000).describe('Copied from the file; only spacing may differ.'),
+            }),
+          )
           .min(1)
           .max(10)
           .describe('The lines of the repository that prove the edit right.'),
@@ -42,7 +48,8 @@ export function addAnsweringTools(server: McpServer, { api, cwd }: Context): voi
   server.registerTool(
     'close_question',
     {
-      description: 'Records that the text behind an open question was read and is right as it stands. It is asked again when the text or its evidence changes. No verdict, score or audit result changes.',
+      description:
+        'Records that the text behind an open question was read and is right as it stands. It is asked again when the text or its evidence changes. No verdict, score or audit result changes.',
       inputSchema: z.strictObject({ id: z.string().describe('From open_questions.') }),
       annotations,
     },

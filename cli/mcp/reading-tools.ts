@@ -15,7 +15,10 @@ const offset = z.number().int().min(0).default(0).describe('The next_offset of t
 export function addReadingTools(server: McpServer, { api, cwd }: Context): void {
   server.registerTool(
     'status',
-    { description: "Whether memd's daemon runs and watches this repository, with the stored health and queue length. Checks nothing.", annotations },
+    {
+      description: "Whether memd's daemon runs and watches this repository, with the stored health and queue length. Checks nothing.",
+      annotations,
+    },
     async () => {
       const { daemon, here, repos } = await api.call('status', { cwd })
       return answer({ daemon, ...here, ...repos.find(repo => repo.root === here?.root) })
@@ -25,7 +28,8 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
   server.registerTool(
     'verify',
     {
-      description: 'Checks the memory files against the code and git history now. Lists each contradicted claim with its evidence and, where there is one, what is true instead.',
+      description:
+        'Checks the memory files against the code and git history now. Lists each contradicted claim with its evidence and, where there is one, what is true instead.',
       inputSchema: z.strictObject({
         file: z.string().optional().describe("List only the findings in this memory file, named from the repository's root."),
         since: z.string().optional().describe('Only what broke since the branch left this ref; HEAD for uncommitted changes.'),
@@ -50,13 +54,16 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
   server.registerTool(
     'queue',
     {
-      description: 'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give.',
+      description:
+        'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give.',
       inputSchema: z.strictObject({ offset }),
       annotations,
     },
     async ({ offset: from }) => {
       const { fixes } = await api.call('queue', { cwd, check: true })
-      const items = fixes.slice(from).map(({ id, origin, file, line, lineText, reason, diff }) => ({ id, origin, file, line, lineText, reason, diff }))
+      const items = fixes
+        .slice(from)
+        .map(({ id, origin, file, line, lineText, reason, diff }) => ({ id, origin, file, line, lineText, reason, diff }))
       return answer(page(items, from, fixes.length))
     },
   )
@@ -82,21 +89,43 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
 }
 
 /** Confirmed claims are only counted, since they would fill the agent's context and tell it nothing. */
-function findingsOf({ health, counts, history, files, claims, conflicts, problems }: Report, view: { file?: string; stale: boolean; offset: number }): object {
-  if (view.file !== undefined && !files.some(file => file.path === view.file)) throw new MemdError(`${view.file} is not a memory file of this repository`)
+function findingsOf(
+  { health, counts, history, files, claims, conflicts, problems }: Report,
+  view: { file?: string; stale: boolean; offset: number },
+): object {
+  if (view.file !== undefined && !files.some(file => file.path === view.file))
+    throw new MemdError(`${view.file} is not a memory file of this repository`)
   const own = claims.filter(claim => (view.file ?? claim.file) === claim.file)
   const open = conflicts.filter(conflict => !conflict.dismissed && own.some(claim => conflict.claims.includes(claim.id)))
   const findings = [
     ...['CONTRADICTED', ...(view.stale ? ['STALE'] : [])].flatMap(wanted =>
       own
         .filter(claim => claim.verdict === wanted && !claim.dismissed)
-        .map(({ id, file, line, verdict, reason, evidence, replacement, candidates, fix }) => ({ id, file, line, verdict, reason, evidence, replacement, candidates, fix: fix?.id })),
+        .map(({ id, file, line, verdict, reason, evidence, replacement, candidates, fix }) => ({
+          id,
+          file,
+          line,
+          verdict,
+          reason,
+          evidence,
+          replacement,
+          candidates,
+          fix: fix?.id,
+        })),
     ),
     ...open.map(({ id, claims: ids, supported }) => ({
       id,
       verdict: 'CONFLICT',
-      sides: claims.filter(claim => ids.includes(claim.id)).map(({ id: side, file, line, anchor }) => ({ file, line, anchor, supported: side === supported })),
+      sides: claims
+        .filter(claim => ids.includes(claim.id))
+        .map(({ id: side, file, line, anchor }) => ({ file, line, anchor, supported: side === supported })),
     })),
   ]
-  return { health, counts, history, problems: problems.slice(0, PROBLEMS_SHOWN), ...page(findings.slice(view.offset), view.offset, findings.length) }
+  return {
+    health,
+    counts,
+    history,
+    problems: problems.slice(0, PROBLEMS_SHOWN),
+    ...page(findings.slice(view.offset), view.offset, findings.length),
+  }
 }

@@ -1,6 +1,10 @@
 import { plural } from '../../daemon/support/text.js'
 
-const UNITS: [name: string, seconds: number][] = [['day', 86_400], ['hour', 3600], ['minute', 60]]
+const UNITS: [name: string, seconds: number][] = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+]
 
 /** An ISO time in the past, as "5 minutes ago". */
 export function ago(time: string): string {

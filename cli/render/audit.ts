@@ -25,7 +25,10 @@ const INDENT = '      '
 export function renderAuditList({ version, files, problems }: AuditList): string[] {
   const right = (title: string): { title: string; align: 'right' } => ({ title, align: 'right' })
   const rows = files.map(({ number, path, role, lines, tokens }) => [number, path, role, lines, tokens])
-  const body = files.length > 0 ? [...table([right('#'), 'File', 'Role', right('Lines'), right('~Tokens')], rows), '', 'Audit some with `memd audit 1 2`.'] : [NO_FILES]
+  const body =
+    files.length > 0
+      ? [...table([right('#'), 'File', 'Role', right('Lines'), right('~Tokens')], rows), '', 'Audit some with `memd audit 1 2`.']
+      : [NO_FILES]
   return [`memd ${version}`, '', ...body, ...renderProblems(problems)]
 }
 
@@ -39,7 +42,11 @@ function renderFile({ path, role, parent, lines, tokens, findings, counts, bucke
   return [
     '',
     ...wrapParts([style.bold(visible(path)), standing, plural(lines, 'line'), `~${tokens} tokens`]),
-    ...[...groupBy(findings, finding => finding.group)].flatMap(([group, found]) => ['', `  ${style.bold(GROUP_TITLES[group])}`, ...found.flatMap(renderFinding)]),
+    ...[...groupBy(findings, finding => finding.group)].flatMap(([group, found]) => [
+      '',
+      `  ${style.bold(GROUP_TITLES[group])}`,
+      ...found.flatMap(renderFinding),
+    ]),
     '',
     ...wrapParts(tally(counts), `  ${verdict === 'COMPLIANT' ? style.green(verdict) : style.red(verdict)}: `),
     ...wrapParts(tally(buckets), '  Buckets: '),
@@ -57,14 +64,25 @@ function renderFinding({ id, rule, severity, bucket, line, reason, evidence, fix
 }
 
 /** What became of the queued findings, file by file. */
-export function renderDecisions({ files }: AuditReport, { applied, refused }: Pick<Approval, 'applied' | 'refused'> = { applied: [], refused: [] }): string[] {
-  const open = files.map(({ path, findings }) => ({ path, ids: findings.flatMap(finding => finding.id ?? []) })).filter(({ ids }) => ids.length > 0)
+export function renderDecisions(
+  { files }: AuditReport,
+  { applied, refused }: Pick<Approval, 'applied' | 'refused'> = { applied: [], refused: [] },
+): string[] {
+  const open = files
+    .map(({ path, findings }) => ({ path, ids: findings.flatMap(finding => finding.id ?? []) }))
+    .filter(({ ids }) => ids.length > 0)
   if (open.length === 0) return []
   const lines = open.flatMap(({ path, ids }) => {
     const [done, failed] = [applied.filter(({ id }) => ids.includes(id)), refused.filter(({ id }) => ids.includes(id))]
     return [
-      ...wrap(`${visible(path)}: applied ${done.length}, skipped ${ids.length - done.length - failed.length}, failed ${failed.length}`, '', '  '),
-      ...done.flatMap(({ id, line, title }) => wrap(`line ${line}: ${visible(title)} ${style.dim(`(memd undo ${id})`)}`, `  ${style.green(marks.ok)} `)),
+      ...wrap(
+        `${visible(path)}: applied ${done.length}, skipped ${ids.length - done.length - failed.length}, failed ${failed.length}`,
+        '',
+        '  ',
+      ),
+      ...done.flatMap(({ id, line, title }) =>
+        wrap(`line ${line}: ${visible(title)} ${style.dim(`(memd undo ${id})`)}`, `  ${style.green(marks.ok)} `),
+      ),
       ...failed.flatMap(({ line, why }) => wrap(`line ${line}: ${visible(why)}`, `  ${style.red(marks.bad)} `)),
     ]
   })

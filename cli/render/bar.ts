@@ -9,7 +9,12 @@ const CELLS = 10
 export function verdictBar({ confirmed, fresh, stale, contradicted, unverifiable }: Counts): string {
   const [good = 0, doubtful = 0, bad = 0, open = 0] = cellsFor([confirmed + fresh, stale, contradicted, unverifiable])
   const empty = good + doubtful + bad + open === 0 ? CELLS : open
-  return style.green(marks.full.repeat(good)) + style.yellow(marks.half.repeat(doubtful)) + style.red(marks.light.repeat(bad)) + style.dim(marks.empty.repeat(empty))
+  return (
+    style.green(marks.full.repeat(good)) +
+    style.yellow(marks.half.repeat(doubtful)) +
+    style.red(marks.light.repeat(bad)) +
+    style.dim(marks.empty.repeat(empty))
+  )
 }
 
 /** Any share above zero gets a cell; each further cell goes to the share that is furthest from its due. */

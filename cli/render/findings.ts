@@ -37,18 +37,30 @@ export function renderFix(fix: QueuedFix, label = '', rest?: string): string[] {
   return [
     `${label}${style.bold(place(fix))}  ${style.dim(`${fix.id} ${fix.origin === 'verify' ? '' : `${fix.origin} `}${visible(fix.rule)}`)}`,
     ...wrap(visible(reason), '  '),
-    ...renderEvidence(evidence.filter(one => !reason.includes(one.text)), '  '),
+    ...renderEvidence(
+      evidence.filter(one => !reason.includes(one.text)),
+      '  ',
+    ),
     ...options.flatMap(({ title, diff, problem }, index) => [
       ...wrap(visible(title), `  ${isNumbered ? `${index + 1})` : marks.arrow} `),
       ...(problem ? wrap(visible(`no longer fits: ${problem}`), '    ').map(style.yellow) : shortened(renderDiff(diff, '    '), rest)),
     ]),
-    ...(options.length > 0 ? [] : [`  ${marks.arrow} waits for your own wording`, ...wrap(visible(fix.lineText?.trim() ?? ''), '    > ').map(style.dim)]),
+    ...(options.length > 0
+      ? []
+      : [`  ${marks.arrow} waits for your own wording`, ...wrap(visible(fix.lineText?.trim() ?? ''), '    > ').map(style.dim)]),
   ]
 }
 
 /** Moving a section makes a diff of hundreds of lines, which would push its reason off the screen. Each file's heading stays. */
 function shortened(lines: string[], rest: string | undefined): string[] {
   if (rest === undefined || lines.length <= 1.5 * LONGEST_DIFF) return lines
-  const headings = lines.slice(LONGEST_DIFF).filter(line => stripVTControlCharacters(line).startsWith('    @ ')).slice(0, LONGEST_DIFF / 4)
-  return [...lines.slice(0, LONGEST_DIFF), style.yellow(`    ${marks.ellipsis} ${lines.length - LONGEST_DIFF} more lines; ${rest}`), ...headings]
+  const headings = lines
+    .slice(LONGEST_DIFF)
+    .filter(line => stripVTControlCharacters(line).startsWith('    @ '))
+    .slice(0, LONGEST_DIFF / 4)
+  return [
+    ...lines.slice(0, LONGEST_DIFF),
+    style.yellow(`    ${marks.ellipsis} ${lines.length - LONGEST_DIFF} more lines; ${rest}`),
+    ...headings,
+  ]
 }

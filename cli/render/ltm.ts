@@ -9,7 +9,9 @@ const ENTRY_WIDTH = 60
 
 export function allClear({ context, checked, files }: LtmReport): string {
   if (context === undefined) return `No findings -- ${checked} entries checked across ${files.length} files.`
-  return visible(checked === 0 ? `No entries found related to: ${context}` : `${checked} entries checked related to ${context} -- all verified correct.`)
+  return visible(
+    checked === 0 ? `No entries found related to: ${context}` : `${checked} entries checked related to ${context} -- all verified correct.`,
+  )
 }
 
 /** A table per file for one page of the report's findings. */

@@ -19,15 +19,20 @@ export interface Showing {
 export function renderProject(project: ProjectReport, numbered: PromoteItem[], { edits, ids }: Showing): string[] {
   const { repository, folder, memories, indexFaults, falseClaims, problems } = project
   const group = (title: string, lines: string[]): string[] => (lines.length > 0 ? [style.bold(title), ...lines, ''] : [])
-  const unnumbered = (items: PromoteItem[]): string[] => items.flatMap(item => wrap(visible(`${labelOf(item)}: ${item.held ?? item.why}`), '  - '))
+  const unnumbered = (items: PromoteItem[]): string[] =>
+    items.flatMap(item => wrap(visible(`${labelOf(item)}: ${item.held ?? item.why}`), '  - '))
   const faults = (found: Fault[]): string[] =>
-    found.flatMap(({ id, file, line, reason }) => wrap(`${visible(`${file.slice(folder.length + 1)}:${line} ${reason}`)}${ids ? style.dim(` (${id})`) : ''}`, '  - '))
+    found.flatMap(({ id, file, line, reason }) =>
+      wrap(`${visible(`${file.slice(folder.length + 1)}:${line} ${reason}`)}${ids ? style.dim(` (${id})`) : ''}`, '  - '),
+    )
   return [
     style.bold(visible(repository ?? '(repository not found)')),
     style.dim(visible(folder)),
     ...renderProblems(problems),
     '',
-    ...memories.flatMap(item => (item.id && edits ? [...renderItem(ids ? item : { ...item, id: undefined }, numbered.indexOf(item) + 1), ''] : [])),
+    ...memories.flatMap(item =>
+      item.id && edits ? [...renderItem(ids ? item : { ...item, id: undefined }, numbered.indexOf(item) + 1), ''] : [],
+    ),
     ...group('Stays in memory', unnumbered(memories.filter(item => item.target === 'stay'))),
     ...group('Held back', unnumbered(memories.filter(item => item.held))),
     ...group('Index faults', faults(indexFaults)),

@@ -43,7 +43,11 @@ export async function confirm(question: string, byDefault = false): Promise<bool
 
 /** The numbers in `1,3`, `2-4`, `select 1,3` or `apply 1, 3`; undefined for other text, or a number outside `first` to `last`. */
 export function parseNumbers(answer: string, first: number, last: number): number[] | undefined {
-  const items = answer.trim().replace(/^(select|apply)\s+/i, '').split(/[\s,]+/).filter(Boolean)
+  const items = answer
+    .trim()
+    .replace(/^(select|apply)\s+/i, '')
+    .split(/[\s,]+/)
+    .filter(Boolean)
   const numbers: number[] = []
   for (const item of items) {
     const [, from, to = from] = /^(\d+)(?:-(\d+))?$/.exec(item) ?? []

@@ -18,12 +18,17 @@ export function renderScores({ files, summary, problems, cache }: ScoreReport, f
   const sections = summary.grade
     ? [
         [`Files scanned: ${summary.count}`, `Average: ${summary.avgScore} (${paintGrade(summary.grade)})`],
-        table(columns, files.map(file => [file.path, file.kind, file.grade, file.score, file.topIssue ?? 'none'])),
+        table(
+          columns,
+          files.map(file => [file.path, file.kind, file.grade, file.score, file.topIssue ?? 'none']),
+        ),
         ...(full ? files.map(details) : [files.flatMap(antiPatternSummary)]),
         nextSteps(files),
       ]
     : [['No CLAUDE.md, AGENTS.md or GEMINI.md to score.']]
-  return [...sections, renderProblems(problems), [`Cache written: ${visible(cache)}`]].filter(lines => lines.length > 0).flatMap((lines, at) => (at ? ['', ...lines] : lines))
+  return [...sections, renderProblems(problems), [`Cache written: ${visible(cache)}`]]
+    .filter(lines => lines.length > 0)
+    .flatMap((lines, at) => (at ? ['', ...lines] : lines))
 }
 
 function paintGrade(grade: string): string {
@@ -35,7 +40,10 @@ function details(file: FileScore): string[] {
     wrap(`${reason} ${style.dim(`(${placesOf(lines, file.path)})`)}`, `    ${(points > 0 ? `+${points}` : String(points)).padStart(3)} `)
   return [
     style.bold(`${visible(file.path)}: ${file.score} (${file.grade})`),
-    ...Object.entries(file.awards).flatMap(([name, awards]) => [`  ${name} ${file.criteria[name as keyof FileScore['criteria']]}`, ...awards.flatMap(awardLines)]),
+    ...Object.entries(file.awards).flatMap(([name, awards]) => [
+      `  ${name} ${file.criteria[name as keyof FileScore['criteria']]}`,
+      ...awards.flatMap(awardLines),
+    ]),
     ...file.antiPatterns.flatMap(each => wrap(`${each.name}, ${placesOf([each], file.path)}: ${visible(each.text)}`, '  ', '    ')),
   ]
 }
@@ -57,5 +65,8 @@ function nextSteps(files: ScoreReport['files']): string[] {
     return wrap(`${text}: ${paths.length > MOST_NAMED ? `the ${paths.length} files graded ${grade}` : paths.join(', ')}`, '', '  ')
   })
   const diffs = files.flatMap(({ path, fix }) => (fix ? [wrap(`${visible(path)}: ${fix.title}`, `  ${style.dim(fix.id)} `)] : []))
-  return [...advice, ...(diffs.length > 0 ? [`${plural(diffs.length, 'diff')} queued; review with \`memd approve\`:`, ...diffs.flat()] : [])]
+  return [
+    ...advice,
+    ...(diffs.length > 0 ? [`${plural(diffs.length, 'diff')} queued; review with \`memd approve\`:`, ...diffs.flat()] : []),
+  ]
 }

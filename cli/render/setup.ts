@@ -20,7 +20,8 @@ export function sayHooksInstalled({ changed, shared, managers, refusals }: HookI
   const through = others.length > 0 ? `, through ${others.join(' and ')}` : ''
   if (changed.length > 0) say('ok', `Installed the git hooks${through}.`)
   else if (refusals.length === 0) say('ok', `The git hooks are in place${through}.`)
-  if (shared.length > 0) say('warn', `Changed ${shared.join(', ')}. The added line does nothing where memd is not set up, so it is safe to share.`)
+  if (shared.length > 0)
+    say('warn', `Changed ${shared.join(', ')}. The added line does nothing where memd is not set up, so it is safe to share.`)
   for (const refusal of refusals) say('bad', refusal)
 }
 

@@ -25,12 +25,16 @@ export function statusLines({ daemon, repos, here, personal, rollup, problems }:
   const age = { Checked: (repo: RepoStatus): string => (repo.checkedAt ? ago(repo.checkedAt) : 'never') }
   const queued = personal.queued + (repos.find(repo => repo.root === here?.root)?.queued ?? 0)
   const advice = [
-    ...repos.flatMap(repo => remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`))),
+    ...repos.flatMap(repo =>
+      remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`)),
+    ),
     ...problems.flatMap(({ file, message }) => marked('bad', `${file}: ${message}`)),
     ...rollup.failures.flatMap(({ subject, message }) => marked('warn', `The last rollup left out ${subject}: ${message}`)),
     ...(here?.watched === false && here.hooks.problem ? marked('bad', here.hooks.problem) : []),
     ...(repos.length === 0 ? marked('warn', 'Nothing is watched yet; run memd init in a repository.') : []),
-    ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git' ? marked('warn', 'This repository is not watched; run memd init.') : []),
+    ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git'
+      ? marked('warn', 'This repository is not watched; run memd init.')
+      : []),
     ...(personal.queued > 0 ? marked('warn', `${plural(personal.queued, 'finding')} on your own memory.`) : []),
     ...(queued > 0 ? marked('warn', `Run memd approve to review ${plural(queued, 'queued fix', 'queued fixes')}.`) : []),
   ]
@@ -42,7 +46,11 @@ export function statusLines({ daemon, repos, here, personal, rollup, problems }:
   return [summary, listing, advice].filter(lines => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines))
 }
 
-export function repoTable<Repo extends RolledUpRepo>(repos: Repo[], paths: Paths, further: Record<string, (repo: Repo) => string> = {}): string[] {
+export function repoTable<Repo extends RolledUpRepo>(
+  repos: Repo[],
+  paths: Paths,
+  further: Record<string, (repo: Repo) => string> = {},
+): string[] {
   const numbers = ['Health', 'Score', 'Queued'].map((title): Column => ({ title, align: 'right' }))
   const rowOf = (repo: Repo): (string | number)[] => [
     displayPath(repo.root, undefined, paths),
@@ -57,14 +65,18 @@ export function repoTable<Repo extends RolledUpRepo>(repos: Repo[], paths: Paths
 function daemonLine({ running, pid, responsive, problem }: FullStatus['daemon']): string[] {
   if (!running) return marked('warn', 'The daemon is not running; memd daemon start starts it.')
   if (responsive === false) return marked('bad', `The daemon (pid ${pid}) does not answer; memd daemon start replaces it.`)
-  return problem ? marked('warn', `The daemon is running (pid ${pid}), but ${problem}.`) : marked('ok', `The daemon is running (pid ${pid}).`)
+  return problem
+    ? marked('warn', `The daemon is running (pid ${pid}), but ${problem}.`)
+    : marked('ok', `The daemon is running (pid ${pid}).`)
 }
 
 function remarksOn({ problem, paused, watch, hooks, notes }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
   if (problem) return [['bad', problem]]
   const warnings = [
     ...(paused ? [`paused until the ${paused} is over`] : []),
-    ...(watch?.mode === 'degraded' ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`] : []),
+    ...(watch?.mode === 'degraded'
+      ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`]
+      : []),
     ...notes,
   ].map((text): ['warn', string] => ['warn', text])
   return hooks.problem ? [['bad', hooks.problem], ...warnings] : warnings

@@ -17,10 +17,16 @@ export function table(columns: (Column | string)[], rows: (string | number)[][])
   const specs = columns.map((column): Column => (typeof column === 'string' ? { title: column } : column))
   const cells = [specs.map(spec => spec.title), ...rows].map(row => row.map(cell => visible(String(cell).replaceAll('\t', ' '))))
   const natural = specs.map((_, column) => cells.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), 0))
-  const longestWords = specs.map((_, column) => cells.reduce((longest, row) => Math.max(longest, ...(row[column] ?? '').split(' ').map(widthOf)), NARROWEST))
+  const longestWords = specs.map((_, column) =>
+    cells.reduce((longest, row) => Math.max(longest, ...(row[column] ?? '').split(' ').map(widthOf)), NARROWEST),
+  )
   const room = screenWidth() - GAP.length * (specs.length - 1)
   // Text is wrapped at its spaces before a path is broken.
-  const widths = shrink(shrink(natural, room, longestWords), room, specs.map(() => NARROWEST))
+  const widths = shrink(
+    shrink(natural, room, longestWords),
+    room,
+    specs.map(() => NARROWEST),
+  )
 
   return cells.flatMap((row, index) => {
     const pieces = widths.map((width, column) => fold(row[column] ?? '', width))

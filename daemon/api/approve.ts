@@ -45,12 +45,18 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   // Read before verifying, which may drop an audit's fix from the queue.
   const stored = pendingIn(workspace)
   const isPersonal = ({ id }: Choice): boolean => findPending(stored, id)?.queue.isPersonal ?? false
-  const check = async (): Promise<Verification | undefined> => (asked.length > 0 && asked.every(isPersonal) && !all ? undefined : refresh(workspace))
+  const check = async (): Promise<Verification | undefined> =>
+    asked.length > 0 && asked.every(isPersonal) && !all ? undefined : refresh(workspace)
 
   const before = await check()
   const current = pendingIn(workspace)
   const approver = new Approver(stamps)
-  approver.want(asked.map((choice): Wanted => ({ ...choice, ...(findPending(stored, choice.id) ?? findPending(current, choice.id) ?? notQueued(choice.id)) })))
+  approver.want(
+    asked.map((choice): Wanted => ({
+      ...choice,
+      ...(findPending(stored, choice.id) ?? findPending(current, choice.id) ?? notQueued(choice.id)),
+    })),
+  )
   let after = before
   for (;;) {
     if (all) approver.want(pendingIn(workspace).filter(({ entry }) => isProven(entry) && (stamps || entry.finding.rule !== STAMP_RULE)))

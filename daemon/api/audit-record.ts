@@ -18,7 +18,9 @@ export function auditRecord(date: string, { health, counts, opinions, meter, cla
     '## findings',
     '| id | file:line | type | verdict | claim | evidence |',
     '|---|---|---|---|---|---|',
-    ...findings.map(({ id, file, line, type, verdict, anchor, evidence }) => row([id, `${file}:${line}`, type, verdict, anchor, evidence.map(one => one.text).join('; ')])),
+    ...findings.map(({ id, file, line, type, verdict, anchor, evidence }) =>
+      row([id, `${file}:${line}`, type, verdict, anchor, evidence.map(one => one.text).join('; ')]),
+    ),
     ...fixes.filter(fix => fix.diff).flatMap(fix => ['', `### ${fix.id} proposed-only`, codeFence(fix.diff.replaceAll('\r', ''), 'diff')]),
     '',
   ].join('\n')

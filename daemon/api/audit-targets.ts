@@ -26,7 +26,10 @@ export function folderOf(workspace: Workspace, cwd: string): string {
 
 /** Each target is a number from the last list, a memory file, or a folder for all the files in it. With none, the file of `cwd`. */
 export function filesFor(targets: string[], cwd: string, workspace: Workspace, site: Site): MemoryFile[] {
-  if (targets.length > 0) return unique(targets.flatMap(target => (/^\d+$/.test(target) ? [listed(target, workspace, site)] : named(target, cwd, workspace, site))))
+  if (targets.length > 0)
+    return unique(
+      targets.flatMap(target => (/^\d+$/.test(target) ? [listed(target, workspace, site)] : named(target, cwd, workspace, site))),
+    )
   const own = site.inFolder(folderOf(workspace, cwd))
   if (!own && site.files.length > 0) throw new MemdError('this folder has no CLAUDE.md or AGENTS.md; see the others with `memd audit list`')
   return own ? [own] : []
@@ -50,7 +53,9 @@ function named(target: string, cwd: string, workspace: Workspace, site: Site): M
   const found = file ? [file] : site.files.filter(each => isWithin(inside, each.path))
   if (found.length > 0 || inside === '') return found
   const problem = site.verification.problems.find(each => each.file === inside)
-  throw new MemdError(problem ? `${target}: ${problem.message}` : `no CLAUDE.md, AGENTS.md or GEMINI.md to audit at ${target}; see \`memd audit list\``)
+  throw new MemdError(
+    problem ? `${target}: ${problem.message}` : `no CLAUDE.md, AGENTS.md or GEMINI.md to audit at ${target}; see \`memd audit list\``,
+  )
 }
 
 function listFile({ stateDir }: Workspace): string {

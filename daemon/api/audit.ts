@@ -11,7 +11,10 @@ import { filesFor, folderOf, rememberList } from './audit-targets.js'
 import type { Host } from './host.js'
 import { refresh } from './refresh.js'
 
-export interface ReportedFinding extends Pick<PlacementFinding, 'rule' | 'group' | 'severity' | 'bucket' | 'line' | 'reason' | 'evidence' | 'tokensSaved'> {
+export interface ReportedFinding extends Pick<
+  PlacementFinding,
+  'rule' | 'group' | 'severity' | 'bucket' | 'line' | 'reason' | 'evidence' | 'tokensSaved'
+> {
   /** Its id in the queue. Null for an INFO, a dismissed FAIL, and what is to be mended in the code. */
   id: string | null
   /** The titles of its fixes, the default first. */
@@ -47,19 +50,32 @@ export async function auditList(host: Host, { cwd }: { cwd: string }): Promise<A
   rememberList(workspace, files)
   return {
     version: VERSION,
-    files: files.map((file, at) => ({ number: at + 1, path: file.path, role: site.roleOf(file, folder), lines: file.document.lineCount, tokens: file.tokens })),
+    files: files.map((file, at) => ({
+      number: at + 1,
+      path: file.path,
+      role: site.roleOf(file, folder),
+      lines: file.document.lineCount,
+      tokens: file.tokens,
+    })),
     problems: site.verification.problems,
   }
 }
 
 /** Audits the files and queues their findings. It applies nothing. */
-export async function audit(host: Host, { cwd, targets = [], density = false }: { cwd: string; targets?: string[]; density?: boolean }): Promise<AuditReport> {
+export async function audit(
+  host: Host,
+  { cwd, targets = [], density = false }: { cwd: string; targets?: string[]; density?: boolean },
+): Promise<AuditReport> {
   const workspace = await host.workspace(cwd)
   const verification = await refresh(workspace)
   const site = new Site(await workspace.snapshot(), verification)
   const audits = await auditFiles(filesFor(targets, cwd, workspace, site), site, workspace, folderOf(workspace, cwd), density)
   const queue = queueOf(workspace)
-  await queue.replace('placement', audits.flatMap(({ findings }) => findings.filter(isQueued)), audits.map(each => each.path))
+  await queue.replace(
+    'placement',
+    audits.flatMap(({ findings }) => findings.filter(isQueued)),
+    audits.map(each => each.path),
+  )
   return { version: VERSION, files: audits.map(each => reportOf(each, queue)), problems: verification.problems }
 }
 

@@ -34,7 +34,8 @@ export interface DaemonRecord {
 const FORMAT: StoreFormat<{ daemon?: DaemonRecord }> = {
   version: 1,
   empty: () => ({}),
-  isValid: ({ daemon }) => isRecord(daemon) && Number.isInteger(daemon.pid) && typeof daemon.identity === 'string' && isRecord(daemon.worktrees),
+  isValid: ({ daemon }) =>
+    isRecord(daemon) && Number.isInteger(daemon.pid) && typeof daemon.identity === 'string' && isRecord(daemon.worktrees),
 }
 
 export function daemonRecordFile(paths: Paths): string {

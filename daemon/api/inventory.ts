@@ -23,7 +23,8 @@ export async function inventory(host: Host, { cwd }: { cwd: string }): Promise<I
   const [own, user] = await Promise.all([findSources(snapshot, config, host.paths), findUserSources(host.paths)])
   const files = [...own.files, ...user.files]
   const agents = unique(files.flatMap(file => file.agents)).sort(compareText)
-  const tokens = (agent: string, loading: string): number => sum(files.filter(file => file.loadedBy[agent] === loading).map(file => file.tokens))
+  const tokens = (agent: string, loading: string): number =>
+    sum(files.filter(file => file.loadedBy[agent] === loading).map(file => file.tokens))
   return {
     files: own.files.map(listed),
     userFiles: user.files.map(listed),

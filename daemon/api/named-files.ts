@@ -73,7 +73,12 @@ export class NamedFiles {
     try {
       if (!stat.isFile() || stat.size > MAX_BYTES) throw new Error('not a regular file of at most 2 MB')
       const place = relativeInside(root, absolute) === undefined ? {} : { kind: 'instructions' as const, scope: parentOf(name) }
-      const file = looseMemoryFile(name, decodeText(fs.readFileSync(absolute)).text, { ...place, agents: [], loadedBy: {}, loaded: 'never' })
+      const file = looseMemoryFile(name, decodeText(fs.readFileSync(absolute)).text, {
+        ...place,
+        agents: [],
+        loadedBy: {},
+        loaded: 'never',
+      })
       return file.document.frontmatter?.data['audit-skip'] === true ? [] : [file]
     } catch (error) {
       throw new MemdError(`${name}: ${messageOf(error)}; it cannot be checked`)

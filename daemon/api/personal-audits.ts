@@ -38,7 +38,10 @@ export async function queueLtm(host: Host, audit: LtmAudit, { context, wordings 
   const findings = audit.items.map(item => item.finding)
   if (context !== undefined || wordings) return queue.add(findings)
   const pending = queue.pending().map(entry => entry.finding)
-  const asked = await workedOutAgain(host, pending.filter(({ id, basis }) => basis?.context !== undefined || basis?.wordings?.[id] !== undefined))
+  const asked = await workedOutAgain(
+    host,
+    pending.filter(({ id, basis }) => basis?.context !== undefined || basis?.wordings?.[id] !== undefined),
+  )
   const gone = pending.map(finding => finding.file).filter(file => !fs.existsSync(expandHome(file, host.paths)))
   return queue.replace('ltm', [...findings, ...asked], [...audit.files.map(file => file.path), ...gone])
 }
@@ -63,7 +66,8 @@ export async function runPromote(host: Host, projects: Project[]): Promise<Proje
       const problems = [{ file: displayPath(project.folder, undefined, paths), message: `not checked: ${messageOf(error)}` }]
       return { ...project, promotions: [], indexFaults: [], falseClaims: [], problems }
     })
-    for (const finding of findingsOf(audit)) finding.basis = { roots: project.workspace ? [project.workspace.root] : [], folder: project.folder }
+    for (const finding of findingsOf(audit))
+      finding.basis = { roots: project.workspace ? [project.workspace.root] : [], folder: project.folder }
     audits.push(audit)
   }
   return audits
@@ -71,8 +75,12 @@ export async function runPromote(host: Host, projects: Project[]): Promise<Proje
 
 export async function queuePromote({ paths }: Host, audits: ProjectAudit[]): Promise<void> {
   const queue = userQueue(paths)
-  const isCovered = (file: string): boolean => !fs.existsSync(file) || audits.some(({ folder }) => relativeInside(folder, file) !== undefined)
-  const files = queue.pending().map(entry => entry.finding.file).filter(file => isCovered(expandHome(file, paths)))
+  const isCovered = (file: string): boolean =>
+    !fs.existsSync(file) || audits.some(({ folder }) => relativeInside(folder, file) !== undefined)
+  const files = queue
+    .pending()
+    .map(entry => entry.finding.file)
+    .filter(file => isCovered(expandHome(file, paths)))
   await queue.replace('promote', audits.flatMap(findingsOf), files)
 }
 
@@ -84,7 +92,16 @@ export async function recheckPersonal(host: Host, entries: QueueEntry[]): Promis
   const personal = entries.filter(entry => entry.finding.basis)
   if (personal.length === 0) return
   const queue = userQueue(host.paths)
-  const current = new Set((await queue.add(await workedOutAgain(host, personal.map(entry => entry.finding)))).map(entry => entry.id))
+  const current = new Set(
+    (
+      await queue.add(
+        await workedOutAgain(
+          host,
+          personal.map(entry => entry.finding),
+        ),
+      )
+    ).map(entry => entry.id),
+  )
   await queue.remove(personal.map(entry => entry.id).filter(id => !current.has(id)))
 }
 

@@ -27,5 +27,7 @@ export async function personalMemoryFolders(paths: Paths, roots: string[]): Prom
   const nested = saved.flatMap(folder => memoryNamesIn(folder).map(name => path.dirname(path.join(folder, name))))
   const nearest = (folder: string): string => (isFolder(folder) || folder === path.dirname(folder) ? folder : nearest(path.dirname(folder)))
   // The home folder changes too often to be worth a watch; the daemon's timer finds what appears there.
-  return unique([...Object.values(ltmFolders(paths)), ...saved, ...nested].map(nearest)).filter(folder => relativeInside(folder, paths.home) === undefined)
+  return unique([...Object.values(ltmFolders(paths)), ...saved, ...nested].map(nearest)).filter(
+    folder => relativeInside(folder, paths.home) === undefined,
+  )
 }

@@ -64,7 +64,11 @@ export async function promote(host: Host, { cwd, project = '.', scope, list }: P
   if (!list) await queuePromote(host, audits)
   const reports = audits.map(audit => reportOf(host, audit))
   const shown = scope === 'global' ? reports.map(narrowed) : reports
-  return { projects: shown.filter(({ memories, indexFaults, falseClaims, problems }) => [memories, indexFaults, falseClaims, problems].flat().length > 0) }
+  return {
+    projects: shown.filter(
+      ({ memories, indexFaults, falseClaims, problems }) => [memories, indexFaults, falseClaims, problems].flat().length > 0,
+    ),
+  }
 }
 
 async function allProjects(host: Host, here: string): Promise<Project[]> {

@@ -32,7 +32,9 @@ export async function proposeFix(host: Host, { cwd, ...proposal }: Proposal & { 
   }
   const [queued] = viewsOf(queue, await queue.add([finding]))
   if (!queued) return { rejected: ['the user has dismissed this proposal, or marked its line memd-ignore'] }
-  const earlier = queue.pending().filter(entry => entry.id !== queued.id && entry.finding.proof && placeOf(entry.finding) === placeOf(finding))
+  const earlier = queue
+    .pending()
+    .filter(entry => entry.id !== queued.id && entry.finding.proof && placeOf(entry.finding) === placeOf(finding))
   await queue.remove(earlier.map(entry => entry.id))
   return { queued }
 }
@@ -47,7 +49,8 @@ export async function lapseOf(host: Host, finding: Finding): Promise<string | un
   const operation = replacementOf(finding)
   const start = file && relocate(file.document.text, operation)
   // Text that is no longer there is refused when the fix is planned.
-  if (file && start !== undefined) faults.push(...(await checkNewText(file, { start, end: start + operation.expected.length, text: operation.text }, workspace)).faults)
+  if (file && start !== undefined)
+    faults.push(...(await checkNewText(file, { start, end: start + operation.expected.length, text: operation.text }, workspace)).faults)
   return faults.find(fault => fault !== undefined)
 }
 

@@ -51,16 +51,30 @@ interface Open extends Omit<Question, 'changes'> {
 }
 
 /** The fingerprint that each question had when an agent closed it, by its id. */
-const FORMAT: StoreFormat<{ closed: Record<string, string> }> = { version: 1, empty: () => ({ closed: {} }), isValid: ({ closed }) => isRecord(closed) }
+const FORMAT: StoreFormat<{ closed: Record<string, string> }> = {
+  version: 1,
+  empty: () => ({ closed: {} }),
+  isValid: ({ closed }) => isRecord(closed),
+}
 const MAX_TEXT = 1500
 
 const closedFile = (workspace: Workspace): string => path.join(workspace.sharedStateDir, 'closed-questions.json')
 
 /** The audits' questions, then prose whose code has changed. It queues nothing. */
-export async function openQuestions(host: Host, { cwd, offset, limit, ...filter }: QuestionParams): Promise<{ total: number; questions: Question[] }> {
+export async function openQuestions(
+  host: Host,
+  { cwd, offset, limit, ...filter }: QuestionParams,
+): Promise<{ total: number; questions: Question[] }> {
   const open = await questionsIn(host, await host.workspace(cwd), filter)
   const questions = open.slice(offset, offset + limit).map(({ id, kind, file, line, text, question, evidence, offers, changes }) => ({
-    id, kind, file, line, text, question, evidence, offers,
+    id,
+    kind,
+    file,
+    line,
+    text,
+    question,
+    evidence,
+    offers,
     changes: changes?.map(change => ({ file: change.path, diff: excerptOf(change) })),
   }))
   return { total: open.length, questions }
@@ -85,15 +99,22 @@ async function questionsIn(host: Host, workspace: Workspace, { file, density }: 
   const prose = await changedProse(await workspace.verify(), reach.snapshot)
   const found = [
     ...[...(await judgmentsOf(workspace, density)), ...longTerm].map(fromAudit),
-    ...prose.map(one => ({ ...one, kind: 'changed-code', question: 'The code has changed since this was written. Does it still describe that code?' })),
+    ...prose.map(one => ({
+      ...one,
+      kind: 'changed-code',
+      question: 'The code has changed since this was written. Does it still describe that code?',
+    })),
   ]
 
   const { closed } = readStore(closedFile(workspace), FORMAT)
   const queues = [queueOf(workspace), userQueue(host.paths)]
-  const proposals = pendingIn(workspace).map(({ entry }) => entry.finding).filter(finding => finding.origin === 'agent')
+  const proposals = pendingIn(workspace)
+    .map(({ entry }) => entry.finding)
+    .filter(finding => finding.origin === 'agent')
   return found.flatMap(one => {
     const document = documents.get(one.file)
-    if (!document || (only ?? one.file) !== one.file || closed[one.id] === one.fingerprint || queues.some(queue => queue.isDismissed(one))) return []
+    if (!document || (only ?? one.file) !== one.file || closed[one.id] === one.fingerprint || queues.some(queue => queue.isDismissed(one)))
+      return []
     const lastLine = lastLineOf(one.line, document)
     if (proposals.some(({ file: other, line }) => other === one.file && one.line <= line && line <= lastLine)) return []
     return [{ ...one, text: clip(document.text.slice(document.lineSpan(one.line).start, document.lineSpan(lastLine).end), MAX_TEXT) }]

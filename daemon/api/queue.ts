@@ -52,7 +52,13 @@ export async function listQueue(host: Host, { cwd, ids, check, stamps }: QueuePa
   await (check ? refresh(workspace) : recover(host.paths))
   const pending = pendingIn(workspace)
   const chosen = ids?.map(id => findPending(pending, id) ?? notQueued(id)) ?? pending
-  const fixes = [...groupBy(chosen, one => one.queue)].flatMap(([queue, own]) => viewsOf(queue, own.map(one => one.entry), stamps))
+  const fixes = [...groupBy(chosen, one => one.queue)].flatMap(([queue, own]) =>
+    viewsOf(
+      queue,
+      own.map(one => one.entry),
+      stamps,
+    ),
+  )
   const live = Boolean(runningDaemon(host.paths)?.worktrees[workspace.root])
   return { fixes, checkedAt: storedSummary(host.paths, workspace.root)?.checkedAt ?? null, live }
 }
@@ -73,14 +79,22 @@ interface Declined {
 
 export async function dismiss(host: Host, { cwd, ids = [], all, shared }: DismissParams): Promise<{ dismissed: Handled[] }> {
   const workspace = await host.workspace(cwd)
-  const isPersonal = (id: string): boolean => userQueue(host.paths).pending().some(entry => entry.id === id)
+  const isPersonal = (id: string): boolean =>
+    userQueue(host.paths)
+      .pending()
+      .some(entry => entry.id === id)
   const unqueued = all || !ids.every(isPersonal) ? await unqueuedFindings(workspace) : []
-  const queued = pendingIn(workspace).map(({ queue, entry }): Declined => ({ queue, ids: [entry.id, entry.finding.id], finding: entry.finding }))
+  const queued = pendingIn(workspace).map(({ queue, entry }): Declined => ({
+    queue,
+    ids: [entry.id, entry.finding.id],
+    finding: entry.finding,
+  }))
   const known = new Set(queued.map(one => one.finding.id))
   const open = [...queued, ...unqueued.filter(one => !known.has(one.finding.id))]
   const named = ids.map(id => findByPrefix(open, id, one => one.ids) ?? notQueued(id))
   const chosen = [...new Set([...named, ...open.filter(({ queue }) => all && !(shared && queue.isPersonal))])]
-  if (shared && chosen.some(({ queue }) => queue.isPersonal)) throw new MemdError('a finding in personal memory belongs to no repository; dismiss it without --shared')
+  if (shared && chosen.some(({ queue }) => queue.isPersonal))
+    throw new MemdError('a finding in personal memory belongs to no repository; dismiss it without --shared')
 
   for (const [queue, own] of groupBy(chosen, one => one.queue)) {
     const findings = own.map(one => one.finding)
@@ -96,7 +110,9 @@ async function unqueuedFindings(workspace: Workspace): Promise<Declined[]> {
   const queue = queueOf(workspace)
   const lineOf = lineReader(verification)
   const claims = undismissed(workspace, verification).map(claim => findingOf(claim, lineOf(claim.file, claim.line)))
-  const conflicts = verification.conflicts.map(conflict => conflictFinding(conflict, verification.claims)).filter(finding => !queue.isDismissed(finding))
+  const conflicts = verification.conflicts
+    .map(conflict => conflictFinding(conflict, verification.claims))
+    .filter(finding => !queue.isDismissed(finding))
   return [...claims, ...conflicts].map(finding => ({ queue, ids: [finding.id], finding }))
 }
 

@@ -39,7 +39,13 @@ const latest = new WeakMap<Workspace, Promise<unknown>>()
 /** Verifies the work tree, and brings its queue and summary up to date. Runs take turns, so an older result never wins. */
 export function refresh(workspace: Workspace, options: RefreshOptions = {}): Promise<Verification> {
   const run = (latest.get(workspace) ?? Promise.resolve()).then(() => verifyAndQueue(workspace, options))
-  latest.set(workspace, run.then(() => {}, () => {}))
+  latest.set(
+    workspace,
+    run.then(
+      () => {},
+      () => {},
+    ),
+  )
   return run
 }
 
@@ -55,7 +61,10 @@ async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot
 
   // A stamp that was asked for stays queued for as long as its line holds.
   const asked = new Set(pending.filter(entry => entry.finding.rule === STAMP_RULE).map(entry => entry.id))
-  const stamps = stampIn || asked.size > 0 ? stampFindingsOf(verification, context).filter(stamp => stampIn?.(stamp.file) || asked.has(fixIdOf(stamp))) : []
+  const stamps =
+    stampIn || asked.size > 0
+      ? stampFindingsOf(verification, context).filter(stamp => stampIn?.(stamp.file) || asked.has(fixIdOf(stamp)))
+      : []
   await queue.replace('verify', [...findingsOf(verification, context), ...stamps])
   const outdated = outdatedAuditFixes(queue, pending)
   if (outdated.length > 0) await queue.remove(outdated)
@@ -73,7 +82,13 @@ export function storedSummary(paths: Paths, root: string): Summary | undefined {
 
 function dailyRecordOf(workspace: Workspace, { files, claims, opinions }: Verification): DailyRecord {
   const counts = countClaims(claims)
-  return { date: localDay(workspace.now()), health: healthOf(counts), counts, opinions: sum(Object.values(opinions)), meter: meterOf(files, claims) }
+  return {
+    date: localDay(workspace.now()),
+    health: healthOf(counts),
+    counts,
+    opinions: sum(Object.values(opinions)),
+    meter: meterOf(files, claims),
+  }
 }
 
 /** Keeps the day's figures in memd's own state; a later call on the same day replaces them. */

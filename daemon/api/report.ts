@@ -91,7 +91,11 @@ export function reportOf(workspace: Workspace, verification: Verification, confi
     ...figuresOf(claims),
     opinions: sum(files.map(file => verification.opinions[file.path] ?? 0)),
     files: files.map(({ path, agents, loaded, tokens }) => ({ path, agents, loaded, tokens, ...figuresOf(claimsByFile.get(path) ?? []) })),
-    claims: reportedClaims(workspace, confirmedLimit === undefined ? verification : withFewConfirmed(verification, confirmedLimit), pending),
+    claims: reportedClaims(
+      workspace,
+      confirmedLimit === undefined ? verification : withFewConfirmed(verification, confirmedLimit),
+      pending,
+    ),
     conflicts: conflicts.map(conflict => ({ ...conflict, dismissed: queue.isDismissed(conflictFinding(conflict, claims)) })),
     unreached,
     problems: problems.toSorted((a, b) => compareText(a.file, b.file)),
@@ -124,7 +128,13 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
     const entry = entries.get(id)
     const holds = verdict === 'CONFIRMED'
     return {
-      id, file, ...regionOf(claim, document), type, anchor, verdict, evidence,
+      id,
+      file,
+      ...regionOf(claim, document),
+      type,
+      anchor,
+      verdict,
+      evidence,
       replacement: claim.correction?.replacement,
       candidates: claim.candidates,
       reason: holds ? undefined : reasonOf(claim),

@@ -50,11 +50,23 @@ export async function rollup(host: Host): Promise<Rollup> {
       done.push({ workspace, scores: await scoreWorkspace(workspace) })
     })
   }
-  await attempt('personal memory', () => auditPersonalMemory(host, done.map(each => each.workspace)))
+  await attempt('personal memory', () =>
+    auditPersonalMemory(
+      host,
+      done.map(each => each.workspace),
+    ),
+  )
 
   const file = expandHome((await loadConfig(paths)).config.cachePath, paths)
   // A repository that cannot be read tonight keeps no scores: they would feed the reward for as long as it stays listed.
-  const summary = await attempt('score cache', () => writeScoreCache(file, done.map(each => each.scores), paused, host.now()))
+  const summary = await attempt('score cache', () =>
+    writeScoreCache(
+      file,
+      done.map(each => each.scores),
+      paused,
+      host.now(),
+    ),
+  )
   await recordRollup(paths, host.now(), failures)
   return {
     repos: done.map(({ workspace, scores }) => describe(workspace, scores)),

@@ -50,10 +50,15 @@ export async function status(host: Host, { cwd }: { cwd: string }): Promise<Stat
   const daemon = runningDaemon(paths)
   const { config, problems } = await loadConfig(paths)
   const { lastAt = null, failures } = readRollupLog(paths)
-  const root = await locate(cwd).then(location => location.root, () => undefined)
+  const root = await locate(cwd).then(
+    location => location.root,
+    () => undefined,
+  )
   const repos = await Promise.all((await watchedWorktrees(paths)).map(worktree => repoStatus(host, worktree, daemon)))
   return {
-    daemon: daemon ? { running: true, pid: daemon.pid, startedAt: daemon.startedAt, problem: problemOf(daemon, paths) } : { running: false, pid: null },
+    daemon: daemon
+      ? { running: true, pid: daemon.pid, startedAt: daemon.startedAt, problem: problemOf(daemon, paths) }
+      : { running: false, pid: null },
     repos,
     here: root === undefined ? null : { root, watched: repos.some(repo => repo.root === root) },
     personal: { queued: userQueue(paths).pending().length },

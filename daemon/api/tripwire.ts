@@ -34,7 +34,12 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
   const move = await headMoveOf(workspace.location, hook, args)
   if (!move) return null
   const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after, worktree))
-  const broken = claims.map(({ file, line, anchor, evidence }) => ({ file, line, anchor, because: evidence[0]?.text ?? 'it no longer holds' }))
+  const broken = claims.map(({ file, line, anchor, evidence }) => ({
+    file,
+    line,
+    anchor,
+    because: evidence[0]?.text ?? 'it no longer holds',
+  }))
   return broken.length > 0 ? { key: digest(workspace.root, move.before, move.after), broken } : null
 }
 

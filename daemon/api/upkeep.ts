@@ -36,7 +36,11 @@ const fileOf = (workspace: Workspace): string => path.join(workspace.stateDir, '
 export async function rescoreChanged(workspace: Workspace, snapshot: Snapshot, { files, claims }: Verification): Promise<void> {
   const before = readCache<ScoredFile[]>(fileOf(workspace)) ?? []
   const claimsByFile = groupBy(claims, claim => claim.file)
-  const verdictsIn = (file: MemoryFile): string => claimsByFile.get(file.path)?.map(claim => claim.verdict).join() ?? ''
+  const verdictsIn = (file: MemoryFile): string =>
+    claimsByFile
+      .get(file.path)
+      ?.map(claim => claim.verdict)
+      .join() ?? ''
   const after = await Promise.all(
     scorablesOf({ files, claims, snapshot, now: workspace.now() }).map(async (scorable): Promise<ScoredFile> => {
       const fingerprint = digest(...scorable.inputs.flatMap(file => [file.path, file.document.text, verdictsIn(file)]))

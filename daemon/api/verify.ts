@@ -44,7 +44,10 @@ async function baseFor({ repository }: Workspace, ref: string, history: Verifica
   if (base) return base
   if (history === 'none') throw new MemdError('--since needs git history, and there is none here; run memd verify without it')
   const cause = (await repository.resolveCommit(ref)) ? `${ref} and HEAD have no commit in common` : `${ref} is no commit here`
-  if (history === 'shallow') throw new MemdError(`${cause}, since this clone is shallow; run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0)`)
+  if (history === 'shallow')
+    throw new MemdError(
+      `${cause}, since this clone is shallow; run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0)`,
+    )
   throw new MemdError(`${cause}; give --since a branch, tag or commit that HEAD grew from`)
 }
 
@@ -57,20 +60,25 @@ function writeRecord(workspace: Workspace, verification: Verification): string {
 }
 
 export type Explanation =
-  | { claim: ReportedClaim & { lineText: string; modality: Modality; checkedAt: string }; others: ReportedClaim[] }
-  | { fix: QueuedFix }
+  { claim: ReportedClaim & { lineText: string; modality: Modality; checkedAt: string }; others: ReportedClaim[] } | { fix: QueuedFix }
 
 /** For the id of a claim, a conflict or a queued fix. A conflict is told by its first claim, with the other beside it. */
 export async function why(host: Host, { cwd, id }: { cwd: string; id: string }): Promise<Explanation> {
   const workspace = await host.workspace(cwd)
   const verification = await refresh(workspace)
   const pending = pendingIn(workspace)
-  const reported = reportedClaims(workspace, verification, pending.map(one => one.entry))
+  const reported = reportedClaims(
+    workspace,
+    verification,
+    pending.map(one => one.entry),
+  )
   const known = new Set(reported.map(claim => claim.id))
   const subjects = [
     ...reported.map(claim => ({ ids: [claim.id, ...(claim.fix ? [claim.fix.id] : [])], claim: claim.id })),
     ...verification.conflicts.map(conflict => ({ ids: [conflict.id], claim: conflict.claims[0] })),
-    ...pending.filter(({ entry }) => !known.has(entry.finding.id)).map(queued => ({ ids: [queued.entry.id, queued.entry.finding.id], queued })),
+    ...pending
+      .filter(({ entry }) => !known.has(entry.finding.id))
+      .map(queued => ({ ids: [queued.entry.id, queued.entry.finding.id], queued })),
   ]
   const subject = findByPrefix(subjects, id, one => one.ids)
   const [fix] = subject && 'queued' in subject ? viewsOf(subject.queued.queue, [subject.queued.entry]) : []
@@ -81,7 +89,12 @@ export async function why(host: Host, { cwd, id }: { cwd: string; id: string }):
   if (!claim || !checked) throw new MemdError(`nothing has the id ${id}; memd verify --full lists the ids`)
   const rivals = verification.conflicts.filter(conflict => conflict.claims.includes(claim.id)).flatMap(conflict => conflict.claims)
   return {
-    claim: { ...claim, lineText: lineReader(verification)(claim.file, claim.line), modality: checked.modality, checkedAt: checked.checkedAt },
+    claim: {
+      ...claim,
+      lineText: lineReader(verification)(claim.file, claim.line),
+      modality: checked.modality,
+      checkedAt: checked.checkedAt,
+    },
     others: reported.filter(other => other !== claim && rivals.includes(other.id)),
   }
 }

@@ -41,7 +41,9 @@ export async function watchedWorktrees(paths: Paths): Promise<WatchedWorktree[]>
   const found = new Map<string, WatchedWorktree>()
   for (const root of watchedRoots(paths)) {
     found.set(root, { root })
-    const linked = await locate(root).then(location => (location.root === root ? linkedRootsOf(location) : [])).catch(() => [])
+    const linked = await locate(root)
+      .then(location => (location.root === root ? linkedRootsOf(location) : []))
+      .catch(() => [])
     for (const other of linked) if (!found.has(other)) found.set(other, { root: other, worktreeOf: root })
   }
   return [...found.values()]
@@ -60,7 +62,8 @@ export function discardIfRemoved(paths: Paths, root: string): void {
   const folder = worktreeStateDir(paths, root)
   // With the folder above it gone too, the disk may only be unmounted.
   if (fs.existsSync(root) || !fs.existsSync(path.dirname(root)) || !fs.existsSync(folder)) return
-  for (const name of fs.readdirSync(folder)) if (!name.startsWith('undo')) fs.rmSync(path.join(folder, name), { recursive: true, force: true })
+  for (const name of fs.readdirSync(folder))
+    if (!name.startsWith('undo')) fs.rmSync(path.join(folder, name), { recursive: true, force: true })
   if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder)
 }
 

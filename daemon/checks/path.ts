@@ -28,7 +28,10 @@ async function check(question: Question<PathDetail>, snapshot: Snapshot): Promis
   const { anchor, detail, modality, file } = question
   const reference = withLiteralAt(referenceOf(anchor, detail, file), snapshot)
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder
-  if (anchor.startsWith('#')) return detail.form === 'link' && file.kind !== 'personal' && anchor.length > 1 ? sectionOutcome(file.path, anchor.slice(1), snapshot) : undefined
+  if (anchor.startsWith('#'))
+    return detail.form === 'link' && file.kind !== 'personal' && anchor.length > 1
+      ? sectionOutcome(file.path, anchor.slice(1), snapshot)
+      : undefined
   if (!/[\p{L}\d]/u.test(reference.path)) return undefined
   if (/^[~$%]/.test(reference.path) || modality === 'external') return looksLikeFile ? unverifiable('outside this repository') : undefined
   if (modality === 'requires-absent') return absentOutcome(reference, snapshot)
@@ -37,7 +40,12 @@ async function check(question: Question<PathDetail>, snapshot: Snapshot): Promis
   const found = resolve(snapshot, reference)
   if (found?.by === 'home') return presentOutcome(question, reference, found, snapshot)
   const excuse = NO_PRESENCE[modality]
-  if (excuse) return found ? presentOutcome(question, reference, found, snapshot) : looksLikeFile && modality !== 'past' ? unverifiable(excuse) : undefined
+  if (excuse)
+    return found
+      ? presentOutcome(question, reference, found, snapshot)
+      : looksLikeFile && modality !== 'past'
+        ? unverifiable(excuse)
+        : undefined
   if (found) return (await lookAlikeOutcome(question, reference, found, snapshot)) ?? presentOutcome(question, reference, found, snapshot)
   return missingOutcome(question, reference, snapshot)
 }
@@ -50,25 +58,41 @@ function withLiteralAt(reference: Reference, snapshot: Snapshot): Reference {
 
 /** The top of a tree is no folder if its entries lie directly where the tree starts. */
 function namesTheProject({ anchor, detail, file }: Question<PathDetail>, snapshot: Snapshot): boolean {
-  const isAt = (folder: string, name: string): boolean => foldersUpFrom(file.scope).some(base => snapshot.kind(resolveFrom(base, folder + name) ?? '\0'))
+  const isAt = (folder: string, name: string): boolean =>
+    foldersUpFrom(file.scope).some(base => snapshot.kind(resolveFrom(base, folder + name) ?? '\0'))
   const children = detail.children ?? []
   const countAt = (folder: string): number => children.filter(child => isAt(folder, child)).length
   return countAt('') * 2 > children.length && countAt('') > countAt(`${anchor}/`)
 }
 
-async function presentOutcome({ detail, modality }: Question<PathDetail>, reference: Reference, found: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
+async function presentOutcome(
+  { detail, modality }: Question<PathDetail>,
+  reference: Reference,
+  found: Resolution,
+  snapshot: Snapshot,
+): Promise<Outcome | undefined> {
   const [path = ''] = found.paths
   // Words such as "import/export" or "/api" can end a real path by chance.
-  const isChance = !hasFileExtension(path) && !reference.isFolder && !reference.isGlob && ((found.by === 'tail' && detail.form === 'bare') || /^[/@]\w+$/.test(reference.prefix + reference.path))
+  const isChance =
+    !hasFileExtension(path) &&
+    !reference.isFolder &&
+    !reference.isGlob &&
+    ((found.by === 'tail' && detail.form === 'bare') || /^[/@]\w+$/.test(reference.prefix + reference.path))
   if (isChance || modality === 'past') return undefined
   if (reference.isGlob) return confirmed(`matches ${plural(found.paths.length, 'file')}`, found.paths.slice(0, MAX_TARGETS))
-  if (/^#(?!L\d)./.test(reference.locator) && /\.md[cx]?$/.test(path)) return sectionOutcome((await snapshot.realPath(path)) ?? path, reference.locator.slice(1), snapshot)
+  if (/^#(?!L\d)./.test(reference.locator) && /\.md[cx]?$/.test(path))
+    return sectionOutcome((await snapshot.realPath(path)) ?? path, reference.locator.slice(1), snapshot)
   const outcome = confirmed(`${path} exists`, found.paths.slice(0, MAX_TARGETS))
   return found.paths.length === 1 ? { ...outcome, drift: await driftOf(path, detail.cited, snapshot) } : outcome
 }
 
 /** An abbreviation that fits something today may have meant another file, which is gone. */
-async function lookAlikeOutcome(question: Question<PathDetail>, reference: Reference, found: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
+async function lookAlikeOutcome(
+  question: Question<PathDetail>,
+  reference: Reference,
+  found: Resolution,
+  snapshot: Snapshot,
+): Promise<Outcome | undefined> {
   if (question.detail.followsTemplate || (question.modality === 'example' && !isSourceFile(reference.path))) return undefined
   if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
   const history = await snapshot.history()
@@ -84,7 +108,12 @@ async function lookAlikeOutcome(question: Question<PathDetail>, reference: Refer
   const isBare = !reference.path.includes('/') && reference.form !== 'tree'
   if (isBare && reference.form === 'argument' && !isSourceFile(name)) return undefined
   // A name that several files had is a kind of file, not one file.
-  if (isBare && (then.named(name).length > 1 || meant.by === 'tail' || question.modality === 'example') && !(meant.by === 'home' && reference.file.scope && isSourceFile(name))) return undefined
+  if (
+    isBare &&
+    (then.named(name).length > 1 || meant.by === 'tail' || question.modality === 'example') &&
+    !(meant.by === 'home' && reference.file.scope && isSourceFile(name))
+  )
+    return undefined
   const outcome = await goneOutcome(question, reference, meant, snapshot)
   const stillFits = outcome?.targets?.some(path => found.paths.includes(path))
   if (outcome?.verdict !== 'CONTRADICTED' || (stillFits && (isBare || meant.by === 'tail' || found.by === 'context'))) return undefined
@@ -96,14 +125,19 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder || reference.path.includes('/')
   const elsewhere = await outOfSight(places, snapshot)
   // Asked before history, so that one scan of the code serves all claims.
-  const mayBeMadeAtRunTime = hasFileExtension(reference.path) ? !isSourceFile(reference.path) : /^\.\w/.test(reference.path) || (reference.isFolder && reference.path.includes('/'))
+  const mayBeMadeAtRunTime = hasFileExtension(reference.path)
+    ? !isSourceFile(reference.path)
+    : /^\.\w/.test(reference.path) || (reference.isFolder && reference.path.includes('/'))
   const usedBy = mayBeMadeAtRunTime && !reference.isGlob && reference.form !== 'link' ? snapshot.mentions(reference.path) : []
 
   const [history, users] = await Promise.all([snapshot.history(), usedBy])
   const meant = await meaningOf(question, reference, places, history)
   const [path] = meant?.paths ?? []
-  const isIgnored = (await Promise.all((path === undefined ? places : [path]).map(place => snapshot.ignored(place.replaceAll('*', 'x'))))).includes(true)
-  if (isIgnored) return looksLikeFile || reference.path.startsWith('.') ? unverifiable('ignored by git, so it need not be there') : undefined
+  const isIgnored = (
+    await Promise.all((path === undefined ? places : [path]).map(place => snapshot.ignored(place.replaceAll('*', 'x'))))
+  ).includes(true)
+  if (isIgnored)
+    return looksLikeFile || reference.path.startsWith('.') ? unverifiable('ignored by git, so it need not be there') : undefined
   if (elsewhere) return elsewhere
 
   const gone = meant && (await goneOutcome(question, reference, meant, snapshot))
@@ -111,13 +145,19 @@ async function missingOutcome(question: Question<PathDetail>, reference: Referen
   // Build and deployment settings name a folder that no commit has if something makes it.
   const user = users.find(one => !isTestPath(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)))
   if (gone && user) return stale(...gone.evidence, inferred(`${user} still names it, so it may be made at run time`))
-  if (gone && question.modality === 'example' && !reference.path.includes('/') && reference.form !== 'link') return stale(...gone.evidence, inferred('as an example of a name it may still serve'))
+  if (gone && question.modality === 'example' && !reference.path.includes('/') && reference.form !== 'link')
+    return stale(...gone.evidence, inferred('as an example of a name it may still serve'))
   if (user) return looksLikeFile ? unverifiable(`not in the repository, but ${user} names it`) : undefined
   return gone ?? neverThereOutcome(question, reference, snapshot, history)
 }
 
 /** What the reference meant when it was written; failing that, the last thing that stood exactly where it points. */
-async function meaningOf(question: Question<PathDetail>, reference: Reference, places: string[], history: History): Promise<Resolution | undefined> {
+async function meaningOf(
+  question: Question<PathDetail>,
+  reference: Reference,
+  places: string[],
+  history: History,
+): Promise<Resolution | undefined> {
   const name = nameOf(reference.path)
   const couldHaveExisted = reference.isGlob ? reference.path.includes('/') || reference.form === 'rule' : history.everNamed(name).length > 0
   const isMarked = hasFileExtension(name) || reference.isFolder || reference.isGlob || reference.form !== 'bare'
@@ -126,13 +166,21 @@ async function meaningOf(question: Question<PathDetail>, reference: Reference, p
   const meant = resolve(history.at(written), reference)
   if (meant) return isChanceEnding(reference, meant) ? undefined : meant
   // A skill may be written for any project, and then meets an old path of this one only by chance.
-  if (question.modality !== 'requires-present' || reference.isGlob || (reference.file.kind === 'skill' && !reference.path.includes('/'))) return undefined
+  if (question.modality !== 'requires-present' || reference.isGlob || (reference.file.kind === 'skill' && !reference.path.includes('/')))
+    return undefined
 
   const isSpecific = reference.path.includes('/') || !history.step(written).commit || /^[A-Z]+[_-][\w-]+\.md$/.test(name)
   const tails = isSpecific && reference.form !== 'link' && reference.form !== 'import' ? tailsOf(reference) : []
-  const former = [...places, ...history.everNamed(name).filter(path => hasFileExtension(name) && tails.some(tail => path.endsWith(`/${tail}`)))]
+  const former = [
+    ...places,
+    ...history.everNamed(name).filter(path => hasFileExtension(name) && tails.some(tail => path.endsWith(`/${tail}`))),
+  ]
   const removal = former.map(path => removalOf(history, path)).find(step => step !== undefined)
-  if (removal === undefined || !(isSpecific || reference.isFolder || isSourceFile(name) || reference.form === 'link' || reference.form === 'tree' || removal > written)) return undefined
+  if (
+    removal === undefined ||
+    !(isSpecific || reference.isFolder || isSourceFile(name) || reference.form === 'link' || reference.form === 'tree' || removal > written)
+  )
+    return undefined
   const last = resolve(history.at(removal - 1), reference)
   return last && isChanceEnding(reference, last) ? undefined : last
 }

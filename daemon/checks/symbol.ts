@@ -22,17 +22,27 @@ async function check(question: SymbolQuestion, snapshot: Snapshot): Promise<Outc
   const name = anchor.replace(/[!?]?(?:\(\))?$/, '')
   const parts = partsOf(name)
   const isTelling = (word: string): boolean => word === name || isDistinctive(word) || /^[A-Z]/.test(word)
-  const [whole = [], ...places] = await Promise.all([name, ...parts].map(async word => (isTelling(word) ? snapshot.mentions(word) : undefined)))
+  const [whole = [], ...places] = await Promise.all(
+    [name, ...parts].map(async word => (isTelling(word) ? snapshot.mentions(word) : undefined)),
+  )
   const missing = parts.find((_, index) => places[index]?.length === 0)
   const claimsPresence = modality === 'requires-present' || modality === 'example'
 
   if (modality === 'requires-absent') return absentOutcome(question, name, whole, snapshot)
-  if (!claimsPresence && (whole.length === 0 || modality === 'avoided' || modality === 'external')) return detail.embedded ? undefined : unverifiable('the line does not say that the code has it')
-  if (missing !== undefined) return (await missingOutcome(question, missing, snapshot)) ?? (detail.embedded ? undefined : unverifiable("not in this code, now or when the line was written; it may be a library's"))
+  if (!claimsPresence && (whole.length === 0 || modality === 'avoided' || modality === 'external'))
+    return detail.embedded ? undefined : unverifiable('the line does not say that the code has it')
+  if (missing !== undefined)
+    return (
+      (await missingOutcome(question, missing, snapshot)) ??
+      (detail.embedded ? undefined : unverifiable("not in this code, now or when the line was written; it may be a library's"))
+    )
 
   const home = homeOf(question, snapshot)
   const member = parts.at(-1) ?? name
-  if (home !== undefined) return (await fileUses(snapshot, home, member)) ? confirmed(`in ${home}`, [home]) : movedOutcome(question, member, home, whole, snapshot)
+  if (home !== undefined)
+    return (await fileUses(snapshot, home, member))
+      ? confirmed(`in ${home}`, [home])
+      : movedOutcome(question, member, home, whole, snapshot)
   if (whole[0] !== undefined) return confirmed(`in ${whole[0]}`, whole.slice(0, 1))
   return memberOutcome(member, places.at(-2) ?? [], snapshot)
 }
@@ -57,7 +67,9 @@ async function movedOutcome(question: SymbolQuestion, name: string, home: string
   const wasThere = !mayReexport && (await fileUses(history.at(written), home, name))
   const step = wasThere ? await lossIn(history, home, name, written) : undefined
   const now = places[0] === undefined ? [] : [direct(`it is now in ${places[0]}`)]
-  return step === undefined ? stale(inferred(`${home} does not name it`), ...now) : { ...contradicted(await history.cite(step, `removed it from ${home}`, home), ...now), targets: [home] }
+  return step === undefined
+    ? stale(inferred(`${home} does not name it`), ...now)
+    : { ...contradicted(await history.cite(step, `removed it from ${home}`, home), ...now), targets: [home] }
 }
 
 async function missingOutcome(question: SymbolQuestion, name: string, snapshot: Snapshot): Promise<Outcome | undefined> {
@@ -67,14 +79,26 @@ async function missingOutcome(question: SymbolQuestion, name: string, snapshot: 
   const removal = source && (await removalOf(history, source.path, name, source.step))
   if (!source || !removal) return undefined
 
-  const successor = removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot)) ? removal.successor : undefined
-  const evidence = await history.cite(removal.step, successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`, removal.path)
+  const successor =
+    removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot)) ? removal.successor : undefined
+  const evidence = await history.cite(
+    removal.step,
+    successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`,
+    removal.path,
+  )
   // A skill also names the tools of its agent and the options of libraries, and code may quote those.
-  const isOwnKey = !isTestPath(source.path) && question.modality === 'requires-present' && !(question.file.kind === 'skill' && isSourceFile(source.path))
+  const isOwnKey =
+    !isTestPath(source.path) && question.modality === 'requires-present' && !(question.file.kind === 'skill' && isSourceFile(source.path))
   const isOwn = source.ownership === 'declared' || source.path === homeOf(question, snapshot) || (source.ownership === 'keyed' && isOwnKey)
-  if (!isOwn) return { ...stale(evidence, inferred("no code uses it now, but it may be a library's")), heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7) }
+  if (!isOwn)
+    return {
+      ...stale(evidence, inferred("no code uses it now, but it may be a library's")),
+      heldUntil: new Date(history.step(removal.step).time).toISOString().slice(0, 7),
+    }
   const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
-  const remedy = successor ? { correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } } : { gone: true }
+  const remedy = successor
+    ? { correction: { replacement: question.anchor.replace(wordPattern(name), successor), proven: true } }
+    : { gone: true }
   return unlessInHindsight({ ...outcome, ...remedy }, removal.step, question, snapshot)
 }
 
@@ -90,5 +114,7 @@ async function absentOutcome(question: SymbolQuestion, name: string, places: str
   const isDeclared = ownershipIn(await snapshot.read(path), name) === 'declared'
   const step = isDeclared ? await history.whenBroken([path], async files => !(await fileUses(files, path, name))) : undefined
   const cameBack = step !== undefined && step > (await question.writtenAt(name))
-  return cameBack ? { ...contradicted(await history.cite(step, `brought it back in ${path}`, path)), targets: [path] } : unverifiable(`${path} names it, but did not bring it back`)
+  return cameBack
+    ? { ...contradicted(await history.cite(step, `brought it back in ${path}`, path)), targets: [path] }
+    : unverifiable(`${path} names it, but did not bring it back`)
 }

@@ -32,7 +32,8 @@ export class BlockReader {
   #read(node: SyntaxNode, position: Position): Block | undefined {
     const { name } = node
     if (name.includes('Heading')) return this.#heading(node)
-    if (name === 'Paragraph' || name === 'LinkReference') return this.#add('paragraph', node, { parent: position.parent, inlines: inlinesOf(node, this.text) })
+    if (name === 'Paragraph' || name === 'LinkReference')
+      return this.#add('paragraph', node, { parent: position.parent, inlines: inlinesOf(node, this.text) })
     if (name === 'FencedCode' || name === 'CodeBlock') return this.#fence(node, position)
     if (name === 'HorizontalRule') return this.#add('rule', node, {})
     if (name === 'BulletList' || name === 'OrderedList') this.#list(node, { ...position, group: ++this.#groups })
@@ -50,7 +51,15 @@ export class BlockReader {
     const depth = Number(node.name.at(-1))
     let parent: Section | undefined = this.#section
     for (; parent && (parent.depth >= depth || parent.depth === 0); parent = parent.parent) parent.end = node.from
-    this.#section = { title: this.text.slice(span.start, span.end), depth, line: this.lineOf(node.from), start: node.from, end: this.text.length, parent, blocks: [] }
+    this.#section = {
+      title: this.text.slice(span.start, span.end),
+      depth,
+      line: this.lineOf(node.from),
+      start: node.from,
+      end: this.text.length,
+      parent,
+      blocks: [],
+    }
     this.sections.push(this.#section)
     return this.#add('heading', node, { inlines: inlinesOf(node, this.text) }, span)
   }

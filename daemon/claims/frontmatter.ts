@@ -12,7 +12,10 @@ export function readFrontmatter(text: string): Frontmatter | undefined {
   if (!opening) return undefined
   const rest = text.slice(opening.length, MAX_LENGTH)
   const closing = /^(?:---|\.\.\.)[ \t]*$/m.exec(rest)
-  const lines = rest.slice(0, closing?.index).split(/\r\n|\r|\n/).map(line => line.trimEnd())
+  const lines = rest
+    .slice(0, closing?.index)
+    .split(/\r\n|\r|\n/)
+    .map(line => line.trimEnd())
   const hasKeys = KEY_LINE.test(lines.find(line => line && !line.startsWith('#')) ?? '')
   if (!closing) return hasKeys ? { start: 0, end: opening.trimEnd().length, data: {}, error: 'the closing --- is missing' } : undefined
   // Two horizontal rules with prose between them.

@@ -8,8 +8,12 @@ export function inlinesOf(node: SyntaxNode, text: string): Inline[] {
     const inline = name === 'InlineCode' ? codeSpan(child, text) : LINK_NODES.has(name) ? link(child, text) : undefined
     if (inline) marked.push(inline)
   })
-  const comments = commentsIn(text, { start: node.from, end: node.to }).filter(comment => !marked.some(inline => inline.kind === 'code' && holds(inline, comment.start)))
-  return [...comments, ...marked.filter(inline => !comments.some(comment => holds(comment, inline.start)))].sort((a, b) => a.start - b.start)
+  const comments = commentsIn(text, { start: node.from, end: node.to }).filter(
+    comment => !marked.some(inline => inline.kind === 'code' && holds(inline, comment.start)),
+  )
+  return [...comments, ...marked.filter(inline => !comments.some(comment => holds(comment, inline.start)))].sort(
+    (a, b) => a.start - b.start,
+  )
 }
 
 const LINK_NODES = new Set(['Link', 'Image', 'LinkReference'])
@@ -29,10 +33,16 @@ export function trimmed(text: string, span: Span): Span {
 export function commentsIn(text: string, { start, end }: Span): Inline[] {
   const source = text.slice(start, end)
   const comments: Inline[] = []
-  for (let open = source.indexOf('<!--'); open >= 0; ) {
+  for (let open = source.indexOf('<!--'); open >= 0;) {
     const close = source.indexOf('-->', open + 4)
     if (close < 0) break
-    comments.push({ kind: 'comment', start: start + open, end: start + close + 3, value: source.slice(open + 4, close), valueStart: start + open + 4 })
+    comments.push({
+      kind: 'comment',
+      start: start + open,
+      end: start + close + 3,
+      value: source.slice(open + 4, close),
+      valueStart: start + open + 4,
+    })
     open = source.indexOf('<!--', close)
   }
   return comments

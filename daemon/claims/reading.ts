@@ -16,7 +16,14 @@ export function readingOf(file: MemoryFile, withFences: boolean): Reading {
   const counts = (block: Block): boolean => !isConfigSection(block.section) && (withFences || block.kind !== 'fence')
   const document: Document = { ...file.document, blocks: file.document.blocks.filter(counts) }
   const sentences = sentencesOf(document)
-  return { file, sentences, commands: commandsIn(document, sentences), fences: document.blocks.filter(block => block.kind === 'fence'), modalityOf, foldersNear }
+  return {
+    file,
+    sentences,
+    commands: commandsIn(document, sentences),
+    fences: document.blocks.filter(block => block.kind === 'fence'),
+    modalityOf,
+    foldersNear,
+  }
 }
 
 function foldersNear(span: Span, block: Block): string[] {
@@ -38,12 +45,20 @@ const names = new WeakMap<Block, (Span & { text: string })[]>()
 function namesIn(block: Block): (Span & { text: string })[] {
   let found = names.get(block)
   if (found) return found
-  const marked = block.inlines.filter(({ kind, value }) => kind !== 'comment' && /^[\w@./-]{2,200}$/.test(value)).map(({ start, end, value }) => ({ start, end, text: value }))
+  const marked = block.inlines
+    .filter(({ kind, value }) => kind !== 'comment' && /^[\w@./-]{2,200}$/.test(value))
+    .map(({ start, end, value }) => ({ start, end, text: value }))
   const bare = sentencesIn(block).flatMap(sentence =>
-    Array.from(sentence.words.matchAll(/(?<![\w@./-])[\w@.-]+\/[\w./-]*/g), match => ({ start: sentence.start + match.index, end: sentence.start + match.index + match[0].length, text: match[0] })),
+    Array.from(sentence.words.matchAll(/(?<![\w@./-])[\w@.-]+\/[\w./-]*/g), match => ({
+      start: sentence.start + match.index,
+      end: sentence.start + match.index + match[0].length,
+      text: match[0],
+    })),
   )
   const whole = block.kind === 'heading' && /^[\w.-]+$/.test(block.text) ? [{ start: block.start, end: block.end, text: block.text }] : []
-  found = [...marked.filter(name => name.text.includes('/') || /^[a-z][a-z\d_-]*$/.test(name.text)), ...bare, ...whole].sort((a, b) => a.start - b.start)
+  found = [...marked.filter(name => name.text.includes('/') || /^[a-z][a-z\d_-]*$/.test(name.text)), ...bare, ...whole].sort(
+    (a, b) => a.start - b.start,
+  )
   names.set(block, found)
   return found
 }

@@ -19,8 +19,13 @@ function split(block: Block): Sentence[] {
   const local = ({ start, end }: Span): Span => ({ start: start - block.start, end: end - block.start })
   const flat = block.text.replace(/[\r\n][ \t>]*/g, match => ' '.repeat(match.length))
   const text = blank(flat, block.inlines.filter(inline => inline.kind === 'comment').map(local))
-  const hidden = block.inlines.map(inline => local(inline.kind === 'link' ? { start: inline.label?.end ?? inline.start, end: inline.end } : inline))
-  const words = blank(text, hidden.sort((a, b) => a.start - b.start))
+  const hidden = block.inlines.map(inline =>
+    local(inline.kind === 'link' ? { start: inline.label?.end ?? inline.start, end: inline.end } : inline),
+  )
+  const words = blank(
+    text,
+    hidden.sort((a, b) => a.start - b.start),
+  )
 
   return (block.cells ?? [block]).map(local).flatMap(part => {
     const stops = Array.from(words.slice(part.start, part.end).matchAll(SENTENCE_END), match => part.start + match.index + match[0].length)

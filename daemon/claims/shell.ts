@@ -74,11 +74,19 @@ function wordsOf(command: Command, text: string, offset: number): Word[] {
     const parsed = word.type === 'Word' ? word.value : word.text
     const hasPlaceholder = parsed.includes(PLACEHOLDER_MASK)
     const value = hasPlaceholder ? text.slice(word.pos, word.end) : parsed
-    return { start: offset + word.pos, end: offset + word.end, value, dynamic: hasPlaceholder || /[$`…]|\{\{|^\[.*\]$|^\.\.\.$/.test(word.text) }
+    return {
+      start: offset + word.pos,
+      end: offset + word.end,
+      value,
+      dynamic: hasPlaceholder || /[$`…]|\{\{|^\[.*\]$|^\.\.\.$/.test(word.text),
+    }
   })
 }
 
 function afterCd(cwd: string | undefined, target: Word | undefined): string | undefined {
   if (cwd === undefined || !target || target.dynamic || /^[/~-]/.test(target.value)) return undefined
-  return posix.join(cwd || '.', target.value).replace(/\/$/, '').replace(/^\.$/, '')
+  return posix
+    .join(cwd || '.', target.value)
+    .replace(/\/$/, '')
+    .replace(/^\.$/, '')
 }

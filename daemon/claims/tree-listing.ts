@@ -18,7 +18,9 @@ export function isTreeListing(block: Block): boolean {
   const isDrawn = block.kind === 'fence' || (block.kind === 'paragraph' && /[├└]─/.test(block.text))
   if (!isDrawn || !PLAIN_LANGUAGES.has(block.lang ?? '') || /[┌┐┘▼▶►]/.test(block.text)) return false
   const entries = treeEntries(block)
-  const pathLike = entries.filter(({ name, remark }) => /\/$|\w\.\w+$|\w\/\w/.test(name) && /^$|^\s*(?:[#(←→—–:-]|\/\/|<-|\s\s)/.test(remark))
+  const pathLike = entries.filter(
+    ({ name, remark }) => /\/$|\w\.\w+$|\w\/\w/.test(name) && /^$|^\s*(?:[#(←→—–:-]|\/\/|<-|\s\s)/.test(remark),
+  )
   if (entries.length < 2 || !entries.some(entry => entry.name.endsWith('/') || entry.parents.length > 0)) return false
   return pathLike.length >= entries.length * (BRANCH.test(block.text) ? 0.5 : 0.8)
 }

@@ -36,12 +36,18 @@ export async function applyFixes(queue: Queue, approved: Approved[], options: Ap
     const history = readHistory(queue.home)
     const appliedAt = new Map(history.flatMap(batch => batch.entries.map(entry => [entry.id, batch.at] as const)))
     // Text that an audit inserts would fit a second time. Verification's fixes are worked out anew before each approval.
-    const isRepeat = ({ entry }: Approved): boolean => entry.finding.origin !== 'verify' && (appliedAt.get(entry.id) ?? 0) >= Date.parse(entry.queuedAt)
+    const isRepeat = ({ entry }: Approved): boolean =>
+      entry.finding.origin !== 'verify' && (appliedAt.get(entry.id) ?? 0) >= Date.parse(entry.queuedAt)
     const repeats = approved.filter(isRepeat)
 
     const drafts = new Drafts()
     const edits = new EditSet<OwnedEdit>()
-    const result = planFixes(approved.filter(one => !isRepeat(one)), edits, drafts, territory)
+    const result = planFixes(
+      approved.filter(one => !isRepeat(one)),
+      edits,
+      drafts,
+      territory,
+    )
     if (options.stamps) addStamps(result.applied, edits, drafts, territory)
     if (result.applied.length > 0) {
       const files = [...edits.byDraft].map(([draft, own]) => rewrite(draft, own))
@@ -62,7 +68,8 @@ function planFixes(approved: Approved[], edits: EditSet<OwnedEdit>, drafts: Draf
       const plan = planFix(fix, entry.finding.origin, drafts, territory)
       // Two fixes must not each delete the copy that the other keeps.
       const needed = planOperations(fix.requires ?? [], entry.finding.origin, drafts, territory)
-      const isInTheWay = [...plan, ...needed].some(edit => edits.collidingWith(edit)) || plan.some(edit => relied.some(kept => collide(edit, kept)))
+      const isInTheWay =
+        [...plan, ...needed].some(edit => edits.collidingWith(edit)) || plan.some(edit => relied.some(kept => collide(edit, kept)))
       if (isInTheWay) result.deferred.push(one)
       else {
         relied.push(...needed)
@@ -106,7 +113,10 @@ function rewrite(draft: Draft, edits: OwnedEdit[]): ChangedFile {
   if (edits.some(({ operation }) => operation.kind === 'create' && operation.executable)) draft.mode = 0o755
   return {
     file,
-    steps: placed.map(({ edit, span }) => ({ owners: edit.owners, inverse: replaceSpan(file, text, span, source?.slice(edit.start, edit.end) ?? '') })),
+    steps: placed.map(({ edit, span }) => ({
+      owners: edit.owners,
+      inverse: replaceSpan(file, text, span, source?.slice(edit.start, edit.end) ?? ''),
+    })),
     created: source === undefined ? missingFolders(file) : undefined,
     deleted: isDeleted ? { encoding, mode } : undefined,
   }

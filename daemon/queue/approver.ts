@@ -104,7 +104,8 @@ export class Approver {
         this.#seen.add(entry.id)
         return [{ ...choice, entry, fix: fixFor(choice, entry) }]
       }
-      if (isLaterRound && !choice.wording && !basis) this.outcome.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
+      if (isLaterRound && !choice.wording && !basis)
+        this.outcome.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
       else this.#refuse(choice.entry, 'its line or its evidence has changed since it was queued')
     } catch (error) {
       this.#refuse(choice.entry, messageOf(error))
@@ -120,7 +121,10 @@ export class Approver {
 /** A claim gets a new id when an earlier round has reworded its line. */
 function renamed({ finding: old }: QueueEntry, latest: Map<string, QueueEntry>): QueueEntry | undefined {
   const offer = (fixes: Fix[]): string => fixes.map(fix => fix.title).join('\n')
-  return [...latest.values()].find(({ finding: { file, line, reason, fixes } }) => file === old.file && line === old.line && reason === old.reason && offer(fixes) === offer(old.fixes))
+  return [...latest.values()].find(
+    ({ finding: { file, line, reason, fixes } }) =>
+      file === old.file && line === old.line && reason === old.reason && offer(fixes) === offer(old.fixes),
+  )
 }
 
 function fixFor({ queue, option, wording }: Wanted, entry: QueueEntry): Fix {
@@ -128,7 +132,8 @@ function fixFor({ queue, option, wording }: Wanted, entry: QueueEntry): Fix {
   const { fixes, origin } = entry.finding
   if (fixes.length === 0) throw new MemdError('it waits for your own wording; give it with --text')
   // An audit puts its recommendation first. Rival candidates have none.
-  if (option === undefined && origin === 'verify' && fixes.length > 1) throw new MemdError(`it has ${fixes.length} candidates; pick one with --choose`)
+  if (option === undefined && origin === 'verify' && fixes.length > 1)
+    throw new MemdError(`it has ${fixes.length} candidates; pick one with --choose`)
   const fix = fixes[option ?? 0]
   if (!fix) throw new MemdError(`it has only ${plural(fixes.length, 'option')}`)
   return fix

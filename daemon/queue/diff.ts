@@ -12,7 +12,8 @@ export function diffOf(plan: PlannedEdit[], { root, paths }: Territory): string 
   return [...groupBy(plan, edit => edit.draft)]
     .map(([draft, edits]) => {
       const name = displayPath(draft.file, root, paths)
-      const side = (prefix: string, exists: boolean): string => (!exists ? '/dev/null' : path.isAbsolute(name) || name.startsWith('~/') ? name : prefix + name)
+      const side = (prefix: string, exists: boolean): string =>
+        !exists ? '/dev/null' : path.isAbsolute(name) || name.startsWith('~/') ? name : prefix + name
       const stays = edits.every(edit => edit.operation.kind !== 'delete')
       return [`--- ${side('a/', draft.text !== undefined)}`, `+++ ${side('b/', stays)}`, ...hunksOf(draft, edits), ''].join('\n')
     })
@@ -24,7 +25,10 @@ function hunksOf({ text: source = '' }: Draft, edits: PlannedEdit[]): string[] {
   const touched = wholeLines(source, { start: Math.min(...edits.map(edit => edit.start)), end: Math.max(...edits.map(edit => edit.end)) })
   const start = touched.start < 2 ? 0 : source.lastIndexOf('\n', touched.start - 2) + 1
   const before = source.slice(start, source.indexOf('\n', touched.end) + 1 || source.length)
-  const after = splice(before, edits.map(edit => ({ text: edit.text, start: edit.start - start, end: edit.end - start }))).text
+  const after = splice(
+    before,
+    edits.map(edit => ({ text: edit.text, start: edit.start - start, end: edit.end - start })),
+  ).text
   let skipped = 0
   for (let at = source.indexOf('\n'); at >= 0 && at < start; at = source.indexOf('\n', at + 1)) skipped++
   const range = (first: number, count: number): string => `${first + skipped - (count === 0 ? 1 : 0)},${count}`

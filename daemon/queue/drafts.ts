@@ -33,7 +33,12 @@ export class Drafts {
   changes(): FileChange[] {
     const growth = ({ before, after }: FileChange): number => (after ? after.length - (before?.length ?? 0) : -2 * MAX_BYTES)
     return [...this.#drafts.values()]
-      .map(({ file, original, text, encoding, mode }) => ({ file, mode, before: original, after: text === undefined ? undefined : encodeText({ text, encoding }) }))
+      .map(({ file, original, text, encoding, mode }) => ({
+        file,
+        mode,
+        before: original,
+        after: text === undefined ? undefined : encodeText({ text, encoding }),
+      }))
       .filter(({ before, after }) => (before && after ? !before.equals(after) : before !== after))
       .sort((a, b) => growth(b) - growth(a))
   }

@@ -29,7 +29,8 @@ export interface ChangedFile {
 const FORMAT: StoreFormat<{ batches: Batch[] }> = {
   version: 1,
   empty: () => ({ batches: [] }),
-  isValid: ({ batches }) => Array.isArray(batches) && batches.every(batch => isRecord(batch) && Array.isArray(batch.entries) && Array.isArray(batch.files)),
+  isValid: ({ batches }) =>
+    Array.isArray(batches) && batches.every(batch => isRecord(batch) && Array.isArray(batch.entries) && Array.isArray(batch.files)),
 }
 const MAX_APPROVALS = 50
 const MAX_BYTES = 8 << 20

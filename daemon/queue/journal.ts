@@ -28,7 +28,9 @@ const FORMAT: StoreFormat<Journal> = {
   version: 1,
   empty: () => ({ swaps: [], folders: [] }),
   isValid: ({ swaps, folders }) =>
-    Array.isArray(folders) && Array.isArray(swaps) && swaps.every(swap => isRecord(swap) && [swap.file, swap.staged, swap.kept].every(name => typeof name === 'string')),
+    Array.isArray(folders) &&
+    Array.isArray(swaps) &&
+    swaps.every(swap => isRecord(swap) && [swap.file, swap.staged, swap.kept].every(name => typeof name === 'string')),
 }
 
 /** How long a writer that opened a file just before its swap is given to finish. */

@@ -19,7 +19,9 @@ export function relocate(text: string, { start, before, expected, after }: Repla
   for (const [lead, trail] of contexts) {
     const wanted = lead + expected + trail
     if (wanted.trim() === '') continue
-    const places = occurrences(text, wanted).map(at => at + lead.length).filter(at => fitsAt(at, lead, trail))
+    const places = occurrences(text, wanted)
+      .map(at => at + lead.length)
+      .filter(at => fitsAt(at, lead, trail))
     if (places.length > 0) return places.length === 1 ? places[0] : undefined
   }
   return undefined

@@ -14,7 +14,10 @@ export async function undoFixes(queues: [Queue, ...Queue[]], id?: string): Promi
   const [{ home }] = queues
   return withJournal(home.paths, async commit => {
     const histories = queues.map(queue => ({ queue, batches: readHistory(queue.home), undone: [] as QueueEntry[] }))
-    const newestFirst = histories.flatMap(({ batches }) => batches).reverse().sort((a, b) => b.at - a.at)
+    const newestFirst = histories
+      .flatMap(({ batches }) => batches)
+      .reverse()
+      .sort((a, b) => b.at - a.at)
     const drafts = new Drafts()
     const folders: string[] = []
     for (const [batch, entries] of chosen(newestFirst, id)) {
@@ -26,7 +29,12 @@ export async function undoFixes(queues: [Queue, ...Queue[]], id?: string): Promi
 
     const touched = histories.filter(({ undone }) => undone.length > 0)
     if (touched.length === 0) return []
-    const records = touched.map(({ queue, batches }) => historyChange(queue.home, batches.filter(batch => batch.entries.length > 0)))
+    const records = touched.map(({ queue, batches }) =>
+      historyChange(
+        queue.home,
+        batches.filter(batch => batch.entries.length > 0),
+      ),
+    )
     await commit([...drafts.changes(), ...records])
     removeIfEmpty(folders)
     for (const { queue, undone } of touched) await queue.add(undone.map(entry => entry.finding))
@@ -36,7 +44,11 @@ export async function undoFixes(queues: [Queue, ...Queue[]], id?: string): Promi
 
 function chosen(newestFirst: Batch[], id: string | undefined): [Batch, QueueEntry[]][] {
   if (id === undefined) return newestFirst.filter(batch => batch.approval === newestFirst[0]?.approval).map(batch => [batch, batch.entries])
-  const entry = findByPrefix(newestFirst.flatMap(batch => batch.entries), id, one => [one.id, one.finding.id])
+  const entry = findByPrefix(
+    newestFirst.flatMap(batch => batch.entries),
+    id,
+    one => [one.id, one.finding.id],
+  )
   if (!entry) throw new MemdError(`no applied fix has the id ${id}; run memd undo without one to take back the last approval`)
   return newestFirst.filter(batch => batch.entries.includes(entry)).map(batch => [batch, [entry]])
 }
@@ -46,7 +58,9 @@ function takeBack(changed: ChangedFile, ids: Set<string>, drafts: Drafts, { root
   const { file, steps, created, deleted } = changed
   const isUndone = ({ owners }: ChangedFile['steps'][number]): boolean => owners.some(owner => ids.has(owner))
   if (!steps.some(isUndone)) return []
-  const refusal = new MemdError(`${displayPath(file, root, paths)} has been edited since the fix, so nothing was undone; take that edit back first`)
+  const refusal = new MemdError(
+    `${displayPath(file, root, paths)} has been edited since the fix, so nothing was undone; take that edit back first`,
+  )
   if (followLinks(file) !== file) throw refusal
   const draft = drafts.open(file)
   if ((draft.text === undefined) !== Boolean(deleted)) throw refusal

@@ -42,7 +42,22 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
     const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, fixes } = entry.finding
     const options = fixes.map(fix => optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue))
     const { id, lineText, queuedAt } = entry
-    return { id, finding, origin, rule, file, line, lineText, reason, evidence, diff: options[0]?.diff ?? '', proven: isProven(entry), judgment, options, queuedAt }
+    return {
+      id,
+      finding,
+      origin,
+      rule,
+      file,
+      line,
+      lineText,
+      reason,
+      evidence,
+      diff: options[0]?.diff ?? '',
+      proven: isProven(entry),
+      judgment,
+      options,
+      queuedAt,
+    }
   })
 }
 

@@ -65,7 +65,13 @@ export async function spoolGit(cwd: string, args: string[]): Promise<GitResult> 
   try {
     descriptor = fs.openSync(file, 'wx+', 0o600)
     fs.unlinkSync(file)
-    const child = spawn('git', [...SAFE_OPTIONS, ...args], { cwd, env: gitEnvironment(), windowsHide: true, stdio: ['ignore', descriptor, 'ignore'], timeout: SPOOL_LIMIT_MS })
+    const child = spawn('git', [...SAFE_OPTIONS, ...args], {
+      cwd,
+      env: gitEnvironment(),
+      windowsHide: true,
+      stdio: ['ignore', descriptor, 'ignore'],
+      timeout: SPOOL_LIMIT_MS,
+    })
     const [exitCode] = (await once(child, 'close')) as [number | null]
     const stdout = Buffer.allocUnsafe(fs.fstatSync(descriptor).size)
     if (exitCode === 0 && fs.readSync(descriptor, stdout, 0, stdout.length, 0) === stdout.length) return { exitCode, stdout, stderr: '' }

@@ -46,13 +46,21 @@ async function rebaseWithoutPicks(location: Location, [previous = '', current = 
   if (!COMMIT_ID.test(previous) || !COMMIT_ID.test(current) || previous === current) return undefined
   const todo = rebaseFile(location, 'git-rebase-todo')
   if (todo !== undefined) {
-    const isFinished = rebaseFile(location, 'onto') !== undefined && !/^(?!#|noop|drop |d )\S/m.test(`${todo}\n${rebaseFile(location, 'done') ?? ''}`)
+    const isFinished =
+      rebaseFile(location, 'onto') !== undefined && !/^(?!#|noop|drop |d )\S/m.test(`${todo}\n${rebaseFile(location, 'done') ?? ''}`)
     return isFinished ? moveFrom(location.root, rebaseFile(location, 'orig-head') ?? previous) : undefined
   }
   // The `apply` backend keeps no list, so ask what it will: which commits the new base lacks.
   const action = await askGit(location.root, ['log', '--walk-reflogs', '--max-count=1', '--format=%gs', 'HEAD', '--'])
   if (!action || !/^(rebase|pull)\b.*: checkout /.test(action)) return undefined
-  const toReplay = await askGit(location.root, ['rev-list', '--count', '--cherry-pick', '--right-only', '--no-merges', `${current}...${previous}`])
+  const toReplay = await askGit(location.root, [
+    'rev-list',
+    '--count',
+    '--cherry-pick',
+    '--right-only',
+    '--no-merges',
+    `${current}...${previous}`,
+  ])
   return toReplay === '0' ? { before: previous, after: current } : undefined
 }
 

@@ -82,7 +82,9 @@ export class RecordingHistory implements History {
   }
 
   async whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined> {
-    const steps = unique(paths.flatMap(path => this.changesTo(path).map(change => change.step))).filter(step => step > 0).sort((a, b) => b - a)
+    const steps = unique(paths.flatMap(path => this.changesTo(path).map(change => change.step)))
+      .filter(step => step > 0)
+      .sort((a, b) => b - a)
     for (let from = 0, size = FIRST_ROUND; from < steps.length; from += size, size *= 3) {
       const round = steps.slice(from, from + size)
       const heldBefore = await Promise.all(round.map(step => holds(this.at(step - 1))))
@@ -94,14 +96,27 @@ export class RecordingHistory implements History {
   async cite(step: number, did: string, path?: string): Promise<Evidence> {
     const landed = this.step(step).commit
     if (!landed) return { text: `an uncommitted change ${did}`, direct: true }
-    const commit = path && this.past.timeline.isMerge(step) ? await this.remember(step, `origin ${path}`, () => this.#originOf(landed, path)) : landed
+    const commit =
+      path && this.past.timeline.isMerge(step) ? await this.remember(step, `origin ${path}`, () => this.#originOf(landed, path)) : landed
     return { text: `${commit.slice(0, 7)} ${did}`, commit, direct: true }
   }
 
   /** The one commit of a merged branch that changed the path, or that removed it; otherwise the merge. */
   async #originOf(merge: string, path: string): Promise<string> {
     const log = async (...filter: string[]): Promise<string[]> =>
-      (await askGit(this.past.moment.store.root, ['log', '--format=%H', '--no-merges', '--no-renames', '--no-follow', ...filter, `${merge}^..${merge}`, '--', `./${path}`]))?.split('\n') ?? []
+      (
+        await askGit(this.past.moment.store.root, [
+          'log',
+          '--format=%H',
+          '--no-merges',
+          '--no-renames',
+          '--no-follow',
+          ...filter,
+          `${merge}^..${merge}`,
+          '--',
+          `./${path}`,
+        ])
+      )?.split('\n') ?? []
     const [changed, deleted] = await Promise.all([log(), log('--diff-filter=D')])
     return deleted[0] || (changed.length === 1 && changed[0]) || merge
   }
@@ -111,7 +126,9 @@ export class RecordingHistory implements History {
     const scanner = new Scanner([name])
     const edited = this.past.moment.pending.filter(({ kind, path }) => kind !== 'added' && isCode(path))
     const texts = await Promise.all(edited.map(({ path }) => head.read(path)))
-    return edited.filter((_, at) => texts[at]?.includes(name) && (scanner.scan(Buffer.from(texts[at])).get(name) ?? QUOTED) !== QUOTED).map(({ path }) => path)
+    return edited
+      .filter((_, at) => texts[at]?.includes(name) && (scanner.scan(Buffer.from(texts[at])).get(name) ?? QUOTED) !== QUOTED)
+      .map(({ path }) => path)
   }
 
   #isCommit(step: number): boolean {

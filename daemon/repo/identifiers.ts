@@ -39,7 +39,10 @@ export class IdentifierIndex {
     this.#load()
     const results = new Map<object, Sighting[]>()
     for (const [source, group] of groupBy(requests, request => request.source)) {
-      await this.#update(source, group.map(request => request.name))
+      await this.#update(
+        source,
+        group.map(request => request.name),
+      )
       for (const request of group) results.set(request, this.#best(request.name))
     }
     return requests.map(request => results.get(request) ?? [])
@@ -51,7 +54,10 @@ export class IdentifierIndex {
     const scanned = [...this.#scanned.entries()]
     const paths = scanned.map(([path]) => path)
     const ids = new Map(paths.map((path, id) => [path, id]))
-    const hits = Array.from(this.#hits, ([name, files]): [string, number[]] => [name, Array.from(files, ([path, standing]) => (ids.get(path) ?? 0) * 4 + standing)])
+    const hits = Array.from(this.#hits, ([name, files]): [string, number[]] => [
+      name,
+      Array.from(files, ([path, standing]) => (ids.get(path) ?? 0) * 4 + standing),
+    ])
     writeCache(this.cacheFile, { paths, tokens: scanned.map(([, token]) => token), hits } satisfies Stored)
     this.#unsavedFiles = 0
     this.#savedFiles = paths.length
@@ -77,11 +83,14 @@ export class IdentifierIndex {
     const toScan = (newNames.size > 0 ? Array.from(tokens.entries(), ([path]) => path) : [...outdated]).filter(path => isScanned(path))
     let scanner: Scanner | undefined
     const found: [string, Map<string, Standing>][] = []
-    await source.eachFile(toScan, (path, bytes) => found.push([path, (scanner ??= new Scanner([...this.#hits.keys(), ...newNames])).scan(bytes)]))
+    await source.eachFile(toScan, (path, bytes) =>
+      found.push([path, (scanner ??= new Scanner([...this.#hits.keys(), ...newNames])).scan(bytes)]),
+    )
 
     // Nothing above has changed the index, so a failed read leaves it whole.
     for (const [name, files] of this.#hits) {
-      for (const path of outdated.size < files.size ? outdated : files.keys()) if (outdated.has(path) && files.delete(path)) this.#ranked.delete(name)
+      for (const path of outdated.size < files.size ? outdated : files.keys())
+        if (outdated.has(path) && files.delete(path)) this.#ranked.delete(name)
     }
     for (const name of newNames) this.#hits.set(name, new Map())
     for (const [path, standings] of found) {

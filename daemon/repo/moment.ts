@@ -63,7 +63,9 @@ export class Moment implements CodeSource {
     if (!stat) return undefined
     const read = (): string => textOf(bytesOnDisk(root, file, stat))
     // A second write within the clock's tick would leave the file's times as they are.
-    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS ? read() : blobs.current.obtain([file, stat.ino, stat.size, stat.ctimeMs].join(' '), read, stat.size)
+    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS
+      ? read()
+      : blobs.current.obtain([file, stat.ino, stat.size, stat.ctimeMs].join(' '), read, stat.size)
   }
 
   async eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {

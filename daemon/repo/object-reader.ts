@@ -68,13 +68,14 @@ class Session {
   }
 
   #take(chunk: Buffer): void {
-    for (let at = 0; at < chunk.length; ) {
+    for (let at = 0; at < chunk.length;) {
       if (this.#body) {
         const { chunks } = this.#body
         const part = chunk.subarray(at, at + this.#body.due)
         chunks?.push(part)
         at += part.length
-        if ((this.#body.due -= part.length) === 0) this.#answer(chunks && (chunks.length === 1 ? part : Buffer.concat(chunks)).subarray(0, -1))
+        if ((this.#body.due -= part.length) === 0)
+          this.#answer(chunks && (chunks.length === 1 ? part : Buffer.concat(chunks)).subarray(0, -1))
         continue
       }
       const end = chunk.indexOf(0x0a, at)

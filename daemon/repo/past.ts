@@ -39,7 +39,9 @@ export class Past {
   }
 
   lastChangeTo(path: string): number {
-    return this.timeline.paths.under(path).reduce((last, one) => Math.max(last, this.timeline.lastChangeTo(one)), this.timeline.lastChangeTo(path))
+    return this.timeline.paths
+      .under(path)
+      .reduce((last, one) => Math.max(last, this.timeline.lastChangeTo(one)), this.timeline.lastChangeTo(path))
   }
 
   tokenAt(path: string, step: number): Token | undefined {
@@ -67,7 +69,11 @@ export class Past {
     const scanner = new Scanner(unique(requests.map(request => request.name)))
     const uses = new Map<Token, Map<string, number>>()
     const tokens = unique(unique(versions.values()).flatMap(files => files.map(([, token]) => token)))
-    await this.moment.store.blobs.each(tokens, token => token, (token, bytes) => uses.set(token, scanner.scan(bytes)))
+    await this.moment.store.blobs.each(
+      tokens,
+      token => token,
+      (token, bytes) => uses.set(token, scanner.scan(bytes)),
+    )
     return requests.map(request =>
       (versions.get(request) ?? [])
         .map(([path, token]) => ({ path, standing: uses.get(token)?.get(request.name) ?? QUOTED }))

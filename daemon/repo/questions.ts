@@ -19,8 +19,10 @@ export const QUESTIONS = {
   kind: ({ tree }: Moment, path: string): EntryKind | undefined => tree.kind(path),
   list: ({ tree }: Moment, folder: string): string[] => searched(tree.paths, `list ${folder}`, () => tree.paths.list(folder)),
   named: ({ tree }: Moment, name: string): string[] => searched(tree.paths, `named ${name}`, () => tree.paths.named(name)),
-  filesUnder: ({ tree }: Moment, folder: string): string[] => searched(tree.paths, `under ${folder}`, () => tree.paths.pathsUnder(folder, path => tree.tokens.has(path))),
-  glob: ({ tree }: Moment, pattern: string): string[] => searched(tree.paths, `glob ${pattern}`, () => tree.paths.glob(pattern, path => tree.tokens.has(path))),
+  filesUnder: ({ tree }: Moment, folder: string): string[] =>
+    searched(tree.paths, `under ${folder}`, () => tree.paths.pathsUnder(folder, path => tree.tokens.has(path))),
+  glob: ({ tree }: Moment, pattern: string): string[] =>
+    searched(tree.paths, `glob ${pattern}`, () => tree.paths.glob(pattern, path => tree.tokens.has(path))),
   tracked: (moment: Moment, path: string): boolean => moment.tracked(path),
   text: (moment: Moment, path: string): Promise<string | { error: string }> =>
     moment.text(path).catch((error: NodeJS.ErrnoException) => ({ error: error.code === 'EACCES' ? 'permission denied' : error.message })),
@@ -67,7 +69,13 @@ export function pastPrint(past: Past, key: string): string {
     return fingerprint(PAST_QUESTIONS[question as keyof typeof PAST_QUESTIONS](past, argument))
   }
   // Only `head` tells a work tree from its commit.
-  return key === 'head ' ? print() : cached(cached(pastPrints, past.timeline, () => new Map()), key, print)
+  return key === 'head '
+    ? print()
+    : cached(
+        cached(pastPrints, past.timeline, () => new Map()),
+        key,
+        print,
+      )
 }
 
 export function fingerprint(answer: unknown): string {
@@ -82,7 +90,11 @@ function shorten(text: string): string {
 
 /** Editing a file leaves the paths as they are, so a search of them is not repeated. */
 function searched(paths: PathIndex, key: string, search: () => string[]): string[] {
-  return cached(cached(searches, paths, () => new Map()), key, search)
+  return cached(
+    cached(searches, paths, () => new Map()),
+    key,
+    search,
+  )
 }
 
 async function realPath(moment: Moment, path: string, hops = 0): Promise<string | undefined> {
@@ -91,11 +103,18 @@ async function realPath(moment: Moment, path: string, hops = 0): Promise<string 
   if (folder === undefined || hops > MAX_LINK_HOPS) return undefined
   const entry = childOf(folder, nameOf(path))
   const known = moment.tree.kind(entry)
-  const onDisk = !known && moment.worktree?.ignored.some(one => isWithin(one.replace(/\/$/, ''), entry) || isWithin(entry, one)) ? statOf(moment.store.root, entry) : undefined
+  const onDisk =
+    !known && moment.worktree?.ignored.some(one => isWithin(one.replace(/\/$/, ''), entry) || isWithin(entry, one))
+      ? statOf(moment.store.root, entry)
+      : undefined
   if (known !== 'link' && !onDisk?.isSymbolicLink()) return known || onDisk ? entry : undefined
   const target = await moment.text(entry).catch(() => undefined)
   const root = `${moment.store.root}/`
-  const next = target?.startsWith(root) ? resolveFrom('', target.slice(root.length)) : target && !target.startsWith('/') ? resolveFrom(folder, target) : undefined
+  const next = target?.startsWith(root)
+    ? resolveFrom('', target.slice(root.length))
+    : target && !target.startsWith('/')
+      ? resolveFrom(folder, target)
+      : undefined
   return next === undefined ? undefined : realPath(moment, next, hops + 1)
 }
 
@@ -106,7 +125,12 @@ async function ignored(moment: Moment, path: string): Promise<boolean> {
   for (const folder of foldersUpFrom(parentOf(path))) {
     const file = childOf(folder, '.gitignore')
     if (!moment.tree.tokens.has(file)) continue
-    const rules = await cached(known, file, () => moment.text(file).then(text => compiledRules.obtain(text, () => compileIgnore(text)), () => undefined))
+    const rules = await cached(known, file, () =>
+      moment.text(file).then(
+        text => compiledRules.obtain(text, () => compileIgnore(text)),
+        () => undefined,
+      ),
+    )
     const relative = path.slice(folder ? folder.length + 1 : 0)
     const results = [relative, `${relative}/`].map(form => rules?.test(form))
     if (results.some(result => result?.ignored)) return true
@@ -119,6 +143,10 @@ async function ignored(moment: Moment, path: string): Promise<boolean> {
 function ignoredFiles({ worktree, store }: Moment, argument: string): string[] {
   const [names, folders] = JSON.parse(argument) as [string[], string[]]
   const matchers = names.map(globMatcher)
-  const isWanted = (path: string): boolean => matchers.some(matches => matches(nameOf(path))) || path.split('/').some(part => folders.includes(part))
-  return (worktree?.ignored ?? []).filter(isWanted).flatMap(entry => (entry.endsWith('/') ? walk(store.root, entry.slice(0, -1)) : entry)).sort()
+  const isWanted = (path: string): boolean =>
+    matchers.some(matches => matches(nameOf(path))) || path.split('/').some(part => folders.includes(part))
+  return (worktree?.ignored ?? [])
+    .filter(isWanted)
+    .flatMap(entry => (entry.endsWith('/') ? walk(store.root, entry.slice(0, -1)) : entry))
+    .sort()
 }

@@ -23,7 +23,8 @@ export function withShared(all: Iterable<Reads>): Set<Reads> {
 
 export function readsAnyOf(keys: ReadonlySet<string>): (reads: Reads) => boolean {
   const known = new Map<Reads, boolean>()
-  const overlaps = (few: ReadonlySet<string>, many: ReadonlySet<string>): boolean => (few.size > many.size ? overlaps(many, few) : [...few].some(key => many.has(key)))
+  const overlaps = (few: ReadonlySet<string>, many: ReadonlySet<string>): boolean =>
+    few.size > many.size ? overlaps(many, few) : [...few].some(key => many.has(key))
   const test = (reads: Reads): boolean => cached(known, reads, () => overlaps(keys, reads.keys) || [...reads.shared].some(test))
   return keys.size === 0 ? () => false : test
 }
@@ -55,6 +56,7 @@ export class ReadsTable {
 
 export function restoreReads({ keys, rows }: StoredReads): Reads[] {
   const all: Reads[] = []
-  for (const [own, shared, problems] of rows) all.push(new Reads(new Set(own.map(id => keys[id] as string)), new Set(shared.map(id => all[id] as Reads)), problems))
+  for (const [own, shared, problems] of rows)
+    all.push(new Reads(new Set(own.map(id => keys[id] as string)), new Set(shared.map(id => all[id] as Reads)), problems))
   return all
 }

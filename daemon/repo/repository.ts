@@ -30,7 +30,10 @@ export class Repository {
     const takenAt = Date.now()
     const status = (saved && this.#afterSaving(saved)) ?? { ...(await readStatus(this.location)), takenAt }
     const headTree = status.head ? await this.#treeOf(status.head) : new Tree()
-    const tree = this.#last?.headTree === headTree ? this.#last.tree.with(difference(this.#last.status.changes, status.changes, headTree)) : headTree.with(status.changes)
+    const tree =
+      this.#last?.headTree === headTree
+        ? this.#last.tree.with(difference(this.#last.status.changes, status.changes, headTree))
+        : headTree.with(status.changes)
     if (status.takenAt >= (this.#last?.status.takenAt ?? 0)) this.#last = { status, headTree, tree }
     return RecordingSnapshot.of(new Moment(this.#store, status.head, headTree, tree, status))
   }

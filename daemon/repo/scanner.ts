@@ -10,12 +10,15 @@ export type Standing = typeof DEFINED | typeof USED | typeof QUOTED
 export const MAX_SCANNED_BYTES = 1 << 20
 
 const NOT_CODE = new Set(
-  ('md mdx mdc markdown rst txt adoc log lock lockb sum snap map svg csv tsv patch diff po har jsonl ndjson ipynb ' +
+  (
+    'md mdx mdc markdown rst txt adoc log lock lockb sum snap map svg csv tsv patch diff po har jsonl ndjson ipynb ' +
     'png jpg jpeg gif webp avif ico icns bmp tiff pdf mp3 mp4 mov wav ogg webm woff woff2 ttf otf eot ' +
-    'zip gz tgz bz2 xz zst tar jar class wasm bin exe dll so dylib a o pyc db sqlite parquet').split(' '),
+    'zip gz tgz bz2 xz zst tar jar class wasm bin exe dll so dylib a o pyc db sqlite parquet'
+  ).split(' '),
 )
 const NOT_CODE_NAME = /^(?:change(?:log|s)|history|news|readme|licen[cs]e)$|^\.\w*(?:rules|hints)$|[-.]lock\.(?:json|ya?ml)$|\.min\.\w+$/i
-const DEFINING = /(?:^|\W)(?:function\*?|class|def|fn|func|const|let|var|val|type|struct|enum|trait|interface|module|mod|static|macro_rules!|record|object|fun)\s+$|^func \([^)]*\) $/
+const DEFINING =
+  /(?:^|\W)(?:function\*?|class|def|fn|func|const|let|var|val|type|struct|enum|trait|interface|module|mod|static|macro_rules!|record|object|fun)\s+$|^func \([^)]*\) $/
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*\s|#(?:\s|#)|--\s|<!--|;;)|\s(?:\/\/|#)\s/
 const LONG_LINE = 2000
 

@@ -72,7 +72,8 @@ export class RecordingSnapshot implements Snapshot {
     for (const key of keys) {
       const answer = isAboutThePast(key) ? undefined : this.#answer(key)
       if (!answer) aboutThePast.push(key)
-      else if (answer.value instanceof Promise) waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= fingerprint(value)))))
+      else if (answer.value instanceof Promise)
+        waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= fingerprint(value)))))
       else prints.set(key, (answer.print ??= fingerprint(answer.value)))
     }
     if (aboutThePast.length > 0) waiting.push(this.#past().then(past => aboutThePast.forEach(key => prints.set(key, pastPrint(past, key)))))

@@ -16,7 +16,17 @@ export interface Status {
   ignored: string[]
 }
 
-const STATUS = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all', '--ignored=matching', '--ignore-submodules=dirty']
+const STATUS = [
+  'status',
+  '--porcelain=v2',
+  '-z',
+  '--branch',
+  '--no-ahead-behind',
+  '--no-renames',
+  '--untracked-files=all',
+  '--ignored=matching',
+  '--ignore-submodules=dirty',
+]
 const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 }
 const NESTED_REPOSITORY = unstoredToken('submodule', '0'.repeat(15))
 
@@ -49,7 +59,9 @@ export async function readStatus(location: Location): Promise<Status> {
 }
 
 export function ownGitConfig({ gitDir = '', commonDir = '' }: Location): string {
-  return [path.join(commonDir, 'config'), path.join(gitDir, 'config.worktree')].map(file => readIfPresent(file)?.toString() ?? '').join('\n')
+  return [path.join(commonDir, 'config'), path.join(gitDir, 'config.worktree')]
+    .map(file => readIfPresent(file)?.toString() ?? '')
+    .join('\n')
 }
 
 /** `git status` pipes changed files through filter programs. Those that the repository's own config names are switched off. */

@@ -31,7 +31,7 @@ export function removalOf(history: History, path: string, since = -1): number | 
 /** The moves that took a path that is gone to where it is now. The last has no paths if it ends in a deletion. */
 export async function follow(history: History, path: string): Promise<Move[]> {
   const moves: Move[] = []
-  for (let from: string | undefined = path; from !== undefined && moves.length < MAX_MOVES; ) {
+  for (let from: string | undefined = path; from !== undefined && moves.length < MAX_MOVES;) {
     const step = removalOf(history, from, moves.at(-1)?.step)
     if (step === undefined) break
     const heirs = await heirsOf(history, from, step)
@@ -43,7 +43,9 @@ export async function follow(history: History, path: string): Promise<Move[]> {
 }
 
 export function heirsOf(history: History, path: string, step: number): Promise<Heirs> {
-  return history.remember(step, `heirs ${path}`, () => (history.at(step - 1).kind(path) === 'dir' ? folderHeirs(history, path, step) : fileHeirs(history, path, step)))
+  return history.remember(step, `heirs ${path}`, () =>
+    history.at(step - 1).kind(path) === 'dir' ? folderHeirs(history, path, step) : fileHeirs(history, path, step),
+  )
 }
 
 async function fileHeirs(history: History, path: string, step: number): Promise<Heirs> {
@@ -51,9 +53,13 @@ async function fileHeirs(history: History, path: string, step: number): Promise<
   const deleted = changes.filter(change => change.kind === 'deleted').map(change => change.path)
   const deletedByName = groupBy(deleted, nameOf)
   // A file that keeps the name of another deleted file is that one's heir, however alike the two were.
-  const isTaken = (file: string): boolean => deletedByName.get(nameOf(file))?.some(other => other !== path && likeness(other, file) > likeness(path, file)) ?? false
+  const isTaken = (file: string): boolean =>
+    deletedByName.get(nameOf(file))?.some(other => other !== path && likeness(other, file) > likeness(path, file)) ?? false
   const added = changes.filter(change => change.kind === 'added' && !isTaken(change.path)).map(change => change.path)
-  const ranked = added.map(file => ({ file, rank: likeness(path, file) })).sort((a, b) => b.rank - a.rank).map(({ file }) => file)
+  const ranked = added
+    .map(file => ({ file, rank: likeness(path, file) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ file }) => file)
 
   const before = await history.at(step - 1).read(path)
   const id = history.contentId(path, step - 1)
@@ -61,7 +67,8 @@ async function fileHeirs(history: History, path: string, step: number): Promise<
   const compared = copies.length > 0 ? copies.slice(0, MAX_COMPARED) : ranked.slice(0, MAX_COMPARED)
   const texts = await Promise.all(compared.map(file => history.at(step).read(file)))
   const identical = copies.length > 0 ? copies : compared.filter((_, at) => before !== undefined && texts[at] === before)
-  if (identical.length > 0) return closestOf(path, before?.trim() === '' ? identical.filter(file => nameOf(file) === nameOf(path)) : identical)
+  if (identical.length > 0)
+    return closestOf(path, before?.trim() === '' ? identical.filter(file => nameOf(file) === nameOf(path)) : identical)
 
   const stem = path.replace(/\.\w+$/, '')
   const becameFolder = stem !== path && history.at(step).kind(stem) === 'dir' && !history.at(step - 1).kind(stem)
@@ -79,9 +86,12 @@ async function fileHeirs(history: History, path: string, step: number): Promise<
   const [best, ...rest] = scored
   if (!best) return NONE
   const ownShare = (common: Set<string>): number => weight([...common].filter(line => !best.common.has(line))) / Math.max(weight(lines), 1)
-  const rivals = rest.filter(other => ownShare(other.common) >= SPLIT_SHARE || (other.similarity >= RENAME_SIMILARITY && other.similarity > best.similarity - 0.05))
+  const rivals = rest.filter(
+    other => ownShare(other.common) >= SPLIT_SHARE || (other.similarity >= RENAME_SIMILARITY && other.similarity > best.similarity - 0.05),
+  )
   const keepsName = nameOf(best.file).replace(/\.\w+$/, '') === nameOf(stem)
-  if (rivals.length === 0 && best.similarity >= (keepsName ? RENAME_SIMILARITY / 2 : RENAME_SIMILARITY)) return { paths: [best.file], certain: best.similarity >= RENAME_SIMILARITY }
+  if (rivals.length === 0 && best.similarity >= (keepsName ? RENAME_SIMILARITY / 2 : RENAME_SIMILARITY))
+    return { paths: [best.file], certain: best.similarity >= RENAME_SIMILARITY }
   const tookEnough = weight(best.common) / Math.max(weight(lines), 1) >= SPLIT_SHARE
   return tookEnough && rivals.length > 0 ? { paths: [best, ...rivals].slice(0, 5).map(heir => heir.file), certain: false } : NONE
 }
@@ -97,7 +107,9 @@ async function folderHeirs(history: History, folder: string, step: number): Prom
       return heir !== undefined && parentOf(heir).endsWith(inside) ? [parentOf(heir).slice(0, parentOf(heir).length - inside.length)] : []
     }),
   )
-  const votes = [...groupBy(homes.flat().filter(Boolean), home => home)].map(([home, { length }]) => ({ home, share: length / sample.length })).sort((a, b) => b.share - a.share)
+  const votes = [...groupBy(homes.flat().filter(Boolean), home => home)]
+    .map(([home, { length }]) => ({ home, share: length / sample.length }))
+    .sort((a, b) => b.share - a.share)
   const [best, second] = votes
   if (!best || sum(votes.map(vote => vote.share)) < 0.5) return NONE
   if (second && second.share >= SPLIT_SHARE) return { paths: votes.slice(0, 5).map(vote => vote.home), certain: false }
@@ -110,7 +122,9 @@ async function folderHeirs(history: History, folder: string, step: number): Prom
 function closestOf(path: string, copies: string[]): Heirs {
   const [first, second] = copies
   if (first === undefined) return NONE
-  return second === undefined || likeness(path, first) - likeness(path, second) >= 1 ? { paths: [first], certain: true } : { paths: copies.slice(0, 5), certain: false }
+  return second === undefined || likeness(path, first) - likeness(path, second) >= 1
+    ? { paths: [first], certain: true }
+    : { paths: copies.slice(0, 5), certain: false }
 }
 
 /** Orders the files that are worth comparing, and tells equal copies apart. It never makes an heir by itself. */
@@ -118,12 +132,20 @@ function likeness(a: string, b: string): number {
   const [first, second] = [a.split('/').reverse(), b.split('/').reverse()]
   const differing = first.findIndex((part, index) => part !== second[index])
   const words = new Set(a.toLowerCase().split(/[^a-z\d]+/))
-  const shared = b.toLowerCase().split(/[^a-z\d]+/).filter(word => words.has(word)).length
+  const shared = b
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(word => words.has(word)).length
   return (differing < 0 ? first.length : differing) + (extensionOf(a) === extensionOf(b) ? 0.3 : 0) + Math.min(shared, 12) / 20
 }
 
 function contentLines(text: string): Set<string> {
-  return new Set(text.split('\n').map(line => line.trim()).filter(line => line.length > 3))
+  return new Set(
+    text
+      .split('\n')
+      .map(line => line.trim())
+      .filter(line => line.length > 3),
+  )
 }
 
 function weight(lines: Iterable<string>): number {

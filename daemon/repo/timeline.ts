@@ -19,10 +19,34 @@ export interface TimelineData {
   cut: boolean
 }
 
-export const NO_COMMITS: TimelineData = { commits: [], firstEvent: [], paths: [], eventPath: [], eventKind: '', eventBefore: '', cut: false }
+export const NO_COMMITS: TimelineData = {
+  commits: [],
+  firstEvent: [],
+  paths: [],
+  eventPath: [],
+  eventKind: '',
+  eventBefore: '',
+  cut: false,
+}
 const MAX_COMMITS = 50_000
 const KINDS = { A: 'added', M: 'modified', D: 'deleted' } as const
-const LOG = ['-c', 'log.showRoot=false', 'log', '--first-parent', '--diff-merges=first-parent', '--raw', '--no-renames', '--no-abbrev', '--no-color', '--no-ext-diff', '--no-relative', '--ignore-submodules=none', '-z', `--max-count=${MAX_COMMITS}`, '--format=%H%x00%P%x00%at%x00%an%x00%ae%x00%s']
+const LOG = [
+  '-c',
+  'log.showRoot=false',
+  'log',
+  '--first-parent',
+  '--diff-merges=first-parent',
+  '--raw',
+  '--no-renames',
+  '--no-abbrev',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-relative',
+  '--ignore-submodules=none',
+  '-z',
+  `--max-count=${MAX_COMMITS}`,
+  '--format=%H%x00%P%x00%at%x00%an%x00%ae%x00%s',
+]
 
 /** What each commit on the first-parent line changed. With the last commit's tree it gives every earlier tree. */
 export class Timeline {
@@ -32,7 +56,10 @@ export class Timeline {
   #paths?: PathIndex
 
   /** `earlier` is a timeline that this one only adds to. */
-  constructor(readonly data: TimelineData, earlier?: Timeline) {
+  constructor(
+    readonly data: TimelineData,
+    earlier?: Timeline,
+  ) {
     const { eventPath, firstEvent, paths } = data
     this.#previousEvent = new Int32Array(eventPath.length)
     this.#stepOf = new Int32Array(eventPath.length)
@@ -43,7 +70,11 @@ export class Timeline {
       last[path] = event
     })
     last.forEach((event, path) => event >= 0 && this.#lastEvent.set(paths[path] ?? '', event))
-    if (earlier && earlier.#paths) this.#paths = earlier.#paths.with([...this.#lastEvent.keys()].filter(path => !earlier.#lastEvent.has(path)), [])
+    if (earlier && earlier.#paths)
+      this.#paths = earlier.#paths.with(
+        [...this.#lastEvent.keys()].filter(path => !earlier.#lastEvent.has(path)),
+        [],
+      )
   }
 
   get length(): number {
@@ -79,7 +110,8 @@ export class Timeline {
 
   changesTo(path: string): Change[] {
     const changes: Change[] = []
-    for (let event = this.#lastEvent.get(path) ?? -1; event >= 0; event = this.#previousEvent[event] ?? -1) changes.push(this.#change(event))
+    for (let event = this.#lastEvent.get(path) ?? -1; event >= 0; event = this.#previousEvent[event] ?? -1)
+      changes.push(this.#change(event))
     return changes.reverse()
   }
 
@@ -92,7 +124,12 @@ export class Timeline {
   /** The version after `step`: null for no file, and undefined where no later commit changed it. */
   tokenAt(path: string, step: number): Token | null | undefined {
     let next = -1
-    for (let event = this.#lastEvent.get(path) ?? -1; event >= 0 && (this.#stepOf[event] ?? 0) > step; event = this.#previousEvent[event] ?? -1) next = event
+    for (
+      let event = this.#lastEvent.get(path) ?? -1;
+      event >= 0 && (this.#stepOf[event] ?? 0) > step;
+      event = this.#previousEvent[event] ?? -1
+    )
+      next = event
     if (next < 0) return undefined
     return this.data.eventKind[next] === 'A' ? null : this.data.eventBefore.slice(next * TOKEN_LENGTH, (next + 1) * TOKEN_LENGTH)
   }
@@ -114,7 +151,11 @@ export class Timeline {
 
   #change(event: number): Change {
     const { paths, eventPath, eventKind } = this.data
-    return { step: this.#stepOf[event] ?? 0, path: paths[eventPath[event] ?? 0] ?? '', kind: KINDS[eventKind.charAt(event) as keyof typeof KINDS] }
+    return {
+      step: this.#stepOf[event] ?? 0,
+      path: paths[eventPath[event] ?? 0] ?? '',
+      kind: KINDS[eventKind.charAt(event) as keyof typeof KINDS],
+    }
   }
 
   #upTo(step: number): TimelineData {
@@ -142,16 +183,23 @@ async function readLog(root: string, range: string[]): Promise<{ entries: LogEnt
   const fields = stdout.toString().split('\0')
   const entries: LogEntry[] = []
   let parent: string | undefined
-  for (let at = 0; at < fields.length - 1; ) {
+  for (let at = 0; at < fields.length - 1;) {
     const field = fields[at]?.trimStart() ?? ''
     if (field.startsWith(':')) {
       const status = field.charAt(field.length - 1)
-      entries.at(-1)?.events.push({ path: fields[at + 1] ?? '', kind: status === 'T' ? 'M' : status, before: tokenOf(field.slice(1, 7), field.slice(15)) })
+      entries.at(-1)?.events.push({
+        path: fields[at + 1] ?? '',
+        kind: status === 'T' ? 'M' : status,
+        before: tokenOf(field.slice(1, 7), field.slice(15)),
+      })
       at += 2
     } else {
       const parents = fields[at + 1]?.split(' ') ?? []
       parent = parents[0]
-      entries.push({ commit: [field, ...fields.slice(at + 2, at + 5), fields[at + 5]?.slice(0, 120), parents.length].join('\0'), events: [] })
+      entries.push({
+        commit: [field, ...fields.slice(at + 2, at + 5), fields[at + 5]?.slice(0, 120), parents.length].join('\0'),
+        events: [],
+      })
       at += 6
     }
   }
@@ -174,5 +222,13 @@ function extend(base: TimelineData, entries: LogEntry[]): TimelineData {
       befores.push(before)
     }
   }
-  return { commits: [...base.commits, ...entries.map(entry => entry.commit)], firstEvent, paths, eventPath, eventKind: kinds.join(''), eventBefore: befores.join(''), cut: base.cut }
+  return {
+    commits: [...base.commits, ...entries.map(entry => entry.commit)],
+    firstEvent,
+    paths,
+    eventPath,
+    eventKind: kinds.join(''),
+    eventBefore: befores.join(''),
+    cut: base.cut,
+  }
 }

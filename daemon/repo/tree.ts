@@ -21,7 +21,9 @@ export class Tree {
 
   /** The tree of commit `to`, given that this is the tree of `from`. */
   async movedTo(root: string, from: string, to: string): Promise<Tree> {
-    const fields = (await git(root, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to, '--'])).split('\0')
+    const fields = (
+      await git(root, ['diff-tree', '-r', '-z', '--no-renames', '--no-abbrev', '--ignore-submodules=none', from, to, '--'])
+    ).split('\0')
     const changes = new Map<string, Token | undefined>()
     for (let at = 0; at + 1 < fields.length; at += 2) {
       const [, mode = '', , objectId = '', status] = fields[at]?.split(' ') ?? []

@@ -30,11 +30,16 @@ export function mainRootOf({ root, gitDir, commonDir }: Location): string {
 export function linkedRootsOf({ commonDir }: Location): string[] {
   const folder = commonDir && path.join(commonDir, 'worktrees')
   if (!folder || !fs.existsSync(folder)) return []
-  return fs.readdirSync(folder).sort().flatMap(name => {
-    const pointer = readIfPresent(path.join(folder, name, 'gitdir'))?.toString().trim()
-    const dotGit = pointer && path.resolve(folder, name, pointer)
-    return dotGit && fs.existsSync(dotGit) ? [fs.realpathSync(path.dirname(dotGit))] : []
-  })
+  return fs
+    .readdirSync(folder)
+    .sort()
+    .flatMap(name => {
+      const pointer = readIfPresent(path.join(folder, name, 'gitdir'))
+        ?.toString()
+        .trim()
+      const dotGit = pointer && path.resolve(folder, name, pointer)
+      return dotGit && fs.existsSync(dotGit) ? [fs.realpathSync(path.dirname(dotGit))] : []
+    })
 }
 
 /** Throws what git has to say if HEAD or the index is damaged. The pathspec matches nothing, so no file is looked at. */

@@ -38,7 +38,9 @@ async function movedFrom(past: Past, step: number, text: string): Promise<string
     .changesIn(step)
     .filter(({ kind, path }) => kind !== 'added' && !isCode(path) && /\.md[cx]?$|rules$/.test(path))
     .slice(0, MAX_DONORS)
-  const lost = await Promise.all(donors.map(async ({ path }) => (await contains(past, path, step - 1, text)) && !(await contains(past, path, step, text))))
+  const lost = await Promise.all(
+    donors.map(async ({ path }) => (await contains(past, path, step - 1, text)) && !(await contains(past, path, step, text))),
+  )
   return donors[lost.indexOf(true)]?.path
 }
 

@@ -29,7 +29,9 @@ export async function startDaemon(paths: Paths): Promise<Started> {
   let complaint = ''
   let hasEnded = false
   child.stderr?.on('data', (text: Buffer) => (complaint += text.toString()))
-  void once(child, 'close').catch(() => {}).then(() => (hasEnded = true))
+  void once(child, 'close')
+    .catch(() => {})
+    .then(() => (hasEnded = true))
   // A child that loses the race to another client's ends by itself; waiting for that leaves no second daemon about to start.
   await waitUntil(() => hasEnded || runningDaemon(paths)?.pid === child.pid, START_MS)
   child.stderr?.destroy()

@@ -86,5 +86,14 @@ export async function runDaemon(paths: Paths, detached: boolean): Promise<Ending
 function newRecord(paths: Paths, detached: boolean, installedAt: number): DaemonRecord {
   const { pid } = process
   const startedAt = new Date().toISOString()
-  return { pid, identity: processIdentity(pid) ?? '', startedAt, build: BUILD, installedAt, detached, environment: environmentOf(paths), worktrees: {} }
+  return {
+    pid,
+    identity: processIdentity(pid) ?? '',
+    startedAt,
+    build: BUILD,
+    installedAt,
+    detached,
+    environment: environmentOf(paths),
+    worktrees: {},
+  }
 }

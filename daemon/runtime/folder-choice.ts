@@ -37,7 +37,8 @@ export function chooseFolders(files: Files, verification: Verification): FolderC
   for (const folder of pending) {
     const names = files.list(folder)
     if (!chosen.has(folder)) entries += names.length
-    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES) return { folders: [...chosen].slice(0, namedCount + TOP_FOLDERS), complete: false, named }
+    if (chosen.size >= limit || entries > MAX_OTHER_ENTRIES)
+      return { folders: [...chosen].slice(0, namedCount + TOP_FOLDERS), complete: false, named }
     chosen.add(folder)
     for (const name of names) if (files.kind(childOf(folder, name)) === 'dir') pending.push(childOf(folder, name))
   }

@@ -42,7 +42,8 @@ export class FolderWatcher {
     const before = this.#watchers.size
     this.#starved = false
     const missing = [...wanted].flatMap(([folder, identity]) => (identity && !this.#watchers.has(folder) ? [{ folder, identity }] : []))
-    while (missing.length > 0 && !this.#starved) await Promise.all(missing.splice(0, FOLDERS_AT_ONCE).map(({ folder, identity }) => this.#add(folder, identity)))
+    while (missing.length > 0 && !this.#starved)
+      await Promise.all(missing.splice(0, FOLDERS_AT_ONCE).map(({ folder, identity }) => this.#add(folder, identity)))
     return this.#watchers.size > before
   }
 

@@ -21,9 +21,11 @@ export function becomeTheDaemon(paths: Paths, publish: () => Promise<void>, onLo
     // Its holder is known to be dead, so there is no need to wait until the lock goes stale.
     if (previous) fs.rmSync(`${target}.lock`, { recursive: true, force: true })
     const retries = { retries: STALE_MS / RETRY_MS + 2, factor: 1, minTimeout: RETRY_MS }
-    const release = await lockfile.lock(target, { realpath: false, stale: STALE_MS, retries, onCompromised: onLost }).catch((error: unknown) => {
-      throw errorCode(error) === 'ELOCKED' ? new MemdError(`another daemon holds ${target}.lock; end it first`) : error
-    })
+    const release = await lockfile
+      .lock(target, { realpath: false, stale: STALE_MS, retries, onCompromised: onLost })
+      .catch((error: unknown) => {
+        throw errorCode(error) === 'ELOCKED' ? new MemdError(`another daemon holds ${target}.lock; end it first`) : error
+      })
     await publish()
     return async () => {
       if (readDaemonRecord(paths)?.pid !== process.pid) return

@@ -64,7 +64,10 @@ export class Supervisor {
   /** The same for every worktree's figures, as far as `git status` shows the changes: verifying all would load all caches. */
   async settleStatus(): Promise<void> {
     await this.#roster.run()
-    await Promise.all([...Array.from(this.#monitors.values(), ({ job, scoring }) => job.run().then(() => scoring.flush())), this.#personal.job.flush()])
+    await Promise.all([
+      ...Array.from(this.#monitors.values(), ({ job, scoring }) => job.run().then(() => scoring.flush())),
+      this.#personal.job.flush(),
+    ])
   }
 
   /** Lets the answer to a git hook go first, and checks the worktree afterwards. Returns false if it is not watched. */
@@ -110,7 +113,10 @@ export class Supervisor {
   #forget(monitor: WorktreeMonitor): void {
     this.#monitors.delete(monitor.root)
     this.log.info({ root: monitor.root }, 'no longer watching')
-    monitor.close().then(() => discardIfRemoved(this.host.paths, monitor.root)).catch((error: unknown) => this.log.warn({ error }, 'cannot forget'))
+    monitor
+      .close()
+      .then(() => discardIfRemoved(this.host.paths, monitor.root))
+      .catch((error: unknown) => this.log.warn({ error }, 'cannot forget'))
   }
 
   #keepCachesOf(roots: string[]): void {

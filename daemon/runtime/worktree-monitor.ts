@@ -129,7 +129,8 @@ export class WorktreeMonitor {
     const { claims, rechecked } = verification
     this.context.log.info({ root: this.root, claims: claims.length, rechecked, ms: Math.round(performance.now() - started) }, 'checked')
     this.last = new LastCheck(snapshot, verification)
-    if (!saved || !isDeepStrictEqual(namedPathsOf(verification), this.#choice.named)) this.#choice = chooseFolders(snapshot.fork(), verification)
+    if (!saved || !isDeepStrictEqual(namedPathsOf(verification), this.#choice.named))
+      this.#choice = chooseFolders(snapshot.fork(), verification)
     // Git is asked all the same once the queue is current, since not every change makes an event.
     if (saved) this.#isUnconfirmed = true
     this.#unscored = [workspace, snapshot.fork(), verification]
@@ -139,7 +140,8 @@ export class WorktreeMonitor {
   async #score(): Promise<void> {
     const unscored = this.#unscored
     this.#unscored = undefined
-    if (unscored) await rescoreChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
+    if (unscored)
+      await rescoreChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
   }
 
   async #onEvent(file: string): Promise<void> {

@@ -4,7 +4,15 @@ import type { Replacement } from '../model/finding.js'
 /** The operation that puts `text` in place of `span` in `source`, the present content of `file`. */
 export function replaceSpan(file: string, source: string, { start, end }: Span, text: string): Replacement {
   const lines = contextOf(source, { start, end })
-  return { kind: 'replace', file, start, expected: source.slice(start, end), text, before: source.slice(lines.start, start), after: source.slice(end, lines.end) }
+  return {
+    kind: 'replace',
+    file,
+    start,
+    expected: source.slice(start, end),
+    text,
+    before: source.slice(lines.start, start),
+    after: source.slice(end, lines.end),
+  }
 }
 
 /** An insertion between lines has no line of its own to be known by, so the nearest text on each side stands in. */

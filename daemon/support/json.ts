@@ -9,7 +9,9 @@ export function parseJson(text: string): unknown {
     const value: unknown = parse(text, errors, { allowTrailingComma: true })
     const [first] = errors
     if (!first) return value
-    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase()
+    const cause = printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase()
     throw new Error(`invalid JSON at line ${text.slice(0, first.offset).split('\n').length}: ${cause}`)
   }
 }

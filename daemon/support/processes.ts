@@ -19,7 +19,10 @@ function identityFromProc(pid: number): string | undefined {
 }
 
 function identityFromPs(pid: number): string | undefined {
-  const { status, stdout } = spawnSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], { encoding: 'utf8', env: { LC_ALL: 'C', TZ: 'UTC' } })
+  const { status, stdout } = spawnSync('/bin/ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+    encoding: 'utf8',
+    env: { LC_ALL: 'C', TZ: 'UTC' },
+  })
   const [state, ...started] = status === 0 ? stdout.trim().split(/\s+/) : []
   return !state || state.startsWith('Z') ? undefined : started.join(' ')
 }

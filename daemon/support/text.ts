@@ -83,5 +83,10 @@ export function oneLine(text: string): string {
 
 /** At most `length` UTF-16 units, ending in `...` where it was cut, and never in half a character. */
 export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 3).replace(/[\ud800-\udbff]$/, '').trimEnd()}...`
+  return text.length <= length
+    ? text
+    : `${text
+        .slice(0, length - 3)
+        .replace(/[\ud800-\udbff]$/, '')
+        .trimEnd()}...`
 }

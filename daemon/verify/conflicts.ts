@@ -5,7 +5,10 @@ import { shortId } from '../support/hash.js'
 /** One conflict for each two files that give a topic different values, unless the repository bears out both. */
 export function conflictsIn(claims: CheckedClaim[]): Conflict[] {
   const conflicts = new Map<string, Conflict>()
-  for (const [topic, stances] of groupBy(claims.filter(claim => claim.stance), claim => claim.stance?.topic ?? '')) {
+  for (const [topic, stances] of groupBy(
+    claims.filter(claim => claim.stance),
+    claim => claim.stance?.topic ?? '',
+  )) {
     const firsts = [...groupBy(stances, claim => `${claim.file}\0${claim.stance?.value}`).values()].flatMap(same => same.slice(0, 1))
     for (const [index, a] of firsts.entries()) {
       for (const b of firsts.slice(index + 1)) {

@@ -24,11 +24,16 @@ function changedWords(claim: CheckedClaim, replacement: string, page: Page): Rep
 function relabelled(label: string, anchor: string, replacement: string): string | undefined {
   const [, open = '', shown = '', close = ''] = /^([`*]*)(.*?)([`*]*)$/s.exec(label) ?? []
   if (shown === anchor) return open + replacement + close
-  const partsOf = (path: string): string[] => path.replace(/#.*/, '').split('/').filter(part => !['', '.', '..'].includes(part))
+  const partsOf = (path: string): string[] =>
+    path
+      .replace(/#.*/, '')
+      .split('/')
+      .filter(part => !['', '.', '..'].includes(part))
   const [was, now, repeated] = [partsOf(anchor), partsOf(replacement), partsOf(shown)]
   const [old, tail] = [was.join('/'), repeated.join('/')]
   if (tail === '') return undefined
   const isName = repeated.length === 1 && !shown.startsWith('./')
-  if (old.endsWith(`/${tail}`) || (old === tail && isName)) return open + shown.replace(tail, () => now.slice(-repeated.length).join('/')) + close
+  if (old.endsWith(`/${tail}`) || (old === tail && isName))
+    return open + shown.replace(tail, () => now.slice(-repeated.length).join('/')) + close
   return old === tail ? open + shown.replace(tail, () => now.join('/')) + close : undefined
 }

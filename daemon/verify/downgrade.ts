@@ -9,12 +9,19 @@ const HEDGED = new RegExp(`\\bas of \\d{4}|${MOST_FILES}`, 'i')
 
 /** Softens a STALE claim that was confirmed before, so that the agent knows how far to trust it. */
 export function downgradeOf(claim: CheckedClaim, page: Page): Fix | undefined {
-  const lastConfirmed = claim.confirmedAt ? localDay(new Date(claim.confirmedAt)) : /\d{4}-\d\d/.exec(stampIn(page.line(claim.line)) ?? '')?.[0]
+  const lastConfirmed = claim.confirmedAt
+    ? localDay(new Date(claim.confirmedAt))
+    : /\d{4}-\d\d/.exec(stampIn(page.line(claim.line)) ?? '')?.[0]
   const sentence = page.slice(claim.sentence)
   if (!lastConfirmed || claim.place !== 'prose' || HEDGED.test(sentence)) return undefined
 
   if (claim.type === 'CONVENTION') {
-    const at = claim.sentence.start + sentence.replace(/<!--.*-->\s*$/s, '').trimEnd().replace(/[.!:;]$/, '').length
+    const at =
+      claim.sentence.start +
+      sentence
+        .replace(/<!--.*-->\s*$/s, '')
+        .trimEnd()
+        .replace(/[.!:;]$/, '').length
     return { title: `add "(${MOST_FILES})"`, proven: false, operations: [page.replace({ start: at, end: at }, ` (${MOST_FILES})`)] }
   }
 

@@ -29,9 +29,12 @@ const MOST_CLAIMS_ON_LONGEST = 40
 export function findingsOf(verification: Verification, context: FindingContext): Finding[] {
   return pagesOf(verification, context).flatMap(page => {
     const hedged = new Set<number>()
-    const open = page.claims.filter(claim => (claim.verdict === 'CONTRADICTED' || claim.verdict === 'STALE') && !isCrowded(page, claim.line))
+    const open = page.claims.filter(
+      claim => (claim.verdict === 'CONTRADICTED' || claim.verdict === 'STALE') && !isCrowded(page, claim.line),
+    )
     return open.flatMap(claim => {
-      if (claim.verdict === 'CONTRADICTED') return claim.modality === 'requires-absent' ? [] : [findingOf(claim, page.line(claim.line), fixesOf(claim, page, context))]
+      if (claim.verdict === 'CONTRADICTED')
+        return claim.modality === 'requires-absent' ? [] : [findingOf(claim, page.line(claim.line), fixesOf(claim, page, context))]
       const downgrade = hedged.has(claim.sentence.start) ? undefined : downgradeOf(claim, page)
       if (downgrade) hedged.add(claim.sentence.start)
       return downgrade ? [findingOf(claim, page.line(claim.line), [downgrade])] : []
@@ -47,7 +50,8 @@ export function stampFindingsOf(verification: Verification, context: FindingCont
     return [...groupBy(places, place => place.line)].flatMap(([line, here]): Finding[] => {
       const claims = [...new Set(here.flatMap(place => place.claims))]
       const [place, first] = [here[0], claims[0]]
-      if (!place || !first || claims.some(claim => claim.verdict !== 'CONFIRMED') || stampIn(page.line(line))?.includes(` ${day} `)) return []
+      if (!place || !first || claims.some(claim => claim.verdict !== 'CONFIRMED') || stampIn(page.line(line))?.includes(` ${day} `))
+        return []
       return [
         {
           id: shortId('s', ...claims.map(claim => claim.id)),
@@ -78,7 +82,17 @@ export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: Ch
   const sides = claims.filter(claim => ids.includes(claim.id))
   const { file = '', line = 1 } = sides[0] ?? {}
   const fingerprint = digest(...sides.flatMap(side => [side.anchor, side.verdict]))
-  return { id, origin: 'verify', rule: 'CONFLICT', file, line, reason: `two files disagree on ${topic}`, evidence: [], fingerprint, fixes: [] }
+  return {
+    id,
+    origin: 'verify',
+    rule: 'CONFLICT',
+    file,
+    line,
+    reason: `two files disagree on ${topic}`,
+    evidence: [],
+    fingerprint,
+    fixes: [],
+  }
 }
 
 export function reasonOf({ anchor, evidence, verdict, safety }: CheckedClaim): string {

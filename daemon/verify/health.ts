@@ -9,7 +9,12 @@ export interface Counts {
   unverifiable: number
 }
 
-const COUNTED_AS: Record<Verdict, keyof Counts> = { CONFIRMED: 'confirmed', STALE: 'stale', CONTRADICTED: 'contradicted', UNVERIFIABLE: 'unverifiable' }
+const COUNTED_AS: Record<Verdict, keyof Counts> = {
+  CONFIRMED: 'confirmed',
+  STALE: 'stale',
+  CONTRADICTED: 'contradicted',
+  UNVERIFIABLE: 'unverifiable',
+}
 
 export function countClaims(claims: CheckedClaim[]): Counts {
   const counts = { confirmed: 0, fresh: 0, stale: 0, contradicted: 0, unverifiable: 0 }

@@ -31,14 +31,17 @@ const AUDIT_FOLDER = '.stale-brain'
 const MAX_AUDIT_BYTES = 16 << 20
 
 export async function storeRecord(workspace: Workspace, record: DailyRecord): Promise<void> {
-  await updateStore(recordsFile(workspace), FORMAT, ({ days }) => ({ days: [...days.filter(day => day.date !== record.date), record].slice(-DAYS_KEPT) }))
+  await updateStore(recordsFile(workspace), FORMAT, ({ days }) => ({
+    days: [...days.filter(day => day.date !== record.date), record].slice(-DAYS_KEPT),
+  }))
 }
 
 /** Writes the day's audit into the repository, and returns its path there. */
 export function writeAuditFile(root: string, date: string, text: string): string {
   const folder = path.join(root, AUDIT_FOLDER)
   if (!fs.lstatSync(folder, { throwIfNoEntry: false })) fs.mkdirSync(folder)
-  if (!fs.lstatSync(folder).isDirectory()) throw new MemdError(`${AUDIT_FOLDER} is a link or a file, so no record was written; make it a folder`)
+  if (!fs.lstatSync(folder).isDirectory())
+    throw new MemdError(`${AUDIT_FOLDER} is a link or a file, so no record was written; make it a folder`)
   writeAtomically(path.join(folder, `audit-${date}.md`), text, { mode: 0o644 })
   return `${AUDIT_FOLDER}/audit-${date}.md`
 }
@@ -53,12 +56,16 @@ export function trendOf(workspace: Workspace): TrendPoint[] {
 function auditedDays(folder: string): TrendPoint[] {
   if (!fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return []
   const names = fs.readdirSync(folder).filter(name => /^audit-\d{4}-\d\d-\d\d\.md$/.test(name))
-  return names.sort().slice(-TREND_LENGTH).flatMap(name => {
-    const file = path.join(folder, name)
-    const stat = fs.lstatSync(file)
-    const health = stat.isFile() && stat.size <= MAX_AUDIT_BYTES ? /^health: *(100|\d\d?|n\/a)\b/m.exec(fs.readFileSync(file, 'utf8'))?.[1] : undefined
-    return health ? [{ date: name.slice('audit-'.length, -'.md'.length), health: health === 'n/a' ? null : Number(health) }] : []
-  })
+  return names
+    .sort()
+    .slice(-TREND_LENGTH)
+    .flatMap(name => {
+      const file = path.join(folder, name)
+      const stat = fs.lstatSync(file)
+      const health =
+        stat.isFile() && stat.size <= MAX_AUDIT_BYTES ? /^health: *(100|\d\d?|n\/a)\b/m.exec(fs.readFileSync(file, 'utf8'))?.[1] : undefined
+      return health ? [{ date: name.slice('audit-'.length, -'.md'.length), health: health === 'n/a' ? null : Number(health) }] : []
+    })
 }
 
 function recordsFile(workspace: Workspace): string {

@@ -45,13 +45,19 @@ export function stampPlaceOf(claim: CheckedClaim, page: Page): StampPlace | unde
   const text = page.line(line)
   const claims = page.claimsOn(document.lineOf(Math.min(claim.start, claim.sentence.start)), line)
   const isLinkDefinition = /^\s*\[[^\]]+\]:\s/.test(text)
-  if (isLinkDefinition || IMPORT.test(text.replace(/`[^`]*`/g, '``')) || page.claimsOn(line).some(other => other.place === 'import')) return undefined
+  if (isLinkDefinition || IMPORT.test(text.replace(/`[^`]*`/g, '``')) || page.claimsOn(line).some(other => other.place === 'import'))
+    return undefined
 
-  const old = block.inlines.findLast(inline => inline.kind === 'comment' && document.lineOf(inline.start) === line && stampIn(page.slice(inline)))
+  const old = block.inlines.findLast(
+    inline => inline.kind === 'comment' && document.lineOf(inline.start) === line && stampIn(page.slice(inline)),
+  )
   if (old) return { line, claims, write: stamp => page.replace(old, stamp) }
 
   // It goes before a row's closing pipe, and before the spaces or backslash of a hard line break.
-  const content = text.trimEnd().replace(block.kind === 'row' ? /(?<!\\)\|$/ : /(?<!\\)\\$/, '').trimEnd()
+  const content = text
+    .trimEnd()
+    .replace(block.kind === 'row' ? /(?<!\\)\|$/ : /(?<!\\)\\$/, '')
+    .trimEnd()
   const at = start + content.length
   if (block.inlines.some(inline => inline.start < at && at < inline.end)) return undefined
   return { line, claims, write: stamp => page.replace({ start: at, end: at }, ` ${stamp}`) }

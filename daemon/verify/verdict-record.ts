@@ -43,8 +43,15 @@ export class VerdictRecord {
     this.#saved = verdicts
     this.#savedAt = performance.now()
     const table = new ReadsTable()
-    const rows: Stored['verdicts'] = Array.from(verdicts.byKey, ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
-    writeCache(this.file, { reads: table.stored, prints: table.stored.keys.map(key => verdicts.prints.get(key) ?? ''), verdicts: rows } satisfies Stored)
+    const rows: Stored['verdicts'] = Array.from(verdicts.byKey, ([key, recorded]) => [
+      key,
+      { ...recorded, reads: table.idOf(recorded.reads) },
+    ])
+    writeCache(this.file, {
+      reads: table.stored,
+      prints: table.stored.keys.map(key => verdicts.prints.get(key) ?? ''),
+      verdicts: rows,
+    } satisfies Stored)
   }
 }
 

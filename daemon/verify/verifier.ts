@@ -43,7 +43,9 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
       opinions[file.path] = extraction.opinions
       // Whether a file is foreign is decided by all its claims together.
       const isAsked = (anchor: string): boolean => !run.anchors || file.foreign !== undefined || run.anchors.has(anchor)
-      return extraction.candidates.filter(({ kind, claim }) => isRuleOn(run.config, kind.type) && isAsked(claim.anchor)).map(candidate => taskOf(candidate, file, run))
+      return extraction.candidates
+        .filter(({ kind, claim }) => isRuleOn(run.config, kind.type) && isAsked(claim.anchor))
+        .map(candidate => taskOf(candidate, file, run))
     } catch (error) {
       problems.push({ file: file.path, message: `${messageOf(error)}; not checked` })
       return []
@@ -53,7 +55,9 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
   const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
   const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
   const all = [...groupBy(tasks, task => task.file)].flatMap(([file, own]) => {
-    const checked = own.flatMap(({ candidate: { claim }, key }) => checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]))
+    const checked = own.flatMap(({ candidate: { claim }, key }) =>
+      checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]),
+    )
     return withoutForeign(file, firmestPerSpan(checked))
   })
   // A few anchors do not show what a text is about.
@@ -86,7 +90,10 @@ async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, 
   // All checks start together, so that their reads of git and of the code go out in batches.
   const checked = await Promise.all(tasks.filter((_, index) => !kept[index]).map(async task => [task.key, await check(task, run)] as const))
   const unchanged = tasks.flatMap((task, index) => (kept[index] ? [[task.key, kept[index]] as const] : []))
-  return { byKey: new Map([...unchanged, ...checked]), prints: new Map([...prints, ...(await snapshot.printsOf(keysOf(checked.map(([, one]) => one))))]) }
+  return {
+    byKey: new Map([...unchanged, ...checked]),
+    prints: new Map([...prints, ...(await snapshot.printsOf(keysOf(checked.map(([, one]) => one))))]),
+  }
 }
 
 function keysOf(recorded: Recorded[]): Set<string> {
@@ -101,10 +108,22 @@ async function check({ candidate: { kind, claim, detail, contrast }, key, file, 
     const history = await snapshot.history()
     return date === undefined ? history.writtenAt(file.path, text) : lastStepBy(history, date)
   }
-  const question = { anchor: claim.anchor, modality: claim.modality, detail, contrast, file: { path: file.path, scope: file.scope, kind: file.kind }, writtenAt }
+  const question = {
+    anchor: claim.anchor,
+    modality: claim.modality,
+    detail,
+    contrast,
+    file: { path: file.path, scope: file.scope, kind: file.kind },
+    writtenAt,
+  }
   const outcome = await kind.check(question, snapshot)
   const checkedAt = run.now.getTime()
-  return { outcome, reads: snapshot.reads, checkedAt, confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.known.byKey.get(key)?.confirmedAt }
+  return {
+    outcome,
+    reads: snapshot.reads,
+    checkedAt,
+    confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
+  }
 }
 
 function lastStepBy(history: History, time: number): number {
@@ -121,7 +140,10 @@ function checkedClaim(claim: Claim, recorded: Recorded, reused: boolean, halfLif
   const fresh = reused && outcome.verdict === 'CONFIRMED'
   const last = lastChecked.get(claim)
   if (last?.recorded === recorded && last.checked.fresh === fresh && last.checked.halfLife === halfLife) return [last.checked]
-  const times = { checkedAt: new Date(checkedAt).toISOString(), confirmedAt: confirmedAt === undefined ? undefined : new Date(confirmedAt).toISOString() }
+  const times = {
+    checkedAt: new Date(checkedAt).toISOString(),
+    confirmedAt: confirmedAt === undefined ? undefined : new Date(confirmedAt).toISOString(),
+  }
   const checked = Object.assign({ halfLife, fresh }, claim, outcome, times)
   lastChecked.set(claim, { recorded, checked })
   return [checked]
@@ -130,5 +152,7 @@ function checkedClaim(claim: Claim, recorded: Recorded, reused: boolean, halfLif
 /** A word such as `vitest.config` may be drafted as a path, a symbol and a dependency, and is at most one of them. */
 function firmestPerSpan(claims: CheckedClaim[]): CheckedClaim[] {
   const firmness = (claim: CheckedClaim): number => FIRMEST_FIRST.indexOf(claim.verdict)
-  return [...groupBy(claims, claim => `${claim.start} ${claim.end}`).values()].map(same => same.reduce((best, claim) => (firmness(claim) < firmness(best) ? claim : best)))
+  return [...groupBy(claims, claim => `${claim.start} ${claim.end}`).values()].map(same =>
+    same.reduce((best, claim) => (firmness(claim) < firmness(best) ? claim : best)),
+  )
 }

@@ -62,7 +62,14 @@ export class Workspace {
     const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
     // Nearly every first run needs history, and git can read it while the files are being cut into claims.
     if (this.#record.last.byKey.size === 0 && sources.files.length > 0) await startReading(snapshot)
-    const { verdicts, ...result } = await verifyFiles(sources.files, { snapshot, config, known: this.#record.last, now: this.now(), dateOf: options.dateOf, anchors: options.anchors })
+    const { verdicts, ...result } = await verifyFiles(sources.files, {
+      snapshot,
+      config,
+      known: this.#record.last,
+      now: this.now(),
+      dateOf: options.dateOf,
+      anchors: options.anchors,
+    })
     if (snapshot.isWorktree && !options.files) this.#record.keep(verdicts)
     this.repository.saveCaches()
     return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
@@ -76,7 +83,9 @@ export class Workspace {
     const [worktree] = await Promise.all([underWay, this.repository.prepare(after ?? 'HEAD')])
     const untracked = await this.#untrackedMemory(worktree)
     const later = after === undefined ? worktree : await this.repository.at(after, untracked)
-    return newlyBroken(await this.verify({ snapshot: later }), async anchors => this.verify({ snapshot: await this.repository.at(before, untracked), anchors }))
+    return newlyBroken(await this.verify({ snapshot: later }), async anchors =>
+      this.verify({ snapshot: await this.repository.at(before, untracked), anchors }),
+    )
   }
 
   async #untrackedMemory(worktree: Snapshot): Promise<Map<string, string>> {
@@ -87,7 +96,10 @@ export class Workspace {
 
 /** A failure is met again by the check that asks. */
 async function startReading(snapshot: RecordingSnapshot): Promise<void> {
-  snapshot.fork().history().catch(() => {})
+  snapshot
+    .fork()
+    .history()
+    .catch(() => {})
   await setImmediate()
 }
 

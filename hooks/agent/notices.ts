@@ -14,12 +14,26 @@ export function startNotice(lines: FalseLine[]): string {
   const listed: string[] = []
   for (const item of lines.slice(0, MAX_LISTED).map(itemOf)) if ([...listed, item].join('\n').length <= MAX_LIST_LENGTH) listed.push(item)
   const rest = lines.length > listed.length ? [`${lines.length - listed.length} more are listed by \`memd verify\`.`] : []
-  return [`memd checked the loaded memory files against the repository and found ${plural(lines.length, 'false statement')}:`, ...listed, ...rest, WAY_OUT].join('\n')
+  return [
+    `memd checked the loaded memory files against the repository and found ${plural(lines.length, 'false statement')}:`,
+    ...listed,
+    ...rest,
+    WAY_OUT,
+  ].join('\n')
 }
 
 export function editNotice(lines: FalseLine[], suppressed: number): string {
-  const told = lines.length > 0 ? ["memd: since the last check in this conversation, the repository's memory files and its code have come to disagree:", ...lines.map(itemOf)] : []
-  const rest = suppressed > 0 ? [`memd: ${suppressed} more suppressed, as any later ones will be in this conversation. \`memd verify\` lists them all.`] : []
+  const told =
+    lines.length > 0
+      ? [
+          "memd: since the last check in this conversation, the repository's memory files and its code have come to disagree:",
+          ...lines.map(itemOf),
+        ]
+      : []
+  const rest =
+    suppressed > 0
+      ? [`memd: ${suppressed} more suppressed, as any later ones will be in this conversation. \`memd verify\` lists them all.`]
+      : []
   return [...told, ...rest].join('\n')
 }
 
@@ -27,7 +41,8 @@ function itemOf({ file, line, anchor, because, replacements, isViolatedRule }: F
   const place = `- ${inert(file, 200)}:${line}`
   if (isViolatedRule) return `${place} rules out ${code(anchor)}, but ${inert(because, 400)}.`
   const options = replacements.slice(0, MAX_CANDIDATES).map(code)
-  const instead = options.length === 0 ? '' : replacements.length === 1 ? ` It is now ${options[0]}.` : ` It may now be ${options.join(' or ')}.`
+  const instead =
+    options.length === 0 ? '' : replacements.length === 1 ? ` It is now ${options[0]}.` : ` It may now be ${options.join(' or ')}.`
   return `${place} says ${code(anchor)}, but ${inert(because, 400)}.${instead}`
 }
 

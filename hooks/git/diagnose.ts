@@ -23,7 +23,8 @@ export async function diagnoseHooks(cwd: string): Promise<HookHealth> {
 
     const sites = await sitesOf(root, commonDir)
     const silent = sites.filter(site => !site.hasLine)
-    if (silent[0]) return broken(`${silent[0].manager.name} does not call memd on ${silent.map(site => site.hook).join(', ')}; run memd hooks install`)
+    if (silent[0])
+      return broken(`${silent[0].manager.name} does not call memd on ${silent.map(site => site.hook).join(', ')}; run memd hooks install`)
     const obstacle = sites.map(site => site.manager.obstacle?.(site)).find(Boolean)
     return obstacle ? broken(obstacle) : { state: 'ok' }
   } catch (error) {

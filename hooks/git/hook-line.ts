@@ -29,5 +29,8 @@ export function withLineAt(text: string, offset: number, line: string): string {
 
 /** The exact inverse of `withLineAt`. */
 export function withoutMarkedLines(text: string): string {
-  return text.split('\n').filter(line => !line.trimEnd().endsWith(LINE_MARK)).join('\n')
+  return text
+    .split('\n')
+    .filter(line => !line.trimEnd().endsWith(LINE_MARK))
+    .join('\n')
 }

@@ -56,7 +56,9 @@ export async function installHooks(cwd: string, paths: Paths): Promise<HookInsta
 export async function uninstallHooks(cwd: string, paths: Paths): Promise<HookChanges> {
   const { root, commonDir } = await gitLocation(cwd)
   const edited = await handOverSharedHooks(readInstallation(commonDir)?.edited ?? [], commonDir, paths)
-  const restored = edited.flatMap(file => unique([file.replace(/\.legacy$/, ''), ...RENAMED_BY_MANAGERS.map(suffix => file + suffix)]).filter(removeFrom))
+  const restored = edited.flatMap(file =>
+    unique([file.replace(/\.legacy$/, ''), ...RENAMED_BY_MANAGERS.map(suffix => file + suffix)]).filter(removeFrom),
+  )
   removeLauncher(commonDir)
   return describe(restored, root, commonDir, paths)
 }

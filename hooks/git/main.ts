@@ -29,7 +29,9 @@ async function askWorker(params: TripwireParams): Promise<void> {
   if (!stdout) return
   const ended = once(stdout, 'close')
   let received = ''
-  const answer = new Promise<void>(resolve => stdout.setEncoding('utf8').on('data', (text: string) => (received += text).endsWith('\n') && resolve()))
+  const answer = new Promise<void>(resolve =>
+    stdout.setEncoding('utf8').on('data', (text: string) => (received += text).endsWith('\n') && resolve()),
+  )
   await Promise.race([answer, ended])
   // The line points to the queue, so the worker gets the time that is left to fill it.
   if (report(parseLine<Trip>(received))) await ended

@@ -92,7 +92,10 @@ function deskOf({ paths, now, keepDate = false }: LtmRequest, problems: Problem[
   try {
     return { today, keepDate, archive: new Archive(archiveFile(paths), today) }
   } catch (error) {
-    problems.push({ file: displayPath(archiveFile(paths), undefined, paths), message: `${messageOf(error)}; nothing can be archived until it is mended` })
+    problems.push({
+      file: displayPath(archiveFile(paths), undefined, paths),
+      message: `${messageOf(error)}; nothing can be archived until it is mended`,
+    })
     return { today, keepDate }
   }
 }
@@ -102,6 +105,16 @@ function itemOf(suspicion: Suspicion, id: string, { context, wordings }: LtmRequ
   const fixes = wording === undefined ? offersFor(suspicion, desk, context !== undefined) : rewordings(suspicion, wording, desk)
   const { entry, category, reason, evidence, judgment } = suspicion
   const fingerprint = digest(entry.source, category, ...evidence.map(({ text }) => text))
-  const finding = { id, origin: 'ltm' as const, rule: category, file: entry.file.path, line: entry.line, evidence, fingerprint, judgment, fixes }
+  const finding = {
+    id,
+    origin: 'ltm' as const,
+    rule: category,
+    file: entry.file.path,
+    line: entry.line,
+    evidence,
+    fingerprint,
+    judgment,
+    fixes,
+  }
   return { suspicion, finding: { ...finding, reason: `${entry.pinned ? 'pinned, ' : ''}${category}: ${reason}` } }
 }

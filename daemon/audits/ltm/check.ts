@@ -15,7 +15,10 @@ export async function checkEntries(entries: Entry[], known: Workspace[], problem
   const workspaceOf = ({ file, text }: Entry): Workspace | undefined =>
     file.tier === 'project' ? file.workspace : known.find(({ location }) => namesProject(text, location))
   const checked: Checked[][] = []
-  for (const [file, inFile] of groupBy(entries.filter(entry => !isPreference(entry)), entry => entry.file)) {
+  for (const [file, inFile] of groupBy(
+    entries.filter(entry => !isPreference(entry)),
+    entry => entry.file,
+  )) {
     for (const [workspace, own] of groupBy(inFile, workspaceOf)) {
       try {
         if (workspace) checked.push(await check(file, own, workspace))

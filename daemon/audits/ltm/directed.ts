@@ -27,13 +27,16 @@ const CHANGES = [
   `^(?<old>${NAME}) (?:was|is|were|are|has been) (?:removed|deleted|dropped|gone|retired|no longer \\w+)`,
   `\\b(?:removed|deleted|dropped|retired|got rid of) (?<old>${NAME})`,
 ].map(pattern => new RegExp(pattern + END, 'i'))
-const WORDS_OF_CHANGE = termsOf('move switch migrate replace swap rename change remove retire stop longer rid gone anymore more today yesterday last week')
+const WORDS_OF_CHANGE = termsOf(
+  'move switch migrate replace swap rename change remove retire stop longer rid gone anymore more today yesterday last week',
+)
 const TELLS_OF_PAST = /\b(?:moved|migrated|switched|replaced|renamed|removed|dropped|no longer|formerly|used to)\b/i
 
 export function contextOf(text: string): Context {
   const statement = statementOf(text)
   const keywords = new Set([...statement.terms].filter(term => !WORDS_OF_CHANGE.has(term)))
-  if (keywords.size === 0) throw new MemdError(`"${text}" has no keyword to look for; say more, as in: memd ltm we moved from SQLite to Postgres`)
+  if (keywords.size === 0)
+    throw new MemdError(`"${text}" has no keyword to look for; say more, as in: memd ltm we moved from SQLite to Postgres`)
   const groups = CHANGES.map(pattern => pattern.exec(text.trim())?.groups).find(Boolean)
   const bare = (name: string): string => name.replace(/^(?:the|our|using) /i, '').replaceAll('`', '')
   return { text, statement, keywords, change: groups?.old ? { old: bare(groups.old), next: groups.next && bare(groups.next) } : undefined }
@@ -59,7 +62,8 @@ function stillSaysOld({ change, keywords }: Context, entry: Entry): Verdict {
   const { old, next } = change
   const mentions = (name: string): RegExp => new RegExp(`(?<![\\w./-])${escapeRegExp(name)}(?![\\w/-]|\\.\\w)`, 'gi')
   const oldTerms = termsOf(old)
-  const knowsAlready = (next !== undefined && mentions(next).test(entry.text) && !entry.statement.rejected.size) || TELLS_OF_PAST.test(entry.text)
+  const knowsAlready =
+    (next !== undefined && mentions(next).test(entry.text) && !entry.statement.rejected.size) || TELLS_OF_PAST.test(entry.text)
   if (!mentions(old).test(entry.text) || knowsAlready || sharedTerms(oldTerms, entry.statement.rejected).length > 0) return undefined
   // A bare number is the old value only where the entry is about the same thing.
   if (/^\d/.test(old) && sharedTerms(keywords, entry.statement.terms).every(term => oldTerms.has(term))) return undefined
@@ -81,5 +85,7 @@ function statesOtherValue({ statement, keywords }: Context, entry: Entry): Verdi
 }
 
 function opposes({ statement, text }: Context, entry: Entry): Verdict {
-  return relationOf(statement, entry.statement) === 'opposite' ? { category: 'contradicted', reason: `opposed by "${text}"`, corrected: text } : undefined
+  return relationOf(statement, entry.statement) === 'opposite'
+    ? { category: 'contradicted', reason: `opposed by "${text}"`, corrected: text }
+    : undefined
 }

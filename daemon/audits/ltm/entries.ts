@@ -11,7 +11,8 @@ const GRAMMAR = 'expected "- (YYYY-MM-DD) [type] text"'
 /** A malformed entry goes into `problems` instead, so nothing is ever offered for it. */
 export function entriesOf(file: LtmFile, problems: Problem[]): Entry[] {
   const { document } = file
-  const report = (line: number, fault: string): void => void problems.push({ file: file.path, line, message: `malformed entry: ${fault}; left as it is` })
+  const report = (line: number, fault: string): void =>
+    void problems.push({ file: file.path, line, message: `malformed entry: ${fault}; left as it is` })
   return document.blocks.flatMap((block): Entry[] => {
     if (block.parent || (block.kind !== 'item' && block.kind !== 'paragraph')) return []
     for (const stray of block.text.matchAll(block.kind === 'item' ? /(?<=[\r\n])-?\(\d{4}-/g : /^-?\(\d{4}-/gm)) {
@@ -26,7 +27,11 @@ export function entriesOf(file: LtmFile, problems: Problem[]): Entry[] {
 }
 
 export function isPreference({ section, type, text }: Entry): boolean {
-  return section === 'About Me' || /^pref/i.test(type ?? '') || /^(?:(?:the )?user |I )?(?:prefers?|likes?|dislikes?|hates?|wants?)\b/i.test(text)
+  return (
+    section === 'About Me' ||
+    /^pref/i.test(type ?? '') ||
+    /^(?:(?:the )?user |I )?(?:prefers?|likes?|dislikes?|hates?|wants?)\b/i.test(text)
+  )
 }
 
 export function isWorkaround({ type, text }: Entry): boolean {
@@ -53,7 +58,10 @@ function faultOf(text: string, section: string | undefined): string | undefined 
 function entryOf(file: LtmFile, block: Block, section: string): Entry {
   const { start } = block.outer
   // Markdown would count an unindented next line as part of the item; the tools that write these files would not.
-  const [source = ''] = file.document.text.slice(start, block.outer.end).trimEnd().split(/[ \t]*[\r\n]+(?=\S)/)
+  const [source = ''] = file.document.text
+    .slice(start, block.outer.end)
+    .trimEnd()
+    .split(/[ \t]*[\r\n]+(?=\S)/)
   const [prefix = '', date, type] = DATED.exec(block.text) ?? []
   const text = source.slice(block.start - start + prefix.length)
   const place = { file, start, end: start + source.length, line: block.line, section }

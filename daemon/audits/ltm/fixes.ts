@@ -31,7 +31,10 @@ export function offersFor(suspicion: Suspicion, desk: Desk, prefersCorrection: b
 export function rewordings({ entry, other, category, reason }: Suspicion, text: string, desk: Desk): Offer[] {
   if (category !== 'duplicate' || !other || !desk.archive) return correctionsOf(entry, text, desk)
   const record = desk.archive.record([entry, other], category, `merged: ${reason}`)
-  return correctionsOf(other, text, desk, 'merge both into').map(offer => ({ ...offer, operations: [record, ...offer.operations, removalOf(entry)] }))
+  return correctionsOf(other, text, desk, 'merge both into').map(offer => ({
+    ...offer,
+    operations: [record, ...offer.operations, removalOf(entry)],
+  }))
 }
 
 function archivals({ entry, other, category, reason }: Suspicion, { archive }: Desk): Offer[] {

@@ -24,13 +24,20 @@ export function projectFiles(paths: Paths): string[] {
 }
 
 export function slugOf(folderName: string): string {
-  return folderName.toLowerCase().replaceAll(' ', '-').replace(/[^\p{L}\p{N}-]/gu, '').replace(/-+/g, '-').replace(/^-|-$/g, '')
+  return folderName
+    .toLowerCase()
+    .replaceAll(' ', '-')
+    .replace(/[^\p{L}\p{N}-]/gu, '')
+    .replace(/-+/g, '-')
+    .replace(/^-|-$/g, '')
 }
 
 /** Whether the file is named after the repository, by its slug or its raw folder name. */
 export function belongsTo(file: string, location: Location): boolean {
   const prefix = path.basename(file, SUFFIX).toLowerCase()
-  return [mainRootOf(location), location.root].map(root => path.basename(root)).some(name => prefix === slugOf(name) || prefix === name.toLowerCase())
+  return [mainRootOf(location), location.root]
+    .map(root => path.basename(root))
+    .some(name => prefix === slugOf(name) || prefix === name.toLowerCase())
 }
 
 /** The project folders that `projects-index.json` lists. The index is only a hint, so a broken one lists none. */

@@ -16,7 +16,10 @@ const NOTES_PER_KEY = 12
  * For each note, the earliest one that says the same and the earliest that says the opposite. A note meets only a
  * bounded number of others, those that share two of its rarest terms, so the work grows as the number of notes does.
  */
-export function relatedPairs<Note extends { statement: Statement }>(notes: Note[], mayPair: (a: Note, b: Note) => boolean = () => true): Pair<Note>[] {
+export function relatedPairs<Note extends { statement: Statement }>(
+  notes: Note[],
+  mayPair: (a: Note, b: Note) => boolean = () => true,
+): Pair<Note>[] {
   const frequency = new Map<string, number>()
   for (const { statement } of notes) for (const term of statement.terms) frequency.set(term, (frequency.get(term) ?? 0) + 1)
 

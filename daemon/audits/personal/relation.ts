@@ -42,7 +42,9 @@ function isRewording(a: Statement, b: Statement, shared: number, onlyA: string[]
 /** A name, a number, a qualifier, or the object of a preposition: "on Linux", "with jitter". */
 function isTelling(term: string, { tokens, exact }: Statement): boolean {
   const words = tokens.filter(({ word }) => !ARTICLE.test(word))
-  return NARROWING.has(term) || exact.has(term) || words.some((token, at) => token.term === term && PREPOSITION.test(words[at - 1]?.word ?? ''))
+  return (
+    NARROWING.has(term) || exact.has(term) || words.some((token, at) => token.term === term && PREPOSITION.test(words[at - 1]?.word ?? ''))
+  )
 }
 
 /** Who repeats a sentence but for one part means that part. */
@@ -75,7 +77,8 @@ function substitutes(a: Statement, b: Statement, onlyA: string[], onlyB: string[
 }
 
 function differsInSign(a: Statement, b: Statement): boolean {
-  const rejectedOnlyBy = (one: Statement, other: Statement): string[] => sharedTerms(one.rejected, other.terms).filter(term => !other.rejected.has(term))
+  const rejectedOnlyBy = (one: Statement, other: Statement): string[] =>
+    sharedTerms(one.rejected, other.terms).filter(term => !other.rejected.has(term))
   const [byA, byB] = [rejectedOnlyBy(a, b).length, rejectedOnlyBy(b, a).length]
   // Where both reject something, a comma may only have cut one clause shorter than the other.
   return sharedTerms(a.rejected, b.rejected).length > 0 ? byA > 0 && byB > 0 : byA + byB > 0
@@ -84,15 +87,25 @@ function differsInSign(a: Statement, b: Statement): boolean {
 function differsInOrder({ order: a }: Statement, { order: b }: Statement): boolean {
   if (!a || !b) return false
   const count = (x: Set<string>, y: Set<string>): number => sharedTerms(x, y).length
-  return count(a[0], b[1]) > 0 && count(a[1], b[0]) > 0 && count(a[0], b[1]) + count(a[1], b[0]) >= Math.min(count(a[0], b[0]), count(a[1], b[1])) * 2
+  return (
+    count(a[0], b[1]) > 0 &&
+    count(a[1], b[0]) > 0 &&
+    count(a[0], b[1]) + count(a[1], b[0]) >= Math.min(count(a[0], b[0]), count(a[1], b[1])) * 2
+  )
 }
 
 /** The same sentence with two of its words exchanged: "the API calls the worker" and "the worker calls the API". */
 function swapsRoles(a: Statement, b: Statement): boolean {
   const frameOf = ({ tokens }: Statement): string =>
-    tokens.map(({ word, term }) => (term ? '*' : word.toLowerCase().replace(/^(?:the|an?|\.)$/, ''))).join('').replace(/\*+/g, '*')
+    tokens
+      .map(({ word, term }) => (term ? '*' : word.toLowerCase().replace(/^(?:the|an?|\.)$/, '')))
+      .join('')
+      .replace(/\*+/g, '*')
   const sequenceOf = ({ tokens }: Statement, other: Statement): string =>
-    tokens.filter(({ term }) => other.terms.has(term)).map(({ term }) => term).join(' ')
+    tokens
+      .filter(({ term }) => other.terms.has(term))
+      .map(({ term }) => term)
+      .join(' ')
   return frameOf(a) === frameOf(b) && sequenceOf(a, b) !== sequenceOf(b, a)
 }
 

@@ -10,7 +10,9 @@ export interface Token {
 }
 
 const TOKEN = /[,;:.!?()—–](?=\s|$)|[(—]|-{0,2}[.~/$@]*[\p{L}\p{N}_](?:[\p{L}\p{N}_]|[./@:'=+-]+(?=[\p{L}\p{N}_]))*/gu
-const NUMBER_WORDS = new Map(['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'].map((word, at) => [word, String(at + 2)]))
+const NUMBER_WORDS = new Map(
+  ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'].map((word, at) => [word, String(at + 2)]),
+)
 
 /** Cuts common endings, so that "caches", "cached" and "caching" meet. */
 export function stem(word: string): string {
@@ -57,7 +59,11 @@ function read(word: string, isCode: boolean): Token[] {
   if (!/[\p{L}\p{N}]/u.test(word)) return [{ word, term: '', kind: 'word' }]
   // In code, `make` is no filler and `clear` is not `remove`.
   if (isCode) return [{ word, term: /^\p{L}+$/u.test(word) ? stem(lower) : lower, kind: 'name' }]
-  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return word.replace(/^(re|un)-/i, '$1').split('-').flatMap(part => read(part, false))
+  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word))
+    return word
+      .replace(/^(re|un)-/i, '$1')
+      .split('-')
+      .flatMap(part => read(part, false))
   if (/[^\p{L}]/u.test(word)) return [{ word, term: lower, kind: 'name' }]
   return [{ word, term: termOf(lower), kind: /.\p{Lu}/u.test(word) ? 'name' : 'word' }]
 }

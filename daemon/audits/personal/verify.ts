@@ -30,6 +30,8 @@ export async function verifyPersonal(workspace: Workspace, files: MemoryFile[], 
 
 function missingTicks(document: Document): number[] {
   return sentencesOf(document).flatMap(({ start, text, words }) =>
-    [...text.matchAll(BARE_CODE)].flatMap(({ 0: code, index }) => (words.startsWith(code, index) ? [start + index, start + index + code.length] : [])),
+    [...text.matchAll(BARE_CODE)].flatMap(({ 0: code, index }) =>
+      words.startsWith(code, index) ? [start + index, start + index + code.length] : [],
+    ),
   )
 }

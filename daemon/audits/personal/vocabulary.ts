@@ -96,10 +96,29 @@ export const SYNONYMS = [
 ].map(wordsIn)
 
 export const OPPOSITES = [
-  'enable disable', 'allow forbid', 'allow deny', 'allow reject', 'include exclude', 'fast slow', 'faster slower', 'true false', 'sync async',
-  'synchronous asynchronous', 'public private', 'sensitive insensitive', 'optional mandatory', 'increase decrease',
-  'short long', 'short verbose', 'automatic manual', 'absolute relative', 'succeed fail', 'open closed',
-  'uppercase lowercase', 'ascending descending', 'inclusive exclusive',
+  'enable disable',
+  'allow forbid',
+  'allow deny',
+  'allow reject',
+  'include exclude',
+  'fast slow',
+  'faster slower',
+  'true false',
+  'sync async',
+  'synchronous asynchronous',
+  'public private',
+  'sensitive insensitive',
+  'optional mandatory',
+  'increase decrease',
+  'short long',
+  'short verbose',
+  'automatic manual',
+  'absolute relative',
+  'succeed fail',
+  'open closed',
+  'uppercase lowercase',
+  'ascending descending',
+  'inclusive exclusive',
 ].map(wordsIn)
 
 /** Words that narrow a statement, so that a note with one says something else than a note without. */

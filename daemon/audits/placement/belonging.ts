@@ -12,25 +12,33 @@ const SMALL_PROJECT = 8
 /** The part of the file's own folder in which all of these paths lie, if there is one that could have a memory file. */
 export function innerFolderOf(paths: string[], { file: { scope }, site }: Audited): string | undefined {
   const { snapshot } = site
-  const below = sharedFolders(paths, snapshot).filter(folder => folder !== scope && isWithin(scope, folder) && !isHidden(folder) && !isBulkOf(scope, folder, snapshot))
+  const below = sharedFolders(paths, snapshot).filter(
+    folder => folder !== scope && isWithin(scope, folder) && !isHidden(folder) && !isBulkOf(scope, folder, snapshot),
+  )
   const hasSibling = (folder: string): boolean =>
-    snapshot.list(parentOf(folder)).some(name => name !== nameOf(folder) && !isHidden(name) && snapshot.kind(childOf(parentOf(folder), name)) === 'dir')
+    snapshot
+      .list(parentOf(folder))
+      .some(name => name !== nameOf(folder) && !isHidden(name) && snapshot.kind(childOf(parentOf(folder), name)) === 'dir')
   return (
-    below.find(folder => site.inFolder(folder) ?? isPackage(folder, snapshot)) ?? below.find(folder => !COMMON_GROUND.test(nameOf(folder)) && hasSibling(folder))
+    below.find(folder => site.inFolder(folder) ?? isPackage(folder, snapshot)) ??
+    below.find(folder => !COMMON_GROUND.test(nameOf(folder)) && hasSibling(folder))
   )
 }
 
 /** Where all of these paths lie outside a child's folder, the nearest folder around them that has or could have a memory file. */
 export function outerFolderOf(paths: string[], { file: { scope }, site }: Audited): string | undefined {
   // A component's tests, docs and tooling lie outside it by nature.
-  const isSupporting = (path: string): boolean => isTestPath(`${path}/`) || isTestPath(path) || isHidden(path) || /^docs?(?:\/|$)|(?:^|\/)(?:coverage|scripts)\//.test(path)
+  const isSupporting = (path: string): boolean =>
+    isTestPath(`${path}/`) || isTestPath(path) || isHidden(path) || /^docs?(?:\/|$)|(?:^|\/)(?:coverage|scripts)\//.test(path)
   if (paths.some(path => isWithin(scope, path) || isWithin(path, scope) || isSupporting(path))) return undefined
   return sharedFolders(paths, site.snapshot).find(folder => site.inFolder(folder) ?? (folder !== '' && isPackage(folder, site.snapshot)))
 }
 
 /** Deepest first. */
 function sharedFolders(paths: string[], files: Files): string[] {
-  return foldersUpFrom(paths[0] ?? '').filter(folder => (folder === '' || files.kind(folder) === 'dir') && paths.every(path => isWithin(folder, path)))
+  return foldersUpFrom(paths[0] ?? '').filter(
+    folder => (folder === '' || files.kind(folder) === 'dir') && paths.every(path => isWithin(folder, path)),
+  )
 }
 
 function isHidden(path: string): boolean {

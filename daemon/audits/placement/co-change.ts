@@ -17,10 +17,14 @@ export async function coChangesOf(file: MemoryFile, history: History): Promise<M
   const found = new Map<string, CoChange[]>()
   const edits = history.changesTo(file.path).filter(({ kind, step }) => kind === 'modified' && history.step(step).commit)
   for (const { step } of edits.slice(-LATEST_CHANGES)) {
-    const paths = history.changesIn(step).map(change => change.path).filter(path => !isDocument(path))
+    const paths = history
+      .changesIn(step)
+      .map(change => change.path)
+      .filter(path => !isDocument(path))
     if (paths.length === 0) continue
     const [before, after] = (await Promise.all([step - 1, step].map(at => history.at(at).read(file.path)))).map(sectionTexts)
-    for (const [title, text] of after ?? []) if (before?.has(title) && before.get(title) !== text) cached(found, title, () => []).push({ step, paths })
+    for (const [title, text] of after ?? [])
+      if (before?.has(title) && before.get(title) !== text) cached(found, title, () => []).push({ step, paths })
   }
   return found
 }

@@ -19,7 +19,9 @@ const CODE_REFERENCE = new RegExp(String.raw`\x60|\w${SOURCE_NAME}\b`)
 export function isCodeDirectory(file: MemoryFile, files: Files): boolean {
   const { text } = file.document
   const folder = parentOf(file.path)
-  const siblings = files.list(folder).filter(name => files.kind(childOf(folder, name)) !== 'dir' && !/^(?:CLAUDE(?:\.local)?|AGENTS|GEMINI)\.md$/.test(name))
+  const siblings = files
+    .list(folder)
+    .filter(name => files.kind(childOf(folder, name)) !== 'dir' && !/^(?:CLAUDE(?:\.local)?|AGENTS|GEMINI)\.md$/.test(name))
   if (isLocal(file) || siblings.includes('SKILL.md') || /^[ \t]*claude_md:[ \t]*$/m.test(text)) return false
   const count = (kinds: Set<string>): number => siblings.filter(name => kinds.has(extensionOf(name))).length
   if (count(CODE_OR_DATA) >= Math.max(1, count(DOCUMENTS))) return true

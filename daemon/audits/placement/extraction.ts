@@ -11,7 +11,10 @@ export type Destination = 'skill' | 'reference'
 export async function extracting(audited: Audited, section: Section, destination: Destination): Promise<Operation[]> {
   const { file, site } = audited
   const heading = section.blocks[0]
-  const topic = section.title.replace(/\]\([^)]{0,500}\)|[`*[\]<>]/g, '').replace(/:$/, '').trim()
+  const topic = section.title
+    .replace(/\]\([^)]{0,500}\)|[`*[\]<>]/g, '')
+    .replace(/:$/, '')
+    .trim()
   const { name, path } = await freePlace(audited, section, destination)
   if (!heading || (await site.snapshot.ignored(path))) return []
 
@@ -25,9 +28,14 @@ export async function extracting(audited: Audited, section: Section, destination
 
 async function freePlace({ file, site }: Audited, section: Section, destination: Destination): Promise<{ name: string; path: string }> {
   const slugOf = ({ title }: Section): string =>
-    wordsOf(title).filter(word => /^[a-z\d]+$/.test(word) && !/claude|anthropic/.test(word)).join('-').slice(0, 50).replace(/-$/, '') || 'notes'
+    wordsOf(title)
+      .filter(word => /^[a-z\d]+$/.test(word) && !/claude|anthropic/.test(word))
+      .join('-')
+      .slice(0, 50)
+      .replace(/-$/, '') || 'notes'
   const namesakes = file.document.sections.filter(other => other.depth > 0 && slugOf(other) === slugOf(section))
-  const usesClaudeFolder = site.namesOf(file).includes('CLAUDE.md') && !(await site.snapshot.ignored(childOf(file.scope, '.claude/references')))
+  const usesClaudeFolder =
+    site.namesOf(file).includes('CLAUDE.md') && !(await site.snapshot.ignored(childOf(file.scope, '.claude/references')))
   const references = usesClaudeFolder ? '.claude/references' : 'docs/agents'
   for (let number = namesakes.indexOf(section) + 1; ; number += namesakes.length) {
     const name = number === 1 ? slugOf(section) : `${slugOf(section)}-${number}`
@@ -38,6 +46,7 @@ async function freePlace({ file, site }: Audited, section: Section, destination:
 
 /** A file in a skill's folder is part of that skill, and so is read on demand already. */
 export function loadsUnasked({ file, role, site }: Audited): boolean {
-  const isInSkill = /(?:^|\/)\.\w+\/skills\//.test(file.scope) || (file.scope !== '' && Boolean(site.snapshot.kind(childOf(file.scope, 'SKILL.md'))))
+  const isInSkill =
+    /(?:^|\/)\.\w+\/skills\//.test(file.scope) || (file.scope !== '' && Boolean(site.snapshot.kind(childOf(file.scope, 'SKILL.md'))))
   return role !== 'local' && !isInSkill
 }

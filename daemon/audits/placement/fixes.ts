@@ -54,7 +54,10 @@ export function creating({ site, file }: Audited, path: string, text: string): O
 export function textFor(target: string, file: MemoryFile, span: Span, exists: (path: string) => boolean): string {
   const { document } = file
   const links = document.blocks.flatMap(block => block.inlines).filter(inline => inline.kind === 'link')
-  const references = [...links.map(({ value, valueStart }) => ({ start: valueStart, end: valueStart + value.length })), ...importsIn(document)]
+  const references = [
+    ...links.map(({ value, valueStart }) => ({ start: valueStart, end: valueStart + value.length })),
+    ...importsIn(document),
+  ]
   let text = document.text.slice(span.start, span.end)
   for (const { start } of within(span, references).sort((a, b) => b.start - a.start)) {
     const end = references.find(reference => reference.start === start)?.end
@@ -82,8 +85,15 @@ export function movingTo(folder: string, audited: Audited, spans: Span[]): Opera
   if (existing) return [...removingSpans(audited, spans), appendingTo(audited, existing, topicHeading(file, spans[0]) + text)]
   if (site.snapshot.kind(target)) return []
   // Agents that reach this file under another name must reach the new one too.
-  const pointers = site.namesOf(file).map(name => childOf(folder, name)).filter(path => path !== target && !site.snapshot.kind(path))
-  return [...removingSpans(audited, spans), creating(audited, target, text), ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`))]
+  const pointers = site
+    .namesOf(file)
+    .map(name => childOf(folder, name))
+    .filter(path => path !== target && !site.snapshot.kind(path))
+  return [
+    ...removingSpans(audited, spans),
+    creating(audited, target, text),
+    ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`)),
+  ]
 }
 
 /** A subsection brings the heading of its topic, or it would become part of whatever the other file ends with. */

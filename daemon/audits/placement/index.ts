@@ -24,12 +24,16 @@ export async function auditFile(file: MemoryFile, site: Site, { cwd, config, den
     isCodeDirectory: isCodeDirectory(file, site.snapshot),
     site,
   }
-  const isOn = (rule: Rule): boolean => isRuleOn(config, rule.id) && isRuleOn(config, rule.row ?? rule.id) && (density || rule.group !== 'Density')
+  const isOn = (rule: Rule): boolean =>
+    isRuleOn(config, rule.id) && isRuleOn(config, rule.row ?? rule.id) && (density || rule.group !== 'Density')
   const results = new Map<Rule, Hit[]>()
   for (const rule of RULES.filter(each => isOn(each) && (each.appliesTo?.(audited) ?? audited.role !== 'local'))) {
     const taken = [...results].flatMap(([other, hits]) => (rule.yieldsTo?.includes(other.id) ? hits.flatMap(hit => hit.span ?? []) : []))
     const hits = (await rule.check(audited)).filter(({ span }) => !span || !taken.some(other => overlaps(span, other)))
-    results.set(rule, hits.toSorted((a, b) => a.line - b.line))
+    results.set(
+      rule,
+      hits.toSorted((a, b) => a.line - b.line),
+    )
   }
   return {
     path: file.path,

@@ -1,7 +1,23 @@
 import { type Statement, wordingOf } from '../prose/statements.js'
 import { wordsOf } from '../prose/words.js'
 
-const LOGIC = new Set(['only', 'all', 'any', 'if', 'unless', 'before', 'after', 'until', 'except', 'without', 'instead', 'or', 'may', 'from', 'than'])
+const LOGIC = new Set([
+  'only',
+  'all',
+  'any',
+  'if',
+  'unless',
+  'before',
+  'after',
+  'until',
+  'except',
+  'without',
+  'instead',
+  'or',
+  'may',
+  'from',
+  'than',
+])
 const NEGATION = /\b(?:no|not|never|avoid|cannot|forbidden)\b|n['’]t\b/gi
 const NEGATIVE_CONTEXT = /\b(?:not|never|avoid|bad|wrong|anti-patterns?|forbidden)\b|n['’]t/i
 const LEAST_SHARE = 0.7

@@ -4,13 +4,27 @@ import { fieldAt } from '../../support/fields.js'
 export interface SchemaFault {
   /** Keys and indexes below `claude_md`. */
   at: (string | number)[]
-  problem: 'is missing' | 'must be a string' | 'must be a mapping' | 'must be a list' | `must be a list of ${number} or more` | 'needs an insight or a convention'
+  problem:
+    | 'is missing'
+    | 'must be a string'
+    | 'must be a mapping'
+    | 'must be a list'
+    | `must be a list of ${number} or more`
+    | 'needs an insight or a convention'
 }
 
 type Field = 'string' | 'any' | 'keywords'
 
 const RECORDS: Record<string, Record<string, Field>> = {
-  insights: { id: 'string', summary: 'string', origin: 'string', added: 'string', keywords: 'keywords', detail: 'any', 'stale_when?': 'string' },
+  insights: {
+    id: 'string',
+    summary: 'string',
+    origin: 'string',
+    added: 'string',
+    keywords: 'keywords',
+    detail: 'any',
+    'stale_when?': 'string',
+  },
   conventions: { rule: 'string', why: 'string', keywords: 'keywords' },
   glossary: { term: 'string', definition: 'string' },
 }

@@ -14,7 +14,8 @@ const MARKER = /^<!--\s*(?:\/|.{0,60}\b(?:begin|start|end)\b.{0,60}-->)/i
 export function topicsOf({ sections, blocks }: Document): Section[] {
   const title = sections.find(section => section.depth > 0 && !section.parent)
   const markers = blocks.filter(block => MARKER.test(block.text))
-  const isGenerated = (section: Section): boolean => within(section, markers).length > 0 || markers.filter(({ start }) => start < section.start).length % 2 === 1
+  const isGenerated = (section: Section): boolean =>
+    within(section, markers).length > 0 || markers.filter(({ start }) => start < section.start).length % 2 === 1
   return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === title) && !isGenerated(section))
 }
 

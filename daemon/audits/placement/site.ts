@@ -81,7 +81,8 @@ export class Site {
   }
 
   parentsOf(file: MemoryFile): MemoryFile[] {
-    const isAbove = (other: MemoryFile): boolean => !isLocal(other) && isWithin(other.scope, file.scope) && (isLocal(file) || other.scope !== file.scope)
+    const isAbove = (other: MemoryFile): boolean =>
+      !isLocal(other) && isWithin(other.scope, file.scope) && (isLocal(file) || other.scope !== file.scope)
     return this.files.filter(other => isAbove(other) && this.loadTogether(other, file)).reverse()
   }
 
@@ -93,7 +94,8 @@ export class Site {
 
   /** The files above a folder, in it, and a few levels below. */
   visibleFrom(cwd: string): MemoryFile[] {
-    const isNearBelow = ({ scope }: MemoryFile): boolean => isWithin(cwd, scope) && foldersUpFrom(relativeTo(cwd, scope)).length <= DEEPEST + 1
+    const isNearBelow = ({ scope }: MemoryFile): boolean =>
+      isWithin(cwd, scope) && foldersUpFrom(relativeTo(cwd, scope)).length <= DEEPEST + 1
     return this.files.filter(file => isWithin(file.scope, cwd) || isNearBelow(file))
   }
 }

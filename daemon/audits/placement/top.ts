@@ -16,7 +16,9 @@ export function isTopFile({ role, parents, site, file }: Audited): boolean {
 export function loadedStatements({ file, site, claims }: Audited): Statement[] {
   const named = pathsNamed(claims).map(path => site.at(path))
   const isAlike = (other: MemoryFile): boolean =>
-    other.kind === 'rule' ? file.agents.some(agent => other.loadedBy[agent] === 'always') : site.files.includes(other) && (site.loadTogether(file, other) || named.includes(other))
+    other.kind === 'rule'
+      ? file.agents.some(agent => other.loadedBy[agent] === 'always')
+      : site.files.includes(other) && (site.loadTogether(file, other) || named.includes(other))
   const beside = site.verification.files.filter(other => other.scope === file.scope && !isLocal(other) && isAlike(other))
   return unique([file, ...beside].flatMap(each => site.partsOf(each))).flatMap(part => site.statementsOf(part))
 }

@@ -52,7 +52,11 @@ export function titleOf({ title }: Memory): string {
 
 /** Valid as a file name, and as a skill's name on every platform. */
 export function slugOf(text: string): string {
-  const words = text.normalize('NFKD').toLowerCase().replace(/\p{M}|claude|anthropic/gu, '').match(/[a-z\d]+/g) ?? ['memory']
+  const words = text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/\p{M}|claude|anthropic/gu, '')
+    .match(/[a-z\d]+/g) ?? ['memory']
   return words.join('-').slice(0, 60).replace(/-$/, '')
 }
 

@@ -3,8 +3,10 @@ const ISSUED_TOKEN =
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/
 const WEBHOOK = /hooks\.slack\.com\/services\/\w+\/\w+\/\w+|discord\.com\/api\/webhooks\/\d+\/[\w-]+/
 const IN_URL = /\w:\/\/[^\s:/@]*:(?<value>[^\s/@]+)@/g
-const LABELLED = /(?<label>pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|bearer)[`'"*]{0,3}(?<sign> ?[:=]| is)?[ `'"*]{0,6}(?<value>[^\s`'",;)]{4,200})/gi
-const STANDS_FOR_ONE = /^[$<{[(%~/.]|^[A-Z]+(?:_[A-Z\d]+)+\W?$|^(?:x+|\*+|pass(?:word)?|secret)$|\.\.\.|…|your[-_]|\benv\b|:\/\/|\(|\.[a-z]{2,4}\.?$|^1password/i
+const LABELLED =
+  /(?<label>pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|bearer)[`'"*]{0,3}(?<sign> ?[:=]| is)?[ `'"*]{0,6}(?<value>[^\s`'",;)]{4,200})/gi
+const STANDS_FOR_ONE =
+  /^[$<{[(%~/.]|^[A-Z]+(?:_[A-Z\d]+)+\W?$|^(?:x+|\*+|pass(?:word)?|secret)$|\.\.\.|…|your[-_]|\benv\b|:\/\/|\(|\.[a-z]{2,4}\.?$|^1password/i
 
 /** The offset of the first thing that looks like a password, key or token. */
 export function findCredential(text: string): number | undefined {

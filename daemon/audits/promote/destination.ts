@@ -67,7 +67,11 @@ export function instructionFile(candidate: Candidate, layer: Layer): Destination
 }
 
 /** The first of `stem`, `stem-2`, … under which no file exists yet. */
-export function freeName(stem: string, destinationOf: (name: string) => Destination, taken?: Set<string>): { name: string; destination: Destination } {
+export function freeName(
+  stem: string,
+  destinationOf: (name: string) => Destination,
+  taken?: Set<string>,
+): { name: string; destination: Destination } {
   for (let count = 1; ; count++) {
     const name = count === 1 ? stem : `${stem}-${count}`
     const destination = destinationOf(name)

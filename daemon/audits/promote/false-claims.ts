@@ -20,19 +20,24 @@ export async function claimsOf({ folder, workspace, index, links, memories }: Sh
   const listed = new Set(links.map(link => link.name))
   const isMemory = ({ anchor }: CheckedClaim): boolean =>
     listed.has(path.posix.normalize(anchor)) || (anchor.endsWith('.md') && fs.existsSync(path.join(folder, anchor)))
-  return groupBy(claims.filter(claim => !isMemory(claim)), claim => claim.file)
+  return groupBy(
+    claims.filter(claim => !isMemory(claim)),
+    claim => claim.file,
+  )
 }
 
 export function falseClaimsIn(file: PersonalFile, claims: CheckedClaim[]): Finding[] {
-  return claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => {
-    const { id, line, anchor, evidence, correction } = claim
-    const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
-      title: `replace ${anchor} with ${text}`,
-      operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
-      proven: correction?.proven ?? false,
-    }))
-    const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
-    const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
-    return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
-  })
+  return claims
+    .filter(claim => claim.verdict === 'CONTRADICTED')
+    .map(claim => {
+      const { id, line, anchor, evidence, correction } = claim
+      const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
+        title: `replace ${anchor} with ${text}`,
+        operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
+        proven: correction?.proven ?? false,
+      }))
+      const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
+      const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
+      return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
+    })
 }

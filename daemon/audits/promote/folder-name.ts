@@ -21,7 +21,8 @@ export function folderNameOf(root: string): string {
 export function folderNamesOf(root: string, existing: string[]): string[] {
   const name = folderNameOf(root)
   const names = [name, folderNameOf(root.normalize('NFC'))]
-  if (name.length > MAX_NAME_ON_SHORT_FILE_SYSTEMS) names.push(`${name.slice(0, 126)}-${createHash('sha256').update(root).digest('hex').slice(0, 16)}`)
+  if (name.length > MAX_NAME_ON_SHORT_FILE_SYSTEMS)
+    names.push(`${name.slice(0, 126)}-${createHash('sha256').update(root).digest('hex').slice(0, 16)}`)
   if (name.length <= MAX_NAME || names.some(one => existing.includes(one))) return names
   // Other builds of Claude Code hash differently. Two folders with the prefix are two projects, and neither is known to be this one.
   const alike = existing.filter(other => other.startsWith(name.slice(0, MAX_NAME + 1)))

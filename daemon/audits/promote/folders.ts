@@ -23,13 +23,17 @@ export function memoryFoldersOf(paths: Paths, location: Location, trustsLocalSet
   if (configured) return [configured]
   const projects = projectsFolder(paths)
   const existing = namesIn(projects)
-  const names = paths.claudeProjectName ? [paths.claudeProjectName] : [mainRootOf(location), location.root].flatMap(root => folderNamesOf(root, existing))
+  const names = paths.claudeProjectName
+    ? [paths.claudeProjectName]
+    : [mainRootOf(location), location.root].flatMap(root => folderNamesOf(root, existing))
   return unique(names).map(name => path.join(projects, name, 'memory'))
 }
 
 export function allMemoryFolders(paths: Paths): string[] {
   const projects = projectsFolder(paths)
-  return namesIn(projects).map(name => path.join(projects, name, 'memory')).filter(isFolder)
+  return namesIn(projects)
+    .map(name => path.join(projects, name, 'memory'))
+    .filter(isFolder)
 }
 
 /** A folder's name cannot be decoded, but the disk can be searched for the one path that gives it. */
@@ -48,7 +52,8 @@ export function findRootOf(memoryFolder: string): string | undefined {
 function configuredFolder(settingsFile: string, paths: Paths): string | undefined {
   try {
     const settings = parseJson(readText(settingsFile) ?? '{}')
-    const folder = isRecord(settings) && typeof settings.autoMemoryDirectory === 'string' ? expandHome(settings.autoMemoryDirectory, paths) : ''
+    const folder =
+      isRecord(settings) && typeof settings.autoMemoryDirectory === 'string' ? expandHome(settings.autoMemoryDirectory, paths) : ''
     return path.isAbsolute(folder) ? path.resolve(folder) : undefined
   } catch {
     // Claude Code ignores a settings file that it cannot parse.

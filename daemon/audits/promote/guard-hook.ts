@@ -15,7 +15,16 @@ export function placeGuards(candidate: Candidate, rules: GuardRule[]): Placement
     const hooks = rules.map(rule => hookFor(candidate, layer, rule, taken))
     const settings = claudeFile(candidate, layer, 'settings.json')
     const where = `${rules.length === 1 ? 'a PreToolUse hook' : `${rules.length} PreToolUse hooks`} in ${settings.shown}`
-    return { where, operations: [...hooks.map(hook => hook.create), ...register(settings, hooks.map(hook => hook.command))] }
+    return {
+      where,
+      operations: [
+        ...hooks.map(hook => hook.create),
+        ...register(
+          settings,
+          hooks.map(hook => hook.command),
+        ),
+      ],
+    }
   })
 }
 
@@ -33,7 +42,10 @@ function hookFor(candidate: Candidate, layer: Layer, rule: GuardRule, taken: Set
 
 function register({ file, shown, text }: Destination, commands: string[]): Operation[] {
   try {
-    const edited = commands.reduce((settings, command) => addHook(settings, 'PreToolUse', { type: 'command', command, timeout: TIMEOUT_SECONDS }, 'Bash'), text ?? '')
+    const edited = commands.reduce(
+      (settings, command) => addHook(settings, 'PreToolUse', { type: 'command', command, timeout: TIMEOUT_SECONDS }, 'Bash'),
+      text ?? '',
+    )
     if (text === undefined) return [{ kind: 'create', file, text: edited }]
     return edited === text ? [] : [difference(file, text, edited)]
   } catch (error) {

@@ -48,22 +48,31 @@ function pastTheCap({ index, links }: Shelf): Finding[] {
   const cut = index && cutOff(index, 'claude-code', MEMORY_INDEX_CAP)
   if (!index || !cut) return []
   const hidden = plural(links.filter(link => link.line >= cut.line).length, 'entry', 'entries')
-  return [findingIn(index, 'past-cap', '', { line: cut.line, reason: `${cut.reason}, which hides ${hidden}`, fingerprint: 'past-cap', fixes: [] })]
+  return [
+    findingIn(index, 'past-cap', '', {
+      line: cut.line,
+      reason: `${cut.reason}, which hides ${hidden}`,
+      fingerprint: 'past-cap',
+      fixes: [],
+    }),
+  ]
 }
 
 function orphans({ folder, index, links, memories }: Shelf): Finding[] {
   // The model writes the index, and may name a file without linking to it.
   const { text = '' } = index?.document ?? {}
   const listed = new Set([...links.map(link => link.name), ...text.split(/[^\w./-]+/)])
-  return memories.filter(memory => !listed.has(memory.name)).map(memory => {
-    const hook = memory.summary.length > MAX_HOOK ? `${memory.summary.slice(0, MAX_HOOK).replace(/\s+\S*$/, '')}...` : memory.summary
-    const line = `- [${titleOf(memory).replace(/[[\]]/g, '')}](${encodeURI(memory.name)}) — ${hook}`
-    const operation: Operation = index
-      ? appendAt(index.absolute, text, text.length, line, !endsWithList(index.document, text.length))
-      : { kind: 'create', file: path.join(folder, INDEX), text: `${line}\n` }
-    const reason = `is not listed in ${INDEX}, so the agent does not know of it`
-    return findingIn(memory.file, 'orphan', '', { reason, fixes: fix(`list it in ${INDEX}`, operation) })
-  })
+  return memories
+    .filter(memory => !listed.has(memory.name))
+    .map(memory => {
+      const hook = memory.summary.length > MAX_HOOK ? `${memory.summary.slice(0, MAX_HOOK).replace(/\s+\S*$/, '')}...` : memory.summary
+      const line = `- [${titleOf(memory).replace(/[[\]]/g, '')}](${encodeURI(memory.name)}) — ${hook}`
+      const operation: Operation = index
+        ? appendAt(index.absolute, text, text.length, line, !endsWithList(index.document, text.length))
+        : { kind: 'create', file: path.join(folder, INDEX), text: `${line}\n` }
+      const reason = `is not listed in ${INDEX}, so the agent does not know of it`
+      return findingIn(memory.file, 'orphan', '', { reason, fixes: fix(`list it in ${INDEX}`, operation) })
+    })
 }
 
 /** Only an exact copy is offered for deletion. */

@@ -26,7 +26,11 @@ export function readMemory(folder: string, name: string, paths: Paths, problems:
   if (!file) return undefined
   const { frontmatter, text, blocks } = file.document
   if (frontmatter?.error) {
-    problems.push({ file: file.path, line: frontmatter.errorLine ?? 1, message: `malformed frontmatter: ${frontmatter.error}; left as it is` })
+    problems.push({
+      file: file.path,
+      line: frontmatter.errorLine ?? 1,
+      message: `malformed frontmatter: ${frontmatter.error}; left as it is`,
+    })
     return undefined
   }
   const stem = path.basename(name, '.md')
@@ -38,7 +42,11 @@ export function readMemory(folder: string, name: string, paths: Paths, problems:
     type: MEMORY_TYPES.find(type => type === declared?.toLowerCase()),
     title: fieldOf(file, 'name') ?? stem,
     summary: fieldOf(file, 'description') ?? rules[0] ?? stem,
-    body: text.slice(frontmatter?.end ?? 0).replace(/\r\n?/g, '\n').replace(/^\s*\n/, '').trimEnd(),
+    body: text
+      .slice(frontmatter?.end ?? 0)
+      .replace(/\r\n?/g, '\n')
+      .replace(/^\s*\n/, '')
+      .trimEnd(),
     rules,
     writtenAt: Date.parse(fieldOf(file, 'modified') ?? '') || (fs.statSync(file.absolute, { throwIfNoEntry: false })?.mtimeMs ?? 0),
   }
@@ -51,7 +59,10 @@ export function gistOf({ summary, rules }: Memory): string {
 
 /** Its file name as words, and below that its summary. */
 export function headlineOf({ name, summary }: Memory): string {
-  return `${path.basename(name, '.md').replace(/^(?:user|feedback|project|reference)[-_]/, '').replace(/[-_]/g, ' ')}\n${summary}`
+  return `${path
+    .basename(name, '.md')
+    .replace(/^(?:user|feedback|project|reference)[-_]/, '')
+    .replace(/[-_]/g, ' ')}\n${summary}`
 }
 
 function fieldOf({ document: { frontmatter, text } }: PersonalFile, key: string): string | undefined {

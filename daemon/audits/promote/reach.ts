@@ -65,5 +65,7 @@ function withoutCommonFiles(text: string): string {
 function namesProduct({ summary, body }: Memory): boolean {
   const text = `${summary}\n${body}`
   const names = new Set(text.match(PROPER_NAME))
-  return (summary.match(/\w+/g) ?? []).some(word => names.has(word) && !new RegExp(`\\b${word.toLowerCase()}\\b(?![/.-]\\S)`).test(text) && !tellsOfPerson(text, word))
+  return (summary.match(/\w+/g) ?? []).some(
+    word => names.has(word) && !new RegExp(`\\b${word.toLowerCase()}\\b(?![/.-]\\S)`).test(text) && !tellsOfPerson(text, word),
+  )
 }

@@ -20,7 +20,9 @@ export function addToSection({ file, shown, text: source }: Destination, choice:
   const document = parseDocument(source ?? '')
   const section = choose(document.sections, choice)
   const isSubsection = typeof content !== 'string' && hasHeadings(content)
-  const text = isSubsection ? asSection(content, (section?.depth ?? 2) + 1) : asListItem(typeof content === 'string' ? content : fullText(content))
+  const text = isSubsection
+    ? asSection(content, (section?.depth ?? 2) + 1)
+    : asListItem(typeof content === 'string' ? content : fullText(content))
   const place = { where: shown, section: section?.title ?? choice.title }
   if (source === undefined) return { ...place, operations: [{ kind: 'create', file, text: `## ${choice.title}\n\n${text}\n` }] }
   if (!section) return { ...place, operations: [appendAt(file, source, source.length, `## ${choice.title}\n\n${text}`, true)] }

@@ -31,7 +31,9 @@ export function projectSkills(root: string, paths: Paths): Skill[] {
 function skillsIn(base: string, owner: Skill['owner'], paths: Paths): Skill[] {
   return namesIn(path.join(base, 'skills')).flatMap(name => {
     const document = readPersonalFile(path.join(base, 'skills', name, 'SKILL.md'), paths, [])?.document
-    return document ? [{ name, owner, terms: termsOf(document.text), sentences: sentencesOf(document).map(({ text }) => statementOf(text)) }] : []
+    return document
+      ? [{ name, owner, terms: termsOf(document.text), sentences: sentencesOf(document).map(({ text }) => statementOf(text)) }]
+      : []
   })
 }
 
@@ -49,5 +51,7 @@ function installedPlugins(folder: string): string[] | undefined {
 
 function foldersWithSkills(folder: string, depth: number): string[] {
   if (isFolder(path.join(folder, 'skills'))) return [folder]
-  return depth === 0 ? [] : namesIn(folder).flatMap(name => (NOT_INSTALLED.test(name) ? [] : foldersWithSkills(path.join(folder, name), depth - 1)))
+  return depth === 0
+    ? []
+    : namesIn(folder).flatMap(name => (NOT_INSTALLED.test(name) ? [] : foldersWithSkills(path.join(folder, name), depth - 1)))
 }

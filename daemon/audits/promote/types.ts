@@ -10,7 +10,8 @@ import type { Skill } from './skills.js'
 export const MEMORY_TYPES = ['user', 'feedback', 'project', 'reference'] as const
 export type MemoryType = (typeof MEMORY_TYPES)[number]
 
-export type TargetId = 'existing-skill' | 'deny-hook' | 'stay' | 'user' | 'new-skill' | 'order-hook' | 'workflow' | 'references' | 'repository'
+export type TargetId =
+  'existing-skill' | 'deny-hook' | 'stay' | 'user' | 'new-skill' | 'order-hook' | 'workflow' | 'references' | 'repository'
 
 /** One project's auto-memory folder. */
 export interface Project {

@@ -10,7 +10,9 @@ const OPENING_BLOCKS = 4
 /** A lasting fact may say once when it came about. A log of work has a date, a commit or a word of progress in paragraph after paragraph. */
 export function isWorkLog({ summary, body, file }: Memory): boolean {
   if (ADDRESSES_A_SESSION.test(body)) return true
-  const blocks = file.document.blocks.filter(block => block.kind !== 'fence').map(({ outer, start, end }) => file.document.text.slice(Math.min(start, outer.start + 2), end))
+  const blocks = file.document.blocks
+    .filter(block => block.kind !== 'fence')
+    .map(({ outer, start, end }) => file.document.text.slice(Math.min(start, outer.start + 2), end))
   const marks = [summary, ...blocks].map(text => text.toLowerCase().match(MARK) ?? [])
   const shareOf = (some: string[][]): number => some.filter(found => found.length > 0).length / some.length
   const isVaried = new Set(marks.flat()).size >= MIN_MARKS || marks.flat().includes('[ ]')

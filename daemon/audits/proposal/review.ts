@@ -47,7 +47,10 @@ export async function reviewProposal(proposal: Proposal, workspace: Workspace, r
   const evidence: Evidence[] = [
     ...quotes.map(quote => ({ text: `${quote.file}:${quote.line} has "${clip(oneLine(quote.text), SHOWN_OF_QUOTE)}"`, direct: true })),
     ...(isSelfQuoted ? [{ text: 'it quotes only memory files, and no code', direct: false }] : []),
-    ...checked.unconfirmed.map(({ anchor, evidence: [why] }) => ({ text: `\`${anchor}\` in the new text is not confirmed: ${why?.text}`, direct: false })),
+    ...checked.unconfirmed.map(({ anchor, evidence: [why] }) => ({
+      text: `\`${anchor}\` in the new text is not confirmed: ${why?.text}`,
+      direct: false,
+    })),
   ]
   const { text: source } = file.document
   const old = source.slice(rewrite.start, rewrite.end)
@@ -69,7 +72,11 @@ export async function reviewProposal(proposal: Proposal, workspace: Workspace, r
 }
 
 /** Verifies the whole file as it would be, since a new lead-in or heading changes what other lines claim. */
-export async function checkNewText(file: MemoryFile, { start, end, text }: Rewrite, workspace: Workspace): Promise<{ faults: string[]; unconfirmed: CheckedClaim[] }> {
+export async function checkNewText(
+  file: MemoryFile,
+  { start, end, text }: Rewrite,
+  workspace: Workspace,
+): Promise<{ faults: string[]; unconfirmed: CheckedClaim[] }> {
   const source = file.document.text
   let edited: MemoryFile
   try {
@@ -80,7 +87,9 @@ export async function checkNewText(file: MemoryFile, { start, end, text }: Rewri
   const after = await workspace.verify({ files: [edited] })
   const broken = await newlyBroken(after, () => workspace.verify({ files: [file] }))
   const isInNewText = (claim: CheckedClaim): boolean => text !== '' && claim.start < start + text.length && start < claim.end
-  const contradicted = after.claims.filter(claim => claim.verdict === 'CONTRADICTED' && (isInNewText(claim) || broken.claims.includes(claim)))
+  const contradicted = after.claims.filter(
+    claim => claim.verdict === 'CONTRADICTED' && (isInNewText(claim) || broken.claims.includes(claim)),
+  )
   return {
     faults: contradicted.map(({ anchor, evidence }) => `the new text says \`${anchor}\`, but ${evidence[0]?.text}`),
     unconfirmed: after.claims.filter(claim => isInNewText(claim) && claim.verdict !== 'CONFIRMED'),

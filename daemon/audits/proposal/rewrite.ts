@@ -23,12 +23,14 @@ export function rewriteOf({ path, document }: MemoryFile, line: number, oldText:
 
   const own = document.lineSpan(line)
   const [start, next] = [source.indexOf(old, own.start), source.indexOf(old)]
-  if (start < 0 || start > own.end) return `the old text does not start on ${path}:${line}${next < 0 ? ', or anywhere in that file' : `, but on line ${document.lineOf(next)}`}`
+  if (start < 0 || start > own.end)
+    return `the old text does not start on ${path}:${line}${next < 0 ? ', or anywhere in that file' : `, but on line ${document.lineOf(next)}`}`
   const twin = source.indexOf(old, start + 1)
   if (twin >= 0 && twin < own.end) return `the old text is on ${path}:${line} twice; give more of it`
 
   const span = { start, end: start + old.length }
-  if (SAFETY.test(old) && isLargelyDeleted(old, text)) return 'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted'
+  if (SAFETY.test(old) && isLargelyDeleted(old, text))
+    return 'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted'
   const lines = linesAround(source, span)
   const emptiesLines = text === '' && lines.start === span.start && lines.end === span.end && !/[\r\n]$/.test(old)
   return { ...(emptiesLines ? wholeLines(source, span) : span), text }

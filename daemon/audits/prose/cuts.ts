@@ -32,13 +32,17 @@ export function removableBlocks(statements: Statement[], unwanted: (statement: S
 export function spansWithout(document: Document, blocks: Block[]): Span[] {
   const going = new Set(blocks)
   for (const [leadIn, hangers] of hangersOf(document.blocks)) {
-    if (leadIn?.kind === 'paragraph' && leadIn.text.split(/\s+/).length <= LONGEST_LABEL && hangers.every(block => going.has(block))) going.add(leadIn)
+    if (leadIn?.kind === 'paragraph' && leadIn.text.split(/\s+/).length <= LONGEST_LABEL && hangers.every(block => going.has(block)))
+      going.add(leadIn)
   }
   for (const section of new Set(blocks.map(block => block.section))) {
     const [heading, ...rest] = document.blocks.filter(block => holds(section, block.start))
     if (heading && section.depth > 1 && rest.every(block => going.has(block))) going.add(heading)
   }
-  return closeGaps(document.text, [...going].map(block => wholeLines(document.text, block.outer)))
+  return closeGaps(
+    document.text,
+    [...going].map(block => wholeLines(document.text, block.outer)),
+  )
 }
 
 /** For each list item what it holds, and for each paragraph that ends in a colon what it introduces. */

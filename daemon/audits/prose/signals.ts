@@ -10,28 +10,46 @@ const VERBS = anyOf(`use, run, add, keep, put, write, call, import, export, upda
   set, place, define, return, wrap, include, mark, name, treat, leave, regenerate, rebuild, edit, register, test, verify, ensure, mock,
   raise, throw, document, commit, bump, remove, move, extend, store, validate, start, ask, implement, apply, go through`)
 const IMPERATIVE = new RegExp(`(?:^|[:,;—–] |\\s- )\\W{0,6}(?:(?:always|only|then|also|first|please) )?${VERBS}(?![\\w:-])`, 'i')
-const BINDING = phrase(`never, always, must, do not, don['’]t, avoid, cannot, should(?:n['’]t)?, ha(?:s|ve) to, needs? to, requires?, required,
+const BINDING =
+  phrase(`never, always, must, do not, don['’]t, avoid, cannot, should(?:n['’]t)?, ha(?:s|ve) to, needs? to, requires?, required,
   forbidden, not allowed, instead of, rather than, intentionally, deliberately, on purpose`)
-const REASON = new RegExp(`\\b${anyOf(`because, since, otherwise, or else, so that, so, to (?:avoid|prevent|keep|ensure), due to, why:?, reason,
-  would, (?:will|can|may) (?:break|fail|cause|hang|leak|crash|corrupt|deadlock|be (?:lost|overwritten)), breaks, causes, prevents, silently`)}\\b|[—–;] (?=it |they |this )| -- `, 'i')
-const CONDITION = phrase(`when, whenever, if, unless, before, after, while, until, once, during, for (?:new|every|each|any|all), in new, only (?:for|in|on)`)
+const REASON = new RegExp(
+  `\\b${anyOf(`because, since, otherwise, or else, so that, so, to (?:avoid|prevent|keep|ensure), due to, why:?, reason,
+  would, (?:will|can|may) (?:break|fail|cause|hang|leak|crash|corrupt|deadlock|be (?:lost|overwritten)), breaks, causes, prevents, silently`)}\\b|[—–;] (?=it |they |this )| -- `,
+  'i',
+)
+const CONDITION = phrase(
+  `when, whenever, if, unless, before, after, while, until, once, during, for (?:new|every|each|any|all), in new, only (?:for|in|on)`,
+)
 
-const GENERIC = phrase(`(?:write|keep|produce|maintain) (?:the |your )?(?:code )?(?:clean|readable|maintainable|good|high[- ]quality|self[- ]documenting),
+const GENERIC = phrase(
+  `(?:write|keep|produce|maintain) (?:the |your )?(?:code )?(?:clean|readable|maintainable|good|high[- ]quality|self[- ]documenting),
   (?:follow|use|apply|adhere to) (?:\\w+ ){0,2}best practices, (?:meaningful|descriptive|clear|good) (?:\\w+ ){0,3}names,
   (?:follow|apply|use) (?:the )?(?:solid|dry|kiss|yagni)(?: principles?)?, don['’]t repeat yourself, keep it simple,
   keep (?:functions|methods|classes|components) (?:small|short|focused|simple), handle (?:all )?(?:errors|exceptions|edge cases) (?:properly|gracefully|appropriately),
   (?:proper|appropriate|robust) error handling, (?:write|add) (?:good|comprehensive|thorough) (?:tests|comments|documentation),
   test (?:your |the )?(?:code|changes) thoroughly, test your code, avoid (?:code duplication|bugs|magic numbers|premature optimi[sz]ation),
-  think step by step, comment your code, make no mistakes`, 'gi')
-const VAGUE = phrase(`be (?:very |extra )?(?:careful|cautious|mindful), (?:use|exercise|with) (?:extreme )?(?:caution|care), take care, watch out, beware,
-  (?:as|when|where|if) (?:appropriate|it makes sense), use (?:your |good |best )*judge?ment, use common sense, do the right thing, try to be, (?:is|be) tricky`, 'gi')
-const FILLER = phrase(`it is (?:\\w+ )?(?:important|essential|crucial|worth) (?:to (?:note|remember|understand|mention)|noting|mentioning|that),
+  think step by step, comment your code, make no mistakes`,
+  'gi',
+)
+const VAGUE = phrase(
+  `be (?:very |extra )?(?:careful|cautious|mindful), (?:use|exercise|with) (?:extreme )?(?:caution|care), take care, watch out, beware,
+  (?:as|when|where|if) (?:appropriate|it makes sense), use (?:your |good |best )*judge?ment, use common sense, do the right thing, try to be, (?:is|be) tricky`,
+  'gi',
+)
+const FILLER = phrase(
+  `it is (?:\\w+ )?(?:important|essential|crucial|worth) (?:to (?:note|remember|understand|mention)|noting|mentioning|that),
   it should be noted, please (?:note|be aware|make sure|remember|keep in mind), keep in mind, in order to, due to the fact that, as a matter of fact,
   at the end of the day, for all intents and purposes, needless to say, as (?:mentioned|noted|stated) (?:above|earlier|before|previously),
-  as you (?:can see|may know), generally speaking, basically, essentially, a (?:wide )?variety of, in the event that, it goes without saying`, 'gi')
-const PAST_EVENT = phrase(`yesterday, last (?:week|month|night|time|sprint|(?:mon|tues|wednes|thurs|fri)day), that (?:one )?time, (?:we|i|someone) once,
+  as you (?:can see|may know), generally speaking, basically, essentially, a (?:wide )?variety of, in the event that, it goes without saying`,
+  'gi',
+)
+const PAST_EVENT =
+  phrase(`yesterday, last (?:week|month|night|time|sprint|(?:mon|tues|wednes|thurs|fri)day), that (?:one )?time, (?:we|i|someone) once,
   (?:on|in) \\d{4}-\\d\\d(?:-\\d\\d)?, (?:after|since|during) the (?:\\w+ ){0,2}(?:incident|outage), (?:pr|commit|issue) #?[\\da-f]+(?= broke| caused)`)
-const MISHAP = phrase(`broke, broken, failed, crashed, caused, lost, deleted, wiped, went down, incident, outage, bug, forgot, accidentally`)
+const MISHAP = phrase(
+  `broke, broken, failed, crashed, caused, lost, deleted, wiped, went down, incident, outage, bug, forgot, accidentally`,
+)
 const BOILERPLATE = /^This file provides guidance to .{0,60}when working with (?:the )?code in this repository\.?$/i
 
 export function isDirective(statement: Statement): boolean {

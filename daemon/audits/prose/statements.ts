@@ -33,7 +33,10 @@ const DOWNGRADE = /\bas of \d{4}-\d\d,/gi
 export function statementsOf(file: MemoryFile, claims: CheckedClaim[]): Statement[] {
   const { document } = file
   const sentences = groupBy(sentencesOf(document), sentence => sentence.block)
-  const claimsByLine = groupBy(claims.filter(claim => claim.file === file.path), claim => document.lineOf(claim.start))
+  const claimsByLine = groupBy(
+    claims.filter(claim => claim.file === file.path),
+    claim => document.lineOf(claim.start),
+  )
   return document.blocks
     .flatMap(block => (block.kind === 'fence' ? fenceLines(block) : proseParts(block, sentences.get(block) ?? [])))
     .map(part => {
@@ -51,7 +54,13 @@ function proseParts(block: Block, sentences: Sentence[]): Part[] {
     end: Math.max(...group.map(sentence => sentence.end)),
     block,
     text: oneLine(group.map(sentence => sentence.text).join(' | ')),
-    prose: oneLine(group.map(sentence => sentence.words).join(' ').replace(/[*`]|\b_|_\b/g, '').replace(DOWNGRADE, '')),
+    prose: oneLine(
+      group
+        .map(sentence => sentence.words)
+        .join(' ')
+        .replace(/[*`]|\b_|_\b/g, '')
+        .replace(DOWNGRADE, ''),
+    ),
     code: group.flatMap(sentence => sentence.inlines.filter(inline => inline.kind === 'code')),
   }))
 }

@@ -22,7 +22,11 @@ export function wordsOf(text: string): string[] {
 
 /** The distinct stems that carry the meaning. */
 export function contentOf(text: string): string[] {
-  return unique(wordsOf(text).filter(word => /\p{L}./u.test(word) && !FUNCTION_WORDS.has(word) && !isSignal(word)).map(stemOf))
+  return unique(
+    wordsOf(text)
+      .filter(word => /\p{L}./u.test(word) && !FUNCTION_WORDS.has(word) && !isSignal(word))
+      .map(stemOf),
+  )
 }
 
 /** Tells a sentence from a heap of keywords: few signal words, no word on a loop, and some grammar once it is long. */
@@ -30,7 +34,12 @@ export function readsAsProse(text: string): boolean {
   const words = wordsOf(text)
   const signals = words.filter(isSignal).length
   const hasSignalRun = words.some((_, at) => at >= 2 && words.slice(at - 2, at + 1).every(isSignal))
-  return !hasSignalRun && signals <= Math.max(2, words.length / 4) && unique(words).length > words.length / 2 && (words.length < 10 || hasGrammar(text))
+  return (
+    !hasSignalRun &&
+    signals <= Math.max(2, words.length / 4) &&
+    unique(words).length > words.length / 2 &&
+    (words.length < 10 || hasGrammar(text))
+  )
 }
 
 /** A list of keywords has no articles, prepositions or pronouns. */

@@ -29,13 +29,16 @@ const FILES_SHOWN = 3
 
 /** Always-loaded files first, then what has changed the most. */
 export async function changedProse({ files, claims }: Verification, snapshot: Snapshot): Promise<ChangedProse[]> {
-  const describing = groupBy(claims.filter(claim => describesCode(claim, snapshot)), claim => claim.file)
+  const describing = groupBy(
+    claims.filter(claim => describesCode(claim, snapshot)),
+    claim => claim.file,
+  )
   if (describing.size === 0) return []
   const history = await snapshot.history()
   const found = await Promise.all(
     files.flatMap(file =>
-      [...groupBy(describing.get(file.path) ?? [], claim => file.document.blocks.findLast(block => block.start <= claim.start))].flatMap(([block, own]) =>
-        block && wordsIn(block) >= MIN_WORDS ? [compare(file, block, own, history)] : [],
+      [...groupBy(describing.get(file.path) ?? [], claim => file.document.blocks.findLast(block => block.start <= claim.start))].flatMap(
+        ([block, own]) => (block && wordsIn(block) >= MIN_WORDS ? [compare(file, block, own, history)] : []),
       ),
     ),
   )
@@ -43,7 +46,10 @@ export async function changedProse({ files, claims }: Verification, snapshot: Sn
   const weight = ({ changes }: ChangedProse): number => sum(changes.map(change => change.share))
   return found
     .filter(prose => prose !== undefined)
-    .sort((a, b) => Number(always.has(b.file)) - Number(always.has(a.file)) || weight(b) - weight(a) || compareText(a.file, b.file) || a.line - b.line)
+    .sort(
+      (a, b) =>
+        Number(always.has(b.file)) - Number(always.has(a.file)) || weight(b) - weight(a) || compareText(a.file, b.file) || a.line - b.line,
+    )
 }
 
 /** A folder or a glob changes with every commit, and a document is pointed to rather than described. */
@@ -70,7 +76,10 @@ async function compare(file: MemoryFile, block: Block, claims: CheckedClaim[], h
   if (changed.length === 0) return undefined
   const changes = changed.toSorted((a, b) => b.share - a.share).slice(0, FILES_SHOWN)
 
-  const evidence = await Promise.all([history.cite(written, 'last changed this text'), ...changes.flatMap(change => evidenceOf(change, history))])
+  const evidence = await Promise.all([
+    history.cite(written, 'last changed this text'),
+    ...changes.flatMap(change => evidenceOf(change, history)),
+  ])
   return {
     id: shortId('q', file.path, ...pieces),
     fingerprint: digest(...pieces, ...changed.map(change => change.after)),
@@ -83,7 +92,10 @@ async function compare(file: MemoryFile, block: Block, claims: CheckedClaim[], h
 
 /** The block's lines without comments, so that neither a stamp nor a change of line ends counts as an edit. */
 function piecesOf({ text }: Block): string[] {
-  return text.split(/<!--.{0,1000}?-->|[\r\n]+/).map(piece => piece.trim()).filter(piece => /[\p{L}\d]/u.test(piece))
+  return text
+    .split(/<!--.{0,1000}?-->|[\r\n]+/)
+    .map(piece => piece.trim())
+    .filter(piece => /[\p{L}\d]/u.test(piece))
 }
 
 function evidenceOf({ path, steps }: CodeChange, history: History): (Evidence | Promise<Evidence>)[] {

@@ -19,12 +19,17 @@ const MAX_EDITS = 1000
 
 /** Undefined where nothing but layout has changed since `step`, or where the file or its use of the symbols is younger than that. */
 export async function codeChange(history: History, step: number, path: string, symbols: string[]): Promise<CodeChange | undefined> {
-  const steps = history.changesTo(path).map(change => change.step).filter(later => later > step)
+  const steps = history
+    .changesTo(path)
+    .map(change => change.step)
+    .filter(later => later > step)
   if (steps.length === 0) return undefined
   const [old, now] = await Promise.all([history.at(step).read(path), history.present.read(path)])
   if (old === undefined || now === undefined) return undefined
   const [before, after] = [passages(old, symbols), passages(now, symbols)]
-  return before === '' || withoutLayout(before) === withoutLayout(after) ? undefined : { path, steps, before, after, share: shareChanged(before, after) }
+  return before === '' || withoutLayout(before) === withoutLayout(after)
+    ? undefined
+    : { path, steps, before, after, share: shareChanged(before, after) }
 }
 
 /** The start of the diff, without line numbers, which would be those of the passages and not of the file. */

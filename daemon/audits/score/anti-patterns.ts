@@ -12,7 +12,9 @@ export interface AntiPattern {
   shows(statement: Statement): boolean
 }
 
-const EMPTY_WORDS = contentOf('file folder directory contains holds defines function class method component code related various main implementation called named')
+const EMPTY_WORDS = contentOf(
+  'file folder directory contains holds defines function class method component code related various main implementation called named',
+)
 const LONGEST_SENTENCE = 60
 
 export const ANTI_PATTERNS: AntiPattern[] = [

@@ -23,7 +23,8 @@ export async function writeScoreCache(file: string, scored: RepoScores[], kept: 
   const fresh = scored.flatMap(({ repo, files }) =>
     files.map(({ path, kind, score, grade, criteria }): Entry => ({ path, repo: kind === 'global' ? null : repo, score, grade, criteria })),
   )
-  const isKept = ({ repo }: Entry): boolean => (repo === null ? scored.length === 0 : kept.includes(repo) && !scored.some(each => each.repo === repo))
+  const isKept = ({ repo }: Entry): boolean =>
+    repo === null ? scored.length === 0 : kept.includes(repo) && !scored.some(each => each.repo === repo)
   try {
     const target = fs.existsSync(file) ? fs.realpathSync(file) : file
     return await withLock(target, lock => {
@@ -35,7 +36,9 @@ export async function writeScoreCache(file: string, scored: RepoScores[], kept: 
       return summary
     })
   } catch (error) {
-    throw errorCode(error) ? new MemdError(`cannot write the score cache ${file} (${messageOf(error)}); set cachePath in the config`) : error
+    throw errorCode(error)
+      ? new MemdError(`cannot write the score cache ${file} (${messageOf(error)}); set cachePath in the config`)
+      : error
   }
 }
 

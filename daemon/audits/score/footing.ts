@@ -10,7 +10,8 @@ import type { Runnable, Weighed } from './types.js'
 
 const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
 /** A path, call or command that is not in a code span. */
-const LOOKS_LIKE_CODE = /\w\/|\w\.[a-z]{1,4}\b(?!\.)|\w\(\)|\b(?:npm|npx|pnpm|yarn|bun|cargo|uv|poetry) (?:run \w|\w+[:-]\w)|\brun (?:make|just) \w/i
+const LOOKS_LIKE_CODE =
+  /\w\/|\w\.[a-z]{1,4}\b(?!\.)|\w\(\)|\b(?:npm|npx|pnpm|yarn|bun|cargo|uv|poetry) (?:run \w|\w+[:-]\w)|\brun (?:make|just) \w/i
 const LEAST_CONTENT = 4
 /** Shorter prose, such as "run the tests", is rightly said of another folder's command or file. */
 const LEAST_INHERITED_CONTENT = 4

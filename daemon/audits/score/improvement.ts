@@ -71,7 +71,8 @@ function originalsIn(statements: Statement[]): Map<Statement, Statement> {
     const first = firstWith.get(wordingOf(statement))
     // A step of a procedure is needed where it stands, and under another heading a few words may be about something else.
     if (!first || first === statement || isStep(statement)) continue
-    const isSameTopic = first.block.section.title === statement.block.section.title && first.block.leadIn?.text === statement.block.leadIn?.text
+    const isSameTopic =
+      first.block.section.title === statement.block.section.title && first.block.leadIn?.text === statement.block.leadIn?.text
     if (statement.content.length >= (isSameTopic ? 2 : 4)) originals.set(statement, first)
   }
   return originals

@@ -50,7 +50,8 @@ export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, '
   const claimsByFile = groupBy(claims, claim => claim.file)
   const claimsOf = (file: MemoryFile): CheckedClaim[] => claimsByFile.get(file.path) ?? []
   const known = new Map<MemoryFile, Statement[]>()
-  const statementsIn = (parts: MemoryFile[]): Statement[] => parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
+  const statementsIn = (parts: MemoryFile[]): Statement[] =>
+    parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
 
   const scored = scoredFiles(files, claims)
   return scored.map(file => {

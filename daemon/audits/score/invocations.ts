@@ -57,14 +57,20 @@ function scriptName(claims: CheckedClaim[]): string | undefined {
 function programName({ words }: ShellCommand, claims: CheckedClaim[]): string | undefined {
   const path = claims.find(claim => claim.type === 'PATH' && isProven(claim))
   if (!path) return undefined
-  const ahead = words.filter(word => word.end <= path.start).map(word => word.value).join(' ')
+  const ahead = words
+    .filter(word => word.end <= path.start)
+    .map(word => word.value)
+    .join(' ')
   const isRun = ahead === '' ? /^\.\/[\w/-]+$|(?:^|\/)bin\/[\w-]+$|\.sh$/.test(path.anchor) : INTERPRETER.test(ahead)
   return isRun ? (path.targets?.[0] ?? path.anchor) : undefined
 }
 
 async function builtInName({ words }: ShellCommand, scope: string, files: Files): Promise<string | undefined> {
   const line = words.map(word => word.value).join(' ')
-  const above = (name: string): string[] => foldersUpFrom(scope).map(folder => childOf(folder, name)).filter(path => files.kind(path))
+  const above = (name: string): string[] =>
+    foldersUpFrom(scope)
+      .map(folder => childOf(folder, name))
+      .filter(path => files.kind(path))
   for (const [pattern, manifests] of BUILT_IN) {
     const task = pattern.exec(line)?.[1]
     if (task && manifests.flatMap(above).length > 0) return task

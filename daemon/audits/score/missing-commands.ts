@@ -21,7 +21,8 @@ const STUB = /no test specified/
 export async function missingCommands(folder: string, texts: MemoryFile[], files: Files): Promise<MissingCommand[]> {
   const defined = (await definedCommands(files, folder)).filter(({ body }) => !STUB.test(body))
   const lines = texts.flatMap(({ document }) => document.text.split(/[\r\n`]/)).map(line => line.trim().split(/\s+/))
-  const isMentioned = ({ command, name }: DefinedCommand): boolean => lines.some(words => words.includes(name) && words.includes(command.split(' ', 1).join()))
+  const isMentioned = ({ command, name }: DefinedCommand): boolean =>
+    lines.some(words => words.includes(name) && words.includes(command.split(' ', 1).join()))
   return PURPOSES.flatMap(([pattern, purpose]) => {
     const candidates = defined.filter(({ name }) => pattern.test(name))
     return candidates.some(isMentioned) ? [] : candidates.slice(0, 1).map(command => ({ ...command, purpose }))

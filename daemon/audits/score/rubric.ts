@@ -21,7 +21,9 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
     CRITERIA.map(async criterion => {
       const { name, max } = criterion
       const assessed = await criterion.assess(subject)
-      const costs = shown.flatMap(({ pattern, statements }) => (pattern.costs === name ? costFor(statements, pattern.limit, pattern.label) : []))
+      const costs = shown.flatMap(({ pattern, statements }) =>
+        pattern.costs === name ? costFor(statements, pattern.limit, pattern.label) : [],
+      )
       const awards = neverBelowZero([...assessed.awards, ...costs])
       const points = sum(awards.map(award => award.points))
       return { name, awards, points, missing: max - points, advice: costs[0]?.reason ?? assessed.advice }
@@ -32,7 +34,9 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
 
   const score = sum(results.map(result => result.points))
   // A false line misleads, which is worse than any gap.
-  const worst = subject.claims.some(isContradicted) ? results.find(result => result.name === 'currency') : results.toSorted((a, b) => b.missing - a.missing)[0]
+  const worst = subject.claims.some(isContradicted)
+    ? results.find(result => result.name === 'currency')
+    : results.toSorted((a, b) => b.missing - a.missing)[0]
   return {
     path: subject.file.path,
     kind: subject.kind,
@@ -40,7 +44,9 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
     grade: gradeOf(score),
     criteria: byName(result => result.points),
     awards: byName(result => result.awards),
-    antiPatterns: shown.flatMap(({ pattern, statements }) => statements.map(each => ({ name: pattern.name, ...placeOf(each), text: excerpt(each.text) }))),
+    antiPatterns: shown.flatMap(({ pattern, statements }) =>
+      statements.map(each => ({ name: pattern.name, ...placeOf(each), text: excerpt(each.text) })),
+    ),
     topIssue: worst?.missing ? worst.advice : null,
     lines: standardLines(subject.parts),
     lineCap: lineCapOf(subject),

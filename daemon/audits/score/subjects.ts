@@ -8,7 +8,18 @@ import { statementsOf } from '../prose/statements.js'
 import type { FileKind } from './types.js'
 
 const MAIN_NAME = /^(?:CLAUDE(?:\.local)?|AGENTS|GEMINI)\.md$/
-const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Cargo.toml', 'go.mod', 'Gemfile', 'composer.json', 'pom.xml', 'build.gradle', 'build.gradle.kts']
+const MANIFESTS = [
+  'package.json',
+  'pyproject.toml',
+  'setup.py',
+  'Cargo.toml',
+  'go.mod',
+  'Gemfile',
+  'composer.json',
+  'pom.xml',
+  'build.gradle',
+  'build.gradle.kts',
+]
 const MOST_POINTER_WORDS = 25
 
 /** The name under which agents find the file, if it is a CLAUDE.md, AGENTS.md or GEMINI.md or the target of such a link. */
@@ -25,7 +36,13 @@ export function scoredFiles(files: MemoryFile[], claims: CheckedClaim[]): Memory
   const main = files.filter(file => mainNameOf(file) && file.foreign !== 'certain')
   const full = main.filter(file => !pointedAt(file, main, claims).some(target => pointedAt(target, main, claims).length === 0))
   const isTakenIn = (file: MemoryFile): boolean =>
-    full.some(other => other.scope === file.scope && !isLocal(other) && withImports(other, files).includes(file) && !withImports(file, files).includes(other))
+    full.some(
+      other =>
+        other.scope === file.scope &&
+        !isLocal(other) &&
+        withImports(other, files).includes(file) &&
+        !withImports(file, files).includes(other),
+    )
   const byText = new Map<string, MemoryFile>()
   for (const file of full.filter(each => !isTakenIn(each)).sort(outermostFirst)) {
     const text = file.document.text.replace(/\s+/g, '')

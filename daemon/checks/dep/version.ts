@@ -54,7 +54,11 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   if (!proof && (!isName || SERVER.test(detail.name))) return undefined
   if (!proof)
     return detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
-  const outcome = { ...contradicted(...proof.evidence, direct(says(decisive))), stance: { topic, value: detail.version }, targets: [decisive.file] }
+  const outcome = {
+    ...contradicted(...proof.evidence, direct(says(decisive))),
+    stance: { topic, value: detail.version },
+    targets: [decisive.file],
+  }
   const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))
   const remedy = others.length > 0 ? { candidates: [replacement, ...others] } : { correction: { replacement, proven: true } }
   return unlessInHindsight({ ...outcome, ...remedy }, proof.step ?? Infinity, question, snapshot)
@@ -76,7 +80,8 @@ async function disproof(
   const wasOwn = await matches(history.at(await question.writtenAt()))
   if (!wasOwn && (question.file.kind === 'skill' || !(listed || cued) || (!literal && SERVER.test(name)))) return undefined
   const step = await history.whenBroken(subject.sources, matches)
-  if (step !== undefined) return { step, evidence: [await history.cite(step, `moved ${name} on from ${version} in ${decisive.file}`, decisive.file)] }
+  if (step !== undefined)
+    return { step, evidence: [await history.cite(step, `moved ${name} on from ${version} in ${decisive.file}`, decisive.file)] }
   return wasOwn || (listed && compareToLowest(version, decisive.range) < 0) ? { evidence: [] } : undefined
 }
 

@@ -8,13 +8,16 @@ import type { Reference } from './reference.js'
 export async function absentOutcome(reference: Reference, snapshot: Snapshot): Promise<Outcome> {
   const path = resolveFrom(reference.prefix === '/' ? '' : reference.file.scope, reference.path)
   if (!path) return unverifiable('outside the repository')
-  const isSample = (file: string): boolean => /example|sample|template|\.dist$|\.git(?:keep|ignore)$|README/i.test(file.slice(reference.isGlob ? 0 : path.length))
+  const isSample = (file: string): boolean =>
+    /example|sample|template|\.dist$|\.git(?:keep|ignore)$|README/i.test(file.slice(reference.isGlob ? 0 : path.length))
   const files = reference.isGlob ? snapshot.glob(path) : snapshot.kind(path) === 'dir' ? snapshot.filesUnder(path) : [path]
   const tracked = files.find(file => !isSample(file) && snapshot.tracked(file))
   if (tracked === undefined) return confirmed('git does not track it')
 
   const history = await snapshot.history()
   const added = history.changesTo(tracked).findLast(change => change.kind === 'added')
-  const evidence = added ? await history.cite(added.step, `added ${tracked}, which must not be tracked`, tracked) : direct(`git tracks ${tracked}`)
+  const evidence = added
+    ? await history.cite(added.step, `added ${tracked}, which must not be tracked`, tracked)
+    : direct(`git tracks ${tracked}`)
   return { ...contradicted(evidence), targets: [tracked] }
 }

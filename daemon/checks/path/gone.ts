@@ -22,13 +22,22 @@ const MIN_STRANGERS = 3
 const SHELF = /(?:^|\/)[._]?(?:archived?|attic|deprecated|legacy|obsolete|old)\/|\.\w+\.(?:bak|old|orig|txt|disabled)$/i
 
 /** The proof that what a reference once meant is gone, and where it went. */
-export async function goneOutcome(question: Question<PathDetail>, reference: Reference, meant: Resolution, snapshot: Snapshot): Promise<Outcome | undefined> {
+export async function goneOutcome(
+  question: Question<PathDetail>,
+  reference: Reference,
+  meant: Resolution,
+  snapshot: Snapshot,
+): Promise<Outcome | undefined> {
   const history = await snapshot.history()
   const [last] = meant.paths.map(path => ({ path, step: removalOf(history, path) ?? -1 })).sort((a, b) => b.step - a.step)
   if (!last || last.step < 0) return undefined
-  if (isAmongStrangers(question, [snapshot, history.at(last.step - 1)])) return unverifiable('the paths listed with it were never in this repository')
+  if (isAmongStrangers(question, [snapshot, history.at(last.step - 1)]))
+    return unverifiable('the paths listed with it were never in this repository')
   const outcome = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
-  const spelledOut = reference.form === 'link' || reference.form === 'import' || (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
+  const spelledOut =
+    reference.form === 'link' ||
+    reference.form === 'import' ||
+    (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
   return unlessInHindsight({ ...outcome, spelledOut }, last.step, question, snapshot)
 }
 
@@ -50,7 +59,8 @@ async function gonePath(reference: Reference, meant: Resolution, last: Loss, sna
   const outcome: Outcome = { ...contradicted(...(await evidenceOf(moves, history))), targets: heirs.length > 0 ? heirs : [last.path] }
   const [replacement] = spelled
   const isShelved = SHELF.test(heirs[0] ?? '') && !SHELF.test(last.path)
-  if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved) return { ...outcome, correction: { replacement, proven: true } }
+  if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved)
+    return { ...outcome, correction: { replacement, proven: true } }
   return replacement === undefined ? { ...outcome, gone: heirs.length === 0 } : { ...outcome, candidates: spelled }
 }
 
@@ -65,14 +75,24 @@ async function goneGlob(reference: Reference, meant: Resolution, last: Loss, sna
   const rest = reference.path.slice(written.length)
   if (heir === undefined || !moves.every(move => move.certain) || snapshot.glob(heir + rest).length === 0) return outcome
   const replacement = respell(reference, meant.base, heir + rest, false)
-  return { ...contradicted(...(await evidenceOf(moves, history))), correction: replacement === undefined ? undefined : { replacement, proven: true } }
+  return {
+    ...contradicted(...(await evidenceOf(moves, history))),
+    correction: replacement === undefined ? undefined : { replacement, proven: true },
+  }
 }
 
 function evidenceOf(moves: Move[], history: History): Promise<Evidence[]> {
   return Promise.all(
     moves.map(async ({ from, step, paths, certain }, index) => {
       const it = index === 0 ? 'it' : from
-      const did = paths.length === 0 ? `deleted ${it}` : paths.length > 1 ? `split ${it} into ${paths.join(', ')}` : certain ? `moved ${it} to ${paths[0]}` : `removed ${it}; its content seems to be in ${paths[0]}`
+      const did =
+        paths.length === 0
+          ? `deleted ${it}`
+          : paths.length > 1
+            ? `split ${it} into ${paths.join(', ')}`
+            : certain
+              ? `moved ${it} to ${paths[0]}`
+              : `removed ${it}; its content seems to be in ${paths[0]}`
       return { ...(await history.cite(step, did, from)), direct: certain || paths.length === 0 }
     }),
   )

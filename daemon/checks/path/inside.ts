@@ -12,11 +12,18 @@ const MAX_DRIFT = 30
 /** For `file#section`. */
 export async function sectionOutcome(path: string, section: string, snapshot: Snapshot): Promise<Outcome> {
   const wanted = comparable(section)
-  const hasSection = async (files: Files): Promise<boolean> => (await files.memo(`sections ${path}`, inner => sectionsOf(inner, path))).includes(wanted)
+  const hasSection = async (files: Files): Promise<boolean> =>
+    (await files.memo(`sections ${path}`, inner => sectionsOf(inner, path))).includes(wanted)
   if (await hasSection(snapshot)) return confirmed(`${path} has that section`, [path])
   const history = await snapshot.history()
   const step = await history.whenBroken([path], hasSection)
-  return { ...(step === undefined ? stale(inferred(`${path} has no heading for #${section}`)) : contradicted(await history.cite(step, `removed that section from ${path}`, path))), spelledOut: true, targets: [path] }
+  return {
+    ...(step === undefined
+      ? stale(inferred(`${path} has no heading for #${section}`))
+      : contradicted(await history.cite(step, `removed that section from ${path}`, path))),
+    spelledOut: true,
+    targets: [path],
+  }
 }
 
 async function sectionsOf(files: Files, path: string): Promise<string[]> {
@@ -24,7 +31,10 @@ async function sectionsOf(files: Files, path: string): Promise<string[]> {
   const slugger = new GithubSlugger()
   const named = Array.from(text.matchAll(/\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g), match => match[1] ?? match[2] ?? '')
   try {
-    return [...parseDocument(text).sections.map(({ title }) => slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))), ...named].map(comparable)
+    return [
+      ...parseDocument(text).sections.map(({ title }) => slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))),
+      ...named,
+    ].map(comparable)
   } catch {
     return []
   }

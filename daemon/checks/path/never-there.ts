@@ -11,37 +11,74 @@ import { basesOf, resolve } from './resolve.js'
 import { respell } from './respell.js'
 
 const MIN_SIBLINGS = 2
-const SAME_LANGUAGE = [['md', 'mdx'], ['ts', 'tsx'], ['yml', 'yaml']]
+const SAME_LANGUAGE = [
+  ['md', 'mdx'],
+  ['ts', 'tsx'],
+  ['yml', 'yaml'],
+]
 
 /** Most paths that never existed are examples or no paths at all, so a contradiction needs proof of another kind. */
-export function neverThereOutcome(question: Question<PathDetail>, reference: Reference, snapshot: Snapshot, history: History): Outcome | undefined {
+export function neverThereOutcome(
+  question: Question<PathDetail>,
+  reference: Reference,
+  snapshot: Snapshot,
+  history: History,
+): Outcome | undefined {
   const { form, isGlob, isFolder, path } = reference
   const rooted = rootedAt(reference, snapshot)
   const isLink = (form === 'link' && !/\.(?:xml|ya?ml|json|toml)$/.test(reference.file.path)) || (form === 'import' && /\.mdc?$/.test(path))
   const isFileName = hasFileExtension(path) && /^[\w[]/.test(nameOf(path))
-  const looksLikePath = isLink ? isFileName || path.startsWith('.') || isFolder : form === 'bare' ? rooted && (isFileName || isFolder) : rooted || isFileName || isFolder
+  const looksLikePath = isLink
+    ? isFileName || path.startsWith('.') || isFolder
+    : form === 'bare'
+      ? rooted && (isFileName || isFolder)
+      : rooted || isFileName || isFolder
   if (form === 'rule') return globBase(path) ? stale(inferred('matches no file')) : unverifiable('matches no file yet')
   if (!looksLikePath || (path.includes(' ') && !isLink)) return undefined
-  if (question.modality !== 'requires-present' || form === 'argument' || /\[[\w-]+\]|\(\w\)/.test(path)) return unverifiable('an example that was never in the repository')
+  if (question.modality !== 'requires-present' || form === 'argument' || /\[[\w-]+\]|\(\w\)/.test(path))
+    return unverifiable('an example that was never in the repository')
 
   const never = history.depth === 'full' ? 'no commit ever had it' : 'the history at hand does not have it'
   if (isLink && (isFileName || isFolder) && resolveFrom(parentOf(reference.file.path), path) !== undefined) {
-    return { ...contradicted(direct(`the ${form} leads to no file; ${never}`)), spelledOut: true, candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot) }
+    return {
+      ...contradicted(direct(`the ${form} leads to no file; ${never}`)),
+      spelledOut: true,
+      candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot),
+    }
   }
   // Skills tell of other projects too, and dot-files are often each user's own.
   const canAccuse = history.depth === 'full' && reference.file.kind !== 'skill' && !/(?:^|\/)\.\w/.test(path)
-  const elsewhere = rooted && !isGlob && (isSourceFile(path) || isFolder) ? (onlyOneNamed(reference, snapshot, rooted.folder) ?? (isFolder ? undefined : onlyOneNamed(reference, snapshot, reference.file.scope))) : undefined
+  const elsewhere =
+    rooted && !isGlob && (isSourceFile(path) || isFolder)
+      ? (onlyOneNamed(reference, snapshot, rooted.folder) ??
+        (isFolder ? undefined : onlyOneNamed(reference, snapshot, reference.file.scope)))
+      : undefined
   if (canAccuse && rooted && elsewhere !== undefined && isSameButForAFolder(rooted.path, elsewhere)) {
-    return { ...contradicted(inferred(`the only ${nameOf(path)} is at ${elsewhere}`)), candidates: spellings(reference, elsewhere, rooted.base, snapshot), targets: [elsewhere] }
+    return {
+      ...contradicted(inferred(`the only ${nameOf(path)} is at ${elsewhere}`)),
+      candidates: spellings(reference, elsewhere, rooted.base, snapshot),
+      targets: [elsewhere],
+    }
   }
   const twin = rooted && otherEndings(rooted.path).find(one => snapshot.kind(one))
   if (canAccuse && rooted && twin) {
-    return { ...contradicted(inferred(`the file of that name is ${twin}`)), candidates: spellings(reference, twin, rooted.base, snapshot), targets: [twin] }
+    return {
+      ...contradicted(inferred(`the file of that name is ${twin}`)),
+      candidates: spellings(reference, twin, rooted.base, snapshot),
+      targets: [twin],
+    }
   }
   const siblings = question.detail.siblings ?? []
-  const resolving = siblings.filter(sibling => ['home', 'context'].includes(resolve(snapshot, referenceOf(sibling, question.detail, reference.file))?.by ?? ''))
+  const resolving = siblings.filter(sibling =>
+    ['home', 'context'].includes(resolve(snapshot, referenceOf(sibling, question.detail, reference.file))?.by ?? ''),
+  )
   const isListed = rooted || (form === 'tree' && reference.within)
-  if (canAccuse && isListed && resolving.length >= MIN_SIBLINGS && resolving.length >= siblings.length * (rooted?.folder === parentOf(rooted?.path ?? '') ? 0.4 : 0.75)) {
+  if (
+    canAccuse &&
+    isListed &&
+    resolving.length >= MIN_SIBLINGS &&
+    resolving.length >= siblings.length * (rooted?.folder === parentOf(rooted?.path ?? '') ? 0.4 : 0.75)
+  ) {
     return { ...contradicted(inferred(`it is missing while the paths listed with it exist; ${never}`)), gone: true }
   }
   return rooted ? stale(inferred(`not found, though ${rooted.folder}/ exists; ${never}`)) : unverifiable(`not found, and ${never}`)

@@ -11,9 +11,16 @@ export interface Reference extends Located, Pick<PathDetail, 'form' | 'near' | '
   isGlob: boolean
 }
 
-export function referenceOf(anchor: string, { form, near, within }: Pick<PathDetail, 'form' | 'near' | 'within'>, file: Reference['file']): Reference {
+export function referenceOf(
+  anchor: string,
+  { form, near, within }: Pick<PathDetail, 'form' | 'near' | 'within'>,
+  file: Reference['file'],
+): Reference {
   const { path: written, locator } = form === 'rule' ? { path: anchor, locator: '' } : splitLocator(anchor)
-  const unescaped = (form === 'link' ? decoded(written) : written).replaceAll('\\ ', ' ').replace(/\\(?=[_*[\]])/g, '').replaceAll('\\', '/')
+  const unescaped = (form === 'link' ? decoded(written) : written)
+    .replaceAll('\\ ', ' ')
+    .replace(/\\(?=[_*[\]])/g, '')
+    .replaceAll('\\', '/')
   const prefix = /^(?:\.\/|\/|[@$#]\/|@(?=[\w.]))/.exec(unescaped)?.[0] ?? ''
   const path = unescaped.slice(prefix.length).replace(/\/+$/, '')
   return { form, near, within, file, path, locator, prefix, isFolder: unescaped.endsWith('/'), isGlob: /[*?]|\{.*,.*\}/.test(path) }

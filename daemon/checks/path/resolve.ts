@@ -42,7 +42,8 @@ function homeBases(reference: Reference): string[] {
   const { form, file, prefix } = reference
   const folder = file.path.startsWith('~/') || file.path.startsWith('/') ? '' : parentOf(file.path)
   const upwards = foldersUpFrom(file.scope)
-  const starts = prefix === '/' ? ['', file.scope] : form === 'link' || form === 'import' ? [folder, ...upwards] : [file.scope, folder, ...upwards]
+  const starts =
+    prefix === '/' ? ['', file.scope] : form === 'link' || form === 'import' ? [folder, ...upwards] : [file.scope, folder, ...upwards]
   return unique(innerPaths(reference).flatMap(inner => starts.flatMap(start => resolveFrom(start, inner) ?? [])))
 }
 
@@ -68,7 +69,11 @@ function matchesFrom(files: Files, reference: Reference, base: string): string[]
   if (reference.isFolder || !(reference.prefix || reference.path.includes('/')) || reference.form === 'import') return []
   // As an import statement names it.
   const stem = path.replace(/\.m?js$/, '')
-  return stem === path || reference.path.startsWith('.') ? IMPLIED_ENDINGS.map(ending => stem + ending).filter(one => files.kind(one)).slice(0, 1) : []
+  return stem === path || reference.path.startsWith('.')
+    ? IMPLIED_ENDINGS.map(ending => stem + ending)
+        .filter(one => files.kind(one))
+        .slice(0, 1)
+    : []
 }
 
 function globbed(files: Files, pattern: string, { isFolder }: Reference): string[] {
@@ -93,7 +98,9 @@ export function tailsOf(reference: Reference): string[] {
   const { path, prefix } = reference
   if (prefix === '/' && !reference.isFolder && !nameOf(path).includes('.')) return []
   if (prefix === '@' && !hasFileExtension(path) && path.split('/').length <= 2) return []
-  const whole = innerPaths(reference).filter((inner, index) => inner || index === 0).map(inner => childOf(inner, path).replace(/^(?:\.\.?\/)+/, ''))
+  const whole = innerPaths(reference)
+    .filter((inner, index) => inner || index === 0)
+    .map(inner => childOf(inner, path).replace(/^(?:\.\.?\/)+/, ''))
   // A package's name, or the project's, may stand for its folder.
   const parts = path.split('/')
   return prefix === '@' && parts.length > 2 ? [...whole, parts.slice(1).join('/')] : whole
@@ -109,5 +116,9 @@ function endingWith(files: Files, tail: string, { isFolder, prefix }: Reference)
 function globTail(files: Files, tail: string, reference: Reference): string[] {
   const base = globBase(tail)
   if (!base) return tail.startsWith('**/') ? [] : globbed(files, `**/${tail}`, reference)
-  return files.named(nameOf(base)).filter(path => path.endsWith(`/${base}`)).slice(0, 50).flatMap(folder => globbed(files, folder + tail.slice(base.length), reference))
+  return files
+    .named(nameOf(base))
+    .filter(path => path.endsWith(`/${base}`))
+    .slice(0, 50)
+    .flatMap(folder => globbed(files, folder + tail.slice(base.length), reference))
 }

@@ -55,7 +55,8 @@ export async function removalOf(
   const outcome = { ...contradicted(await history.cite(step, did, lost.file)), targets: [lost.file] }
   const [replacement, ...others] = replacements
   if (replacement && others.length === 0) outcome.evidence.push(inferred(`${heirs[0]} runs what ${call.name} ran`))
-  const remedy = others.length > 0 ? { candidates: replacements } : replacement ? { correction: { replacement, proven: true } } : { gone: true }
+  const remedy =
+    others.length > 0 ? { candidates: replacements } : replacement ? { correction: { replacement, proven: true } } : { gone: true }
   return unlessInHindsight({ ...outcome, ...remedy }, step, question, snapshot)
 }
 

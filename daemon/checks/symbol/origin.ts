@@ -15,23 +15,44 @@ export interface Origin {
 const FILES_READ = 5
 const VERSIONS_READ = 8
 
-export async function originOf(question: Question<SymbolDetail>, name: string, snapshot: Snapshot, history: History): Promise<Origin | undefined> {
+export async function originOf(
+  question: Question<SymbolDetail>,
+  name: string,
+  snapshot: Snapshot,
+  history: History,
+): Promise<Origin | undefined> {
   const written = await question.writtenAt(name)
   // A line that git has not seen yet may be about the code as last committed.
   const step = history.step(written).commit ? written : written - 1
   if (step < 0) return undefined
   const users = (await history.formerUses(name, step, [''])).slice(0, FILES_READ)
-  if (users.length > 0) return likeliest(history, name, users.map(path => ({ path, step })))
+  if (users.length > 0)
+    return likeliest(
+      history,
+      name,
+      users.map(path => ({ path, step })),
+    )
   return question.modality === 'requires-present' ? shortlyBefore(question, name, step, snapshot, history) : undefined
 }
 
 /** A line can be out of date on arrival: written on a branch, or from older notes. Its neighbours say where to look. */
-async function shortlyBefore({ detail }: Question<SymbolDetail>, name: string, step: number, snapshot: Snapshot, history: History): Promise<Origin | undefined> {
+async function shortlyBefore(
+  { detail }: Question<SymbolDetail>,
+  name: string,
+  step: number,
+  snapshot: Snapshot,
+  history: History,
+): Promise<Origin | undefined> {
   const homes = await Promise.all((detail.neighbours ?? []).map(async neighbour => (await snapshot.mentions(neighbour)).slice(0, 1)))
   const paths = unique(homes.flat()).filter(path => !isTestPath(path))
   const origin = await history.remember(step, `before ${name} ${paths.join('\0')}`, async () => {
     const versions = paths.flatMap(path =>
-      history.changesTo(path).filter(change => change.step <= step && change.step > 0).slice(-VERSIONS_READ).reverse().map(change => ({ path, step: change.step - 1 })),
+      history
+        .changesTo(path)
+        .filter(change => change.step <= step && change.step > 0)
+        .slice(-VERSIONS_READ)
+        .reverse()
+        .map(change => ({ path, step: change.step - 1 })),
     )
     const found = await likeliest(history, name, versions)
     return found && { ...found, step: step - found.step }
@@ -41,6 +62,12 @@ async function shortlyBefore({ detail }: Question<SymbolDetail>, name: string, s
 
 async function likeliest(history: History, name: string, versions: Omit<Origin, 'ownership'>[]): Promise<Origin | undefined> {
   const texts = await Promise.all(versions.map(({ path, step }) => history.at(step).read(path)))
-  const origins = versions.flatMap((version, at) => (texts[at]?.includes(name) ? [{ ...version, ownership: ownershipIn(texts[at], name) }] : []))
-  return origins.find(one => one.ownership === 'declared') ?? origins.find(one => one.ownership === 'keyed' && !isTestPath(one.path)) ?? origins[0]
+  const origins = versions.flatMap((version, at) =>
+    texts[at]?.includes(name) ? [{ ...version, ownership: ownershipIn(texts[at], name) }] : [],
+  )
+  return (
+    origins.find(one => one.ownership === 'declared') ??
+    origins.find(one => one.ownership === 'keyed' && !isTestPath(one.path)) ??
+    origins[0]
+  )
 }

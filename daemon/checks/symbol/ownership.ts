@@ -8,10 +8,14 @@ export function ownershipIn(text: string | undefined, name: string): Ownership {
   const lines = linesUsing(text, name)
   const some = (source: string): boolean => lines.some(line => new RegExp(source.replaceAll('NAME', escapeRegExp(name))).test(line))
   const declares =
-    some(String.raw`\b(?:function\*?|class|def|fn|func|fun|const|let|var|val|struct|enum|trait|interface|module|static|record|object|macro_rules!)\s+(?:self\.|\([^)]*\)\s*)?NAME\b(?!\s*=\s*require)`) ||
+    some(
+      String.raw`\b(?:function\*?|class|def|fn|func|fun|const|let|var|val|struct|enum|trait|interface|module|static|record|object|macro_rules!)\s+(?:self\.|\([^)]*\)\s*)?NAME\b(?!\s*=\s*require)`,
+    ) ||
     some(String.raw`^\s*(?:export |pub |declare )*type\s+NAME\b\s*[^,\s]`) ||
     some(String.raw`^NAME\s*(?::[^=]+)?=[^=]`) ||
-    some(String.raw`^\s*(?:[\w<>[\],?]+\s+)*(?<!\b(?:return|await|new|if|else|throw)\s+)NAME\s*(?:<[^>]*>)?\([^()]*\)\s*(?::[^=;]+|throws [\w, ]+)?\{\s*$`)
+    some(
+      String.raw`^\s*(?:[\w<>[\],?]+\s+)*(?<!\b(?:return|await|new|if|else|throw)\s+)NAME\s*(?:<[^>]*>)?\([^()]*\)\s*(?::[^=;]+|throws [\w, ]+)?\{\s*$`,
+    )
   if (declares) return 'declared'
   return some(String.raw`["']NAME["']|^\s*NAME\??\s*[:=]|[{,]\s*NAME\s*:|\b(?:env|ENV)\.NAME\b`) ? 'keyed' : 'used'
 }

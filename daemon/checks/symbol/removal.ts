@@ -22,7 +22,9 @@ export function wordPattern(name: string): RegExp {
 
 export function linesUsing(text: string | undefined, name: string): string[] {
   const word = wordPattern(name)
-  return text?.includes(name) ? text.split('\n').filter(line => line.length < 1000 && line.includes(name) && word.test(line) && !COMMENT.test(line)) : []
+  return text?.includes(name)
+    ? text.split('\n').filter(line => line.length < 1000 && line.includes(name) && word.test(line) && !COMMENT.test(line))
+    : []
 }
 
 export async function fileUses(files: Files, path: string, name: string): Promise<boolean> {
@@ -31,7 +33,10 @@ export async function fileUses(files: Files, path: string, name: string): Promis
 
 /** A step after `since` at which the file stopped using the name, which it did use at `since`. */
 export async function lossIn(history: History, path: string, name: string, since: number): Promise<number | undefined> {
-  const steps = history.changesTo(path).map(change => change.step).filter(step => step > since)
+  const steps = history
+    .changesTo(path)
+    .map(change => change.step)
+    .filter(step => step > since)
   let [using, without] = [-1, steps.length]
   while (without - using > 1) {
     const middle = (using + without) >> 1
@@ -45,16 +50,28 @@ export async function lossIn(history: History, path: string, name: string, since
 export async function removalOf(history: History, path: string, name: string, since: number, hops = 0): Promise<Removal | undefined> {
   const step = await lossIn(history, path, name, since)
   if (step === undefined) return undefined
-  const next = hops < MAX_HOPS ? await history.remember(step, `took ${name}\0${path}`, () => fileThatTook(history, step, name, path)) : undefined
+  const next =
+    hops < MAX_HOPS ? await history.remember(step, `took ${name}\0${path}`, () => fileThatTook(history, step, name, path)) : undefined
   const later = next === undefined ? undefined : await removalOf(history, next, name, step, hops + 1)
-  return later ?? { step, path, successor: await history.remember(step, `successor ${name}\0${path}`, () => successorIn(history, step, path, name)) }
+  return (
+    later ?? {
+      step,
+      path,
+      successor: await history.remember(step, `successor ${name}\0${path}`, () => successorIn(history, step, path, name)),
+    }
+  )
 }
 
 async function fileThatTook(history: History, step: number, name: string, from: string): Promise<string | undefined> {
   const heirs = history.at(step).kind(from) ? [] : (await heirsOf(history, from, step)).paths
-  const changed = history.changesIn(step).filter(({ kind, path }) => kind !== 'deleted' && isCode(path)).map(change => change.path)
+  const changed = history
+    .changesIn(step)
+    .filter(({ kind, path }) => kind !== 'deleted' && isCode(path))
+    .map(change => change.path)
   const files = [...heirs, ...changed].slice(0, MAX_FILES_SEARCHED)
-  const took = await Promise.all(files.map(async file => (await fileUses(history.at(step), file, name)) && !(await fileUses(history.at(step - 1), file, name))))
+  const took = await Promise.all(
+    files.map(async file => (await fileUses(history.at(step), file, name)) && !(await fileUses(history.at(step - 1), file, name))),
+  )
   return files[took.indexOf(true)]
 }
 

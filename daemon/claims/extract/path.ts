@@ -29,7 +29,8 @@ type PathDraft = Draft<PathDetail>
 
 const MAX_SIBLINGS = 12
 /** Their arguments are made by the command, or are not files of the repository. */
-const NO_FILE_ARGUMENTS = /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
+const NO_FILE_ARGUMENTS =
+  /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
 
 export function extractPaths(reading: Reading): PathDraft[] {
   const imports = importDrafts(reading)
@@ -37,7 +38,12 @@ export function extractPaths(reading: Reading): PathDraft[] {
   const prose = reading.sentences.flatMap(sentence => (trees.has(sentence.block) ? [] : proseDrafts(reading, sentence)))
   noteSiblings(reading, prose)
   return [
-    ...ruleGlobs(reading.file.document).map((span): PathDraft => ({ ...span, modality: 'requires-present', place: 'frontmatter', detail: { form: 'rule', near: [] } })),
+    ...ruleGlobs(reading.file.document).map((span): PathDraft => ({
+      ...span,
+      modality: 'requires-present',
+      place: 'frontmatter',
+      detail: { form: 'rule', near: [] },
+    })),
     ...imports,
     ...prose.filter(draft => !imports.some(one => holds(draft, one.start))),
     ...reading.commands.flatMap(command => commandDrafts(reading, command)),
@@ -46,30 +52,40 @@ export function extractPaths(reading: Reading): PathDraft[] {
 }
 
 function draftAt(reading: Reading, span: Span, form: PathDetail['form'], block: Block, sentence?: Sentence): PathDraft {
-  const modality = isPlaceholder(reading.file.document.text.slice(span.start, span.end)) ? 'template' : reading.modalityOf(span, block, sentence)
+  const modality = isPlaceholder(reading.file.document.text.slice(span.start, span.end))
+    ? 'template'
+    : reading.modalityOf(span, block, sentence)
   return { start: span.start, end: span.end, modality, block, sentence, detail: { form, near: reading.foldersNear(span, block) } }
 }
 
 function importDrafts(reading: Reading): PathDraft[] {
   return importsIn(reading.file.document).flatMap(span => {
     const sentence = reading.sentences.find(one => holds(one, span.start))
-    return sentence && mayBePath(span.target.replaceAll(' ', '_')) ? [{ ...draftAt(reading, span, 'import', sentence.block, sentence), place: 'import' as const }] : []
+    return sentence && mayBePath(span.target.replaceAll(' ', '_'))
+      ? [{ ...draftAt(reading, span, 'import', sentence.block, sentence), place: 'import' as const }]
+      : []
   })
 }
 
 function proseDrafts(reading: Reading, sentence: Sentence): PathDraft[] {
   const links = sentence.inlines.filter(inline => inline.kind === 'link')
   const isLabel = (span: Span): boolean => links.some(link => holds(link, span.start))
-  const code = sentence.inlines.filter(inline => inline.kind === 'code' && !isLabel(inline) && (mayBePath(inline.value) || isPathWithSpaces(inline.value)))
+  const code = sentence.inlines.filter(
+    inline => inline.kind === 'code' && !isLabel(inline) && (mayBePath(inline.value) || isPathWithSpaces(inline.value)),
+  )
   const bare = Array.from(sentence.words.matchAll(/(?<=^|[\s(*"])(?:\.{0,2}\/)?[\w.@-]*[\w-](?:\/[\w.-]*)*(?=$|[\s)*",:;!?])/g), match => {
     const start = sentence.start + match.index
     const text = match[0].replace(/\.+$/, '')
     return { start, end: start + text.length, text }
-  }).filter(word => /[./]/.test(word.text) && (hasFileExtension(word.text) || word.text.includes('/')) && mayBePath(word.text) && !isLabel(word))
+  }).filter(
+    word => /[./]/.test(word.text) && (hasFileExtension(word.text) || word.text.includes('/')) && mayBePath(word.text) && !isLabel(word),
+  )
 
   const drafts = [
     ...links.flatMap(link => linkDraft(reading, link, sentence)),
-    ...code.map(({ valueStart, value }) => draftAt(reading, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence)),
+    ...code.map(({ valueStart, value }) =>
+      draftAt(reading, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence),
+    ),
     ...bare.map(word => draftAt(reading, word, 'bare', sentence.block, sentence)),
   ].sort((a, b) => a.start - b.start)
   const template = sentence.inlines.find(({ kind, value }) => kind === 'code' && /[>}]\//.test(value) && isPlaceholder(value))
@@ -81,14 +97,24 @@ function proseDrafts(reading: Reading, sentence: Sentence): PathDraft[] {
 }
 
 function isPathWithSpaces(text: string): boolean {
-  return /^[\p{L}\d._-]+\/[\p{L}\d._/-]+(?: [\p{L}\d][\p{L}\d._/-]*){1,3}$/u.test(text) && hasFileExtension(text) && !hasFileExtension(text.split(' ')[0] ?? '')
+  return (
+    /^[\p{L}\d._-]+\/[\p{L}\d._/-]+(?: [\p{L}\d][\p{L}\d._/-]*){1,3}$/u.test(text) &&
+    hasFileExtension(text) &&
+    !hasFileExtension(text.split(' ')[0] ?? '')
+  )
 }
 
 function linkDraft(reading: Reading, link: Inline, sentence: Sentence): PathDraft[] {
   const scheme = /^mdc:/.exec(link.value)?.[0] ?? ''
   const target = link.value.slice(scheme.length)
   if (!target || target.length > 300 || /^[a-z][\w+.-]*:(?!\d)|^\/\/|^www\./i.test(target)) return []
-  const draft = draftAt(reading, { start: link.valueStart + scheme.length, end: link.valueStart + link.value.length }, 'link', sentence.block, sentence)
+  const draft = draftAt(
+    reading,
+    { start: link.valueStart + scheme.length, end: link.valueStart + link.value.length },
+    'link',
+    sentence.block,
+    sentence,
+  )
   if (!link.label) return [draft]
 
   const label = reading.file.document.text.slice(link.label.start, link.label.end)
@@ -104,7 +130,9 @@ function citedLine(reading: Reading, draft: PathDraft, sentence: Sentence, isOnl
   const line = /^(?::|#L)(\d+)/.exec(locator)?.[1] ?? (isOnlyPath ? /\blines? ~?(\d+)/i.exec(sentence.words)?.[1] : undefined)
   if (!line || /\b(?:search|grep|look for|find it)\b/i.test(sentence.words)) return undefined
   const distance = (inline: Inline): number => Math.abs(inline.start - draft.start)
-  const [nearest] = sentence.inlines.filter(({ kind, value }) => kind === 'code' && /^[A-Za-z_]\w{2,}(?:\(\))?$/.test(value)).sort((a, b) => distance(a) - distance(b))
+  const [nearest] = sentence.inlines
+    .filter(({ kind, value }) => kind === 'code' && /^[A-Za-z_]\w{2,}(?:\(\))?$/.test(value))
+    .sort((a, b) => distance(a) - distance(b))
   return nearest && { line: Number(line), symbol: nearest.value.replace('()', '') }
 }
 
@@ -123,7 +151,9 @@ function noteSiblings(reading: Reading, drafts: PathDraft[]): void {
 function linkSiblings(listed: PathDraft[], text: string): void {
   listed.forEach((draft, index) => {
     const window = listed.slice(Math.max(0, index - MAX_SIBLINGS / 2), index + MAX_SIBLINGS / 2 + 1)
-    draft.detail.siblings = window.filter(other => other !== draft && other.modality === 'requires-present').map(other => text.slice(other.start, other.end))
+    draft.detail.siblings = window
+      .filter(other => other !== draft && other.modality === 'requires-present')
+      .map(other => text.slice(other.start, other.end))
   })
 }
 
@@ -132,8 +162,10 @@ function commandDrafts(reading: Reading, { words, cwd, block, sentence }: ShellC
   if (cwd === undefined || NO_FILE_ARGUMENTS.test(program) || (program === 'cd' && words.length > 2)) return []
   return words.flatMap((word, index) => {
     const start = reading.file.document.text.indexOf(word.value, word.start)
-    const isOutput = /^(?:-o|--out\S*|--dest\S*|--log\S*)$/.test(words[index - 1]?.value ?? '') || (program === 'cp' && index === words.length - 1)
-    if (word.dynamic || isOutput || start < 0 || start >= word.end || !(mayBePath(word.value) || (program === 'cd' && index === 1))) return []
+    const isOutput =
+      /^(?:-o|--out\S*|--dest\S*|--log\S*)$/.test(words[index - 1]?.value ?? '') || (program === 'cp' && index === words.length - 1)
+    if (word.dynamic || isOutput || start < 0 || start >= word.end || !(mayBePath(word.value) || (program === 'cd' && index === 1)))
+      return []
     const draft = draftAt(reading, { start, end: start + word.value.length }, index === 0 ? 'program' : 'argument', block, sentence)
     return [{ ...draft, detail: { ...draft.detail, within: cwd || undefined } }]
   })
@@ -146,8 +178,18 @@ function treeDrafts(reading: Reading, fence: Block): PathDraft[] {
   const drafts = entries.map(entry => {
     const draft = draftAt(reading, entry, 'tree', fence)
     const within = entry.parents.map(parent => parent.replace(/\/$/, '')).join('/')
-    const children = entry === top ? entries.filter(({ parents }) => parents.length === 1).slice(0, MAX_SIBLINGS).map(({ name }) => name) : undefined
-    return { ...draft, modality: isPlaceholder(within) ? 'template' : draft.modality, detail: { ...draft.detail, within, children } } satisfies PathDraft
+    const children =
+      entry === top
+        ? entries
+            .filter(({ parents }) => parents.length === 1)
+            .slice(0, MAX_SIBLINGS)
+            .map(({ name }) => name)
+        : undefined
+    return {
+      ...draft,
+      modality: isPlaceholder(within) ? 'template' : draft.modality,
+      detail: { ...draft.detail, within, children },
+    } satisfies PathDraft
   })
   for (const listed of groupBy(drafts, draft => draft.detail.within).values()) linkSiblings(listed, reading.file.document.text)
   return drafts

@@ -28,7 +28,9 @@ export function isDistinctive(name: string): boolean {
 
 export function extractSymbols(reading: Reading): Draft<SymbolDetail>[] {
   const drafts = reading.sentences.flatMap(sentence =>
-    sentence.inlines.filter(inline => inline.kind === 'code' && inline.value.length < 200).flatMap(inline => draftsOf(reading, sentence, inline)),
+    sentence.inlines
+      .filter(inline => inline.kind === 'code' && inline.value.length < 200)
+      .flatMap(inline => draftsOf(reading, sentence, inline)),
   )
   for (const together of groupBy(drafts, ({ block }) => block?.group ?? block).values()) {
     const names = together.map(({ start, end }) => reading.file.document.text.slice(start, end).replace(/\(\)$/, ''))
@@ -42,7 +44,9 @@ function draftsOf(reading: Reading, sentence: Sentence, inline: Inline): Draft<S
   if (hasFileExtension(value) || (mayBePath(value) && value.includes('/'))) return []
   const draft = (span: Span, embedded: boolean): Draft<SymbolDetail> => ({
     ...span,
-    modality: isPlaceholder(value.slice(span.start - valueStart, span.end - valueStart)) ? 'template' : reading.modalityOf(span, sentence.block, sentence),
+    modality: isPlaceholder(value.slice(span.start - valueStart, span.end - valueStart))
+      ? 'template'
+      : reading.modalityOf(span, sentence.block, sentence),
     block: sentence.block,
     sentence,
     detail: { embedded, home: embedded ? undefined : homeOf(inline, sentence), near: reading.foldersNear(span, sentence.block) },
@@ -50,10 +54,13 @@ function draftsOf(reading: Reading, sentence: Sentence, inline: Inline): Draft<S
 
   const [, name, rest = ''] = QUALIFIED_NAME.exec(value) ?? []
   const start = valueStart + (name ? value.indexOf(name) : 0)
-  const isSymbol = name && (partsOf(name).some(isDistinctive) || (name.length > 3 && (rest.startsWith('(') || /^[A-Z][a-z]+\W+\w/.test(name))))
+  const isSymbol =
+    name && (partsOf(name).some(isDistinctive) || (name.length > 3 && (rest.startsWith('(') || /^[A-Z][a-z]+\W+\w/.test(name))))
   const whole = name && isSymbol ? [{ start, end: start + name.length + (rest === '()' ? 2 : 0) }] : []
   if (!/[(=:<[]/.test(value) && !name) return []
-  const inner = Array.from(value.replace(/(["']).*?\1/g, quoted => ' '.repeat(quoted.length)).matchAll(/(?<![\w/$<{*-])[A-Za-z_]\w*(?![\w/*{-]|\.[a-z]{2,4}\b)/g))
+  const inner = Array.from(
+    value.replace(/(["']).*?\1/g, quoted => ' '.repeat(quoted.length)).matchAll(/(?<![\w/$<{*-])[A-Za-z_]\w*(?![\w/*{-]|\.[a-z]{2,4}\b)/g),
+  )
     .filter(([word]) => isDistinctive(word) && /^[A-Z]/.test(word))
     .map(match => ({ start: valueStart + match.index, end: valueStart + match.index + match[0].length }))
     .filter(span => !whole.some(outer => holds(outer, span.start)))
@@ -66,6 +73,9 @@ function homeOf(symbol: Inline, sentence: Sentence): string | undefined {
   if (!next) return undefined
   const between = sentence.text.slice(symbol.end - sentence.start, next.start - sentence.start)
   const path = next.value.replace(/^mdc:|[:#]L?\d.*$/g, '')
-  const isLocation = /^\**(?: (?:function|method|class|constant|helper|type|hook|map))? \(?(?:(?:is |are )?(?:defined|declared|exported|implemented) |lives )?(?:in|from) \**$/.test(between)
+  const isLocation =
+    /^\**(?: (?:function|method|class|constant|helper|type|hook|map))? \(?(?:(?:is |are )?(?:defined|declared|exported|implemented) |lives )?(?:in|from) \**$/.test(
+      between,
+    )
   return isLocation && isSourceFile(path) && mayBePath(path) ? path : undefined
 }

@@ -23,7 +23,8 @@ const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
 /** In brackets after code or a clause it says since when; after a label, as in "Backend (Go 1.22)", what is used. */
 const REMARK = /(?:[`)]\**|\w\.\w+|(?:\S+ ){2}\S+) \(\**$/
 /** "Go 1.22+ iterators" */
-const NAMES_A_FEATURE = /^ (?!(?:and|or|with|for|is|are|as|in|on|to|via|using|installed|required|only|codebase|project|runtime|toolchain|app\w*|library|package)\b)[a-z]/
+const NAMES_A_FEATURE =
+  /^ (?!(?:and|or|with|for|is|are|as|in|on|to|via|using|installed|required|only|codebase|project|runtime|toolchain|app\w*|library|package)\b)[a-z]/
 const TELLS_OF_RELEASE =
   /^\W*(?:[Rr]elease|[Cc]hangelog|syntax|features?|style|typ(?:e|ing)|idioms?|introduc|add(?:s|ed)|chang|has\b|ships|remov|drop|deprecat|lacks|does|behavio|only|users?\b|(?:and|or) (?:earlier|older|below))/
 

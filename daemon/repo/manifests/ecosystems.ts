@@ -25,7 +25,8 @@ function matches(text: string, pattern: RegExp): Declared[] {
 }
 
 function table(data: unknown, ...keys: string[]): Declared[] {
-  const rangeOf = (value: unknown): string | undefined => (textAt(value, 'path') ? `file:${textAt(value, 'path')}` : (textAt(value) ?? textAt(value, 'version')))
+  const rangeOf = (value: unknown): string | undefined =>
+    textAt(value, 'path') ? `file:${textAt(value, 'path')}` : (textAt(value) ?? textAt(value, 'version'))
   return entriesAt(data, ...keys).map(([name, value]) => ({ name, range: rangeOf(value) }))
 }
 

@@ -4,14 +4,7 @@ import type { Files } from '../types.js'
 import { readData, readText } from './data.js'
 import { TaskList } from './tasks.js'
 
-const MISE_CONFIGS = [
-  'mise.toml',
-  '.mise.toml',
-  'mise/config.toml',
-  '.mise/config.toml',
-  '.config/mise.toml',
-  '.config/mise/config.toml',
-]
+const MISE_CONFIGS = ['mise.toml', '.mise.toml', 'mise/config.toml', '.mise/config.toml', '.config/mise.toml', '.config/mise/config.toml']
 
 const TASK_FOLDERS = ['mise-tasks', '.mise-tasks', 'mise/tasks', '.mise/tasks', '.config/mise/tasks']
 

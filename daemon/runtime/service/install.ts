@@ -27,12 +27,15 @@ export function renderService(manager: ServiceManager, paths: Paths): string {
     command: manager.formatCommand([process.execPath, CLI_ENTRY, 'daemon', 'run']),
     environment: manager.formatEnvironment(variables),
   }
-  return fs.readFileSync(path.join(PACKAGE_ROOT, manager.template), 'utf8').replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '')
+  return fs
+    .readFileSync(path.join(PACKAGE_ROOT, manager.template), 'utf8')
+    .replace(/\{\{(\w+)\}\}/g, (_, name: string) => values[name] ?? '')
 }
 
 /** Returns the file that it wrote. */
 export async function installService(manager: ServiceManager, paths: Paths): Promise<string> {
-  if (failureOf(manager.probe)) throw new MemdError(`no ${manager.name} runs for this user, so nothing was installed; use memd daemon start instead`)
+  if (failureOf(manager.probe))
+    throw new MemdError(`no ${manager.name} runs for this user, so nothing was installed; use memd daemon start instead`)
   const file = manager.file(paths)
   if (fs.existsSync(file)) failureOf(manager.unload)
   fs.mkdirSync(path.dirname(file), { recursive: true })
@@ -56,6 +59,10 @@ export function uninstallService(manager: ServiceManager, paths: Paths): string 
 }
 
 function failureOf([program, ...args]: CommandLine): string | undefined {
-  const { status, stderr, error } = spawnSync(program, args, { encoding: 'utf8', stdio: ['ignore', 'ignore', 'pipe'], timeout: COMMAND_LIMIT_MS })
+  const { status, stderr, error } = spawnSync(program, args, {
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
+    timeout: COMMAND_LIMIT_MS,
+  })
   return status === 0 ? undefined : messageOf(error ?? stderr) || `exit code ${status}`
 }

@@ -18,7 +18,8 @@ export const husky: HookManager = {
   },
   target: site => path.join(huskyFolder(site), site.hook),
   add: (file, { hook }) => addToScript(file, hookCommand(hook)),
-  obstacle: ({ script }) => (fs.existsSync(script) ? undefined : 'husky is not set up in this worktree, so no hook runs; run memd hooks install in it'),
+  obstacle: ({ script }) =>
+    fs.existsSync(script) ? undefined : 'husky is not set up in this worktree, so no hook runs; run memd hooks install in it',
   async activate(site) {
     const folder = relativeInside(site.root, huskyFolder(site))
     // husky writes into `_` without looking, so it must not be something that the repository brought along.

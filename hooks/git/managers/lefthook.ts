@@ -17,7 +17,8 @@ export const lefthook: HookManager = {
   name: 'lefthook',
   owns: ({ script }) => readHook(script)?.includes('call_lefthook') ?? false,
   target({ root }) {
-    const existing = (name: string): string | undefined => EXTENSIONS.map(extension => path.join(root, `${name}.${extension}`)).find(fs.existsSync)
+    const existing = (name: string): string | undefined =>
+      EXTENSIONS.map(extension => path.join(root, `${name}.${extension}`)).find(fs.existsSync)
     const local = CONFIG_NAMES.map(name => existing(`${name}-local`)).find(Boolean)
     return local ?? path.join(root, `${CONFIG_NAMES.find(existing) ?? 'lefthook'}-local.yml`)
   },
@@ -47,6 +48,7 @@ function withSetting(text: string, keys: string[], value: string): string {
   const result = parseDocument(edited)
   const isSound = result.errors.length === 0 && result.getIn(keys) === value
   if (isSound) result.deleteIn(keys.slice(0, depth + 1))
-  if (!isSound || !isDeepStrictEqual(result.toJS(), document.toJS() ?? {})) throw new CannotHook('has a layout that memd cannot add a line to')
+  if (!isSound || !isDeepStrictEqual(result.toJS(), document.toJS() ?? {}))
+    throw new CannotHook('has a layout that memd cannot add a line to')
   return edited
 }

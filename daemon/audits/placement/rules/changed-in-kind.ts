@@ -34,7 +34,12 @@ function traitOf({ text, prose }: Statement): Trait | undefined {
   if (marker) return { holds: content => content.includes(marker), said: `has a ${marker}`, lost: `removed its last ${marker}` }
   const count = /\b(\d{1,3}(?:,\d{3})+|\d+(?:\.\d)?k|\d{3,})\+?[- ](?:lines?|LOC)\b/i.exec(prose)?.[1]
   const stated = count ? parseFloat(count.replaceAll(',', '')) * (/k/i.test(count) ? 1000 : 1) : undefined
-  if (stated ?? /\b(?:huge|giant|massive|enormous|monolith\w*|god (?:file|class|object)|(?:is|very) (?:large|big|long)|(?:large|big) (?:file|module|class))\b/i.test(prose)) {
+  if (
+    stated ??
+    /\b(?:huge|giant|massive|enormous|monolith\w*|god (?:file|class|object)|(?:is|very) (?:large|big|long)|(?:large|big) (?:file|module|class))\b/i.test(
+      prose,
+    )
+  ) {
     const least = stated ? stated / 3 : LARGE_LINES
     return { holds: content => linesIn(content) >= least, said: 'is large', lost: `took it below ${Math.ceil(least)} lines` }
   }

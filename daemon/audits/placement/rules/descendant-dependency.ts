@@ -10,10 +10,13 @@ import { offer, removingBlocks, replacing, textFor } from '../fixes.js'
 import { pathsNamed, within } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
-const DEFERS = /\b(?:see|follow|read|refer to|consult|apply|(?:defined|described|documented|listed|specified|explained|are|is|lives?) in)\b/i
-const LIMITED = /\b(?:when|before|while|if|for) (?:you(?: are|'re)? )?(?:work|chang|edit|touch|modif|add|writ)\w*|\b(?:its|their) own\b|-specific\b/i
+const DEFERS =
+  /\b(?:see|follow|read|refer to|consult|apply|(?:defined|described|documented|listed|specified|explained|are|is|lives?) in)\b/i
+const LIMITED =
+  /\b(?:when|before|while|if|for) (?:you(?: are|'re)? )?(?:work|chang|edit|touch|modif|add|writ)\w*|\b(?:its|their) own\b|-specific\b/i
 /** Without such a sign, "see there for x" most often points at the child's own subject. */
-const FOR_EVERYONE = /\b(?:always|must|(?:all|every|any) (?:code|changes?|tasks?|work)|(?:repo|repository|project)-wide|commits?|pull requests?|branch(?:es|ing)?)\b/i
+const FOR_EVERYONE =
+  /\b(?:always|must|(?:all|every|any) (?:code|changes?|tasks?|work)|(?:repo|repository|project)-wide|commits?|pull requests?|branch(?:es|ing)?)\b/i
 const LONGEST_REFERENCE = 8
 
 /** A signpost for those who work in the child's folder is no dependency. An import is one, and so is sending every reader there. */
@@ -32,15 +35,23 @@ export const descendantDependency: Rule = {
       const [imported] = children
       if (imported) return [hitFor(statement, imported, `imports ${imported.path}, which then loads everywhere`, audited)]
       const [named] = descendants(pathsNamed(statement.claims))
-      const isDependency = named && DEFERS.test(statement.prose) && FOR_EVERYONE.test(statement.prose) && !isSignpost(statement, named, file)
+      const isDependency =
+        named && DEFERS.test(statement.prose) && FOR_EVERYONE.test(statement.prose) && !isSignpost(statement, named, file)
       return isDependency ? [hitFor(statement, named, `sends every reader to ${named.path}: "${excerpt(statement.text)}"`, audited)] : []
     })
   },
 }
 
 function isSignpost({ prose, code, block }: Statement, child: MemoryFile, parent: MemoryFile): boolean {
-  const withoutMemoryFiles = (text: string): string => text.replace(/\]\([^)]{0,500}\)/g, ' ').split(/[\s`[\]]+/).filter(word => !/(?:CLAUDE|AGENTS|GEMINI)\.md/.test(word)).join(' ')
-  const context = withoutMemoryFiles([prose, ...code.map(span => span.value), block.text, block.parent?.text, block.leadIn?.text, block.section.title].join(' '))
+  const withoutMemoryFiles = (text: string): string =>
+    text
+      .replace(/\]\([^)]{0,500}\)/g, ' ')
+      .split(/[\s`[\]]+/)
+      .filter(word => !/(?:CLAUDE|AGENTS|GEMINI)\.md/.test(word))
+      .join(' ')
+  const context = withoutMemoryFiles(
+    [prose, ...code.map(span => span.value), block.text, block.parent?.text, block.leadIn?.text, block.section.title].join(' '),
+  )
   const folderWords = contentOf(relativeTo(parent.scope, child.scope))
   return block.kind === 'row' || LIMITED.test(context) || contentOf(context).some(word => folderWords.includes(word))
 }
@@ -53,7 +64,15 @@ function hitForSeveral(statement: Statement, children: MemoryFile[], audited: Au
     span: statement,
     reason: `imports ${children.length} files of folders below it, which then load everywhere`,
     evidence: [direct(children.map(child => child.path).join(', '))],
-    fixes: offer('drop the references', isNothingElse ? removingBlocks(audited, removableBlocks(audited.statements, other => other === statement)) : []),
+    fixes: offer(
+      'drop the references',
+      isNothingElse
+        ? removingBlocks(
+            audited,
+            removableBlocks(audited.statements, other => other === statement),
+          )
+        : [],
+    ),
   }
 }
 
@@ -75,7 +94,10 @@ function hitFor(statement: Statement, child: MemoryFile, reason: string, audited
     reason,
     fixes: [
       ...offer('drop the reference', removingBlocks(audited, blocks)),
-      ...offer(`inline ${child.path} and delete it`, reference && isOnlyUse(statement, child, audited) ? [replacing(audited, reference, inlined), removal] : []),
+      ...offer(
+        `inline ${child.path} and delete it`,
+        reference && isOnlyUse(statement, child, audited) ? [replacing(audited, reference, inlined), removal] : [],
+      ),
     ],
   }
 }
@@ -85,5 +107,7 @@ function isOnlyUse(statement: Statement, child: MemoryFile, { file, site }: Audi
   const isNamedElsewhere = site.verification.claims.some(
     claim => claim.type === 'PATH' && claim.targets?.includes(child.path) && claim.file !== child.path && !statement.claims.includes(claim),
   )
-  return !isNamedElsewhere && child.aliases.length === 0 && child.importedBy.every(path => path === file.path) && !child.document.frontmatter
+  return (
+    !isNamedElsewhere && child.aliases.length === 0 && child.importedBy.every(path => path === file.path) && !child.document.frontmatter
+  )
 }

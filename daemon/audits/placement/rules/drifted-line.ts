@@ -19,7 +19,10 @@ export const driftedLine: Rule = {
           line: statement.line,
           span: statement,
           reason: `cites line ${drift.cited}, but \`${drift.symbol}\` is at line ${drift.actual}`,
-          fixes: auto('drop the line number', citations(statement, drift.cited).map(span => replacing(audited, span, ''))),
+          fixes: auto(
+            'drop the line number',
+            citations(statement, drift.cited).map(span => replacing(audited, span, '')),
+          ),
         },
       ]
     }),
@@ -30,5 +33,8 @@ function citations({ file, start, end }: Statement, cited: number): Span[] {
   const number = String.raw`${cited}(?:[-–:]L?\d+)?(?!\d)`
   const words = String.raw`(?:(?:at|on|around|near|about)\s+|~)*lines?\s+~?${number}`
   const pattern = new RegExp(String.raw`(?<=\w)(?::|#L)${number}|\s*\(${words}\)|,\s+${words},|,?\s+${words}(?!\s+(?:of|in)\b)`, 'gi')
-  return [...file.document.text.slice(start, end).matchAll(pattern)].map(({ 0: text, index }) => ({ start: start + index, end: start + index + text.length }))
+  return [...file.document.text.slice(start, end).matchAll(pattern)].map(({ 0: text, index }) => ({
+    start: start + index,
+    end: start + index + text.length,
+  }))
 }

@@ -12,9 +12,18 @@ export const embeddedDocumentation: Rule = {
   severity: 'INFO',
   check({ file: { document } }) {
     const samples = document.blocks.filter(block => block.kind === 'fence' && !isTreeListing(block) && !/^claude_md:/m.test(block.text))
-    const tables = [...groupBy(document.blocks.filter(block => block.kind === 'row'), row => row.group).values()].map(spanOver)
+    const tables = [
+      ...groupBy(
+        document.blocks.filter(block => block.kind === 'row'),
+        row => row.group,
+      ).values(),
+    ].map(spanOver)
     return [...samples, ...tables]
       .filter(span => lineCountOf(document, span) > MOST_LINES)
-      .map(span => ({ line: document.lineOf(span.start), span, reason: `${lineCountOf(document, span)} lines of embedded documentation in one block` }))
+      .map(span => ({
+        line: document.lineOf(span.start),
+        span,
+        reason: `${lineCountOf(document, span)} lines of embedded documentation in one block`,
+      }))
   },
 }

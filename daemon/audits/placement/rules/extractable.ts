@@ -25,7 +25,11 @@ export const extractable: Rule = {
   async check(audited) {
     const { document } = audited.file
     const candidates = topicsOf(document).flatMap(section => {
-      const lookUp = sum(within(section, document.blocks).filter(isLookUp).map(block => lineCountOf(document, block.outer)))
+      const lookUp = sum(
+        within(section, document.blocks)
+          .filter(isLookUp)
+          .map(block => lineCountOf(document, block.outer)),
+      )
       const lines = lineCountOf(document, section)
       const isBulky = lookUp >= LEAST_LINES && lookUp >= lines * LEAST_SHARE && lines < document.lineCount * MOST_OF_FILE
       return isBulky && !holdsRules(section, audited) && !isFolderTopic(section, audited.file.scope) ? [{ section, lookUp }] : []
@@ -54,5 +58,10 @@ function holdsRules(section: Section, { statements }: Audited): boolean {
 function isLookUp(block: Block): boolean {
   if (block.kind === 'row') return !/`[^`]*\/[^`]*`/.test(block.text)
   if (CONTRAST.test(block.text) || CONTRAST.test(block.leadIn?.text ?? '')) return false
-  return block.kind === 'fence' && !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '') && !isTreeListing(block) && !/^claude_md:/m.test(block.text)
+  return (
+    block.kind === 'fence' &&
+    !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '') &&
+    !isTreeListing(block) &&
+    !/^claude_md:/m.test(block.text)
+  )
 }

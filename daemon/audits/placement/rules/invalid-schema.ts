@@ -42,7 +42,10 @@ function faultsIn(block: Block, audited: Audited): Hit[] {
       span: block,
       reason: `the \`claude_md:\` block has ${plural(group.length, 'failing row')}`,
       evidence: group.map(({ fault }) => direct(`${[KEY, ...fault.at].join('.')} ${fault.problem}`)),
-      fixes: auto('fill in the defaults', group.flatMap(row => row.operations)),
+      fixes: auto(
+        'fill in the defaults',
+        group.flatMap(row => row.operations),
+      ),
     }))
 }
 

@@ -24,7 +24,8 @@ export const lowValueSection: Rule = {
     return bySection(audited.statements).flatMap(([section, own]) => {
       if (isProtected(section, own)) return []
       const said = own.filter(statement => !/:\W{0,4}$/.test(statement.text))
-      const isMostly = (found: Statement[], least: number, share: number): boolean => found.length >= least && found.length >= said.length * share
+      const isMostly = (found: Statement[], least: number, share: number): boolean =>
+        found.length >= least && found.length >= said.length * share
       const bare = said.filter(isBareName)
       const defaults = said.filter(isEmptyAdvice)
       const enforced = formatter ? said.filter(isFormattingRule) : []
@@ -44,11 +45,24 @@ function isBareName(statement: Statement): boolean {
   if (block.kind === 'fence') return isTreeListing(block) && content.length === 0 && !/\w\S*\s+\S*\w/.test(text)
   const names = claims.filter(claim => claim.type === 'PATH' && !isDocument(claim.targets?.[0] ?? claim.anchor))
   // A numbered list gives an order, which no listing does.
-  return block.kind === 'item' && !isStep(statement) && names.length === 1 && addedWords(statement).length === 0 && !/\b(?:must|never|not|only|when|update)\b/i.test(block.leadIn?.text ?? '')
+  return (
+    block.kind === 'item' &&
+    !isStep(statement) &&
+    names.length === 1 &&
+    addedWords(statement).length === 0 &&
+    !/\b(?:must|never|not|only|when|update)\b/i.test(block.leadIn?.text ?? '')
+  )
 }
 
 function hitFor(section: Section, own: Statement[], found: Statement[], why: string, audited: Audited, canCut = true): Hit {
-  const trees = section.blocks.filter(block => block.kind === 'fence' && own.every(statement => statement.block !== block || found.includes(statement)))
+  const trees = section.blocks.filter(
+    block => block.kind === 'fence' && own.every(statement => statement.block !== block || found.includes(statement)),
+  )
   const blocks = canCut ? [...removableBlocks(own, statement => found.includes(statement)), ...trees] : []
-  return { line: section.line, span: spanOver(section.blocks), reason: `${titleOf(section)} ${why}`, fixes: offer('cut those lines', removingBlocks(audited, blocks)) }
+  return {
+    line: section.line,
+    span: spanOver(section.blocks),
+    reason: `${titleOf(section)} ${why}`,
+    fixes: offer('cut those lines', removingBlocks(audited, blocks)),
+  }
 }

@@ -48,7 +48,14 @@ export const misplacedSection: Rule = {
       span: all[0]?.section,
       reason: all.map(({ section, signal }) => `${titleOf(section)} ${signal}`).join('; '),
       evidence: all.flatMap(({ evidence }) => evidence),
-      fixes: offer(`move to ${homeIn(folder, audited)}`, movingTo(folder, audited, all.map(({ section }) => section))),
+      fixes: offer(
+        `move to ${homeIn(folder, audited)}`,
+        movingTo(
+          folder,
+          audited,
+          all.map(({ section }) => section),
+        ),
+      ),
     }))
   },
 }
@@ -58,7 +65,9 @@ function byAnchors(section: Section, audited: Audited): Misplaced | undefined {
   const statements = within(section, audited.statements)
   const paths = subjectPathsOf(statements)
   if (paths.length < LEAST_ANCHORS) return undefined
-  const others = within(section, audited.claims).flatMap(claim => (claim.type === 'SCRIPT' || claim.type === 'SYMBOL' ? [claim.targets ?? []] : []))
+  const others = within(section, audited.claims).flatMap(claim =>
+    claim.type === 'SCRIPT' || claim.type === 'SYMBOL' ? [claim.targets ?? []] : [],
+  )
   const evidence = [direct(`it names ${paths.slice(0, 4).join(', ')}`)]
 
   const inner = innerFolderOf(paths, audited)
@@ -67,11 +76,19 @@ function byAnchors(section: Section, audited: Audited): Misplaced | undefined {
     const inside = paths.filter(path => path !== inner)
     const inCommands = pathsNamed(statements.filter(each => !isProse(each)).flatMap(each => each.claims)).map(path => [path])
     const isWider = [...others, ...inCommands].some(targets => targets.length > 0 && !targets.some(target => isWithin(inner, target)))
-    const fits = inside.length >= LEAST_ANCHORS && !isWider && !hasPatternBeyond(inner, statements, scope) && !isMap(statements, inside.filter(path => parentOf(path) === inner))
+    const fits =
+      inside.length >= LEAST_ANCHORS &&
+      !isWider &&
+      !hasPatternBeyond(inner, statements, scope) &&
+      !isMap(
+        statements,
+        inside.filter(path => parentOf(path) === inner),
+      )
     return fits ? { section, folder: inner, signal: `names only files in ${inner}/`, evidence } : undefined
   }
   const ownName = contentOf(nameOf(scope))
-  const concernsItself = others.flat().some(target => isWithin(scope, target)) || statements.some(({ content }) => ownName.some(word => content.includes(word)))
+  const concernsItself =
+    others.flat().some(target => isWithin(scope, target)) || statements.some(({ content }) => ownName.some(word => content.includes(word)))
   const outer = concernsItself ? undefined : outerFolderOf(paths, audited)
   return outer === undefined ? undefined : { section, folder: outer, signal: `names only files outside ${scope}/`, evidence }
 }
@@ -86,12 +103,15 @@ function hasPatternBeyond(folder: string, statements: Statement[], scope: string
 function isMap(statements: Statement[], children: string[]): boolean {
   const naming = statements.filter(({ claims }) => pathsNamed(claims).some(path => !isDocument(path)))
   const entries = naming.filter(statement => statement.block.kind === 'item' && ENTRY.test(statement.text) && !isDirective(statement))
-  return (children.length >= MAP_ENTRIES || entries.length > naming.length / 2) && statements.filter(isDirective).length < statements.length / 2
+  return (
+    (children.length >= MAP_ENTRIES || entries.length > naming.length / 2) && statements.filter(isDirective).length < statements.length / 2
+  )
 }
 
 /** The paths that the statements are about. None where they are a passing mention, or outnumbered by names that fit no file or several. */
 function subjectPathsOf(statements: Statement[]): string[] {
-  const certain = ({ claims }: Statement): string[] => pathsNamed(claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path))
+  const certain = ({ claims }: Statement): string[] =>
+    pathsNamed(claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path))
   // An argument in a sample command says little about the subject.
   const naming = statements.filter(statement => isProse(statement) && certain(statement).length > 0)
   const paths = unique(naming.flatMap(certain))
@@ -105,9 +125,13 @@ async function byHistory(section: Section, coChanges: Map<string, CoChange[]>, a
   const folder = changes.length >= LEAST_COMMITS ? (innerFolderOf(paths, audited) ?? outerFolderOf(paths, audited)) : undefined
   if (!folder) return undefined
   // Where the file's other edits mostly come with that folder too, it is only where the project's work happens.
-  const others = [...groupBy([...coChanges.values()].flat(), ({ step }) => step)].filter(([step]) => !changes.some(change => change.step === step))
+  const others = [...groupBy([...coChanges.values()].flat(), ({ step }) => step)].filter(
+    ([step]) => !changes.some(change => change.step === step),
+  )
   if (others.filter(([, [change]]) => change?.paths.some(path => isWithin(folder, path))).length > others.length / 2) return undefined
   const history = await audited.site.snapshot.history()
-  const evidence = await Promise.all(changes.slice(-LEAST_COMMITS).map(change => history.cite(change.step, `changed it with ${change.paths[0]}`)))
+  const evidence = await Promise.all(
+    changes.slice(-LEAST_COMMITS).map(change => history.cite(change.step, `changed it with ${change.paths[0]}`)),
+  )
   return { section, folder, signal: `changes only with files in ${folder}/`, evidence }
 }

@@ -50,7 +50,9 @@ export const mixedTasks: Rule = {
         reason: `${document.lineCount} lines load for every task, though some serve only ${unique(found.map(({ task }) => task)).join(', ')}`,
         evidence: found.map(({ section, lines }) => direct(`${titleOf(section)} takes ${lines} lines`)),
         fixes: [
-          ...(hasSkill ? offer('split procedures into skills, the rest into references', await split(section => destinationOf(section, audited))) : []),
+          ...(hasSkill
+            ? offer('split procedures into skills, the rest into references', await split(section => destinationOf(section, audited)))
+            : []),
           ...offer('split into references', await split(() => 'reference')),
         ],
       },

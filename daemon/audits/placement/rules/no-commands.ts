@@ -22,9 +22,14 @@ export const noCommands: Rule = {
     if (defersOn(/\bcommands\b/i, audited)) return []
     const statements = await withCommands(loadedStatements(audited), site.snapshot)
     // A command that memd cannot check may well be runnable.
-    const givesOne = statements.some(({ commands, claims }) => commands.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)))
-    const namesScript = pathsNamed(statements.flatMap(({ claims }) => claims)).some(path => TASK_SCRIPT.test(path) && site.snapshot.kind(path) === 'file')
-    const missing = givesOne || namesScript ? [] : await missingCommands(file.scope, unique(statements.map(statement => statement.file)), site.snapshot)
+    const givesOne = statements.some(
+      ({ commands, claims }) => commands.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)),
+    )
+    const namesScript = pathsNamed(statements.flatMap(({ claims }) => claims)).some(
+      path => TASK_SCRIPT.test(path) && site.snapshot.kind(path) === 'file',
+    )
+    const missing =
+      givesOne || namesScript ? [] : await missingCommands(file.scope, unique(statements.map(statement => statement.file)), site.snapshot)
     if (missing.length === 0) return []
     return [
       {

@@ -29,16 +29,28 @@ export const restatedRule: Rule = {
     const covering = parents.filter(parent => site.namesOf(file).every(name => site.namesOf(parent).includes(name)))
     // Another folder's file is no parent even where a parent imports it: each of the two would be the other's copy.
     const isOtherFolders = (part: MemoryFile): boolean => site.files.includes(part) && !parents.includes(part)
-    const imported = covering.flatMap(parent => withImports(parent, site.verification.files.filter(part => !isOtherFolders(part))))
+    const imported = covering.flatMap(parent =>
+      withImports(
+        parent,
+        site.verification.files.filter(part => !isOtherFolders(part)),
+      ),
+    )
     const inherited = imported.filter(part => !site.partsOf(file).includes(part)).flatMap(part => site.statementsOf(part))
     const originals: Originals = new Map()
     for (const statement of statements) {
       const original = inherited.find(other => restates(statement, other))
       if (original && !isBoilerplate(statement)) originals.set(statement, original)
     }
-    const copied = outermost(file.document.sections.map(section => ({ section, all: within(section, statements) })).filter(({ section, all }) => isCopy(section, all, originals)))
+    const copied = outermost(
+      file.document.sections
+        .map(section => ({ section, all: within(section, statements) }))
+        .filter(({ section, all }) => isCopy(section, all, originals)),
+    )
     const rest = bySection(statements).filter(([section]) => !copied.some(each => holds(each.section, section.start)))
-    return [...copied.map(({ section, all }) => wholeSection(section, all, originals, audited)), ...rest.flatMap(([, own]) => inSection(own, originals, audited))]
+    return [
+      ...copied.map(({ section, all }) => wholeSection(section, all, originals, audited)),
+      ...rest.flatMap(([, own]) => inSection(own, originals, audited)),
+    ]
   },
 }
 
@@ -54,7 +66,9 @@ function wholeSection(section: Section, statements: Statement[], originals: Orig
 }
 
 function inSection(own: Statement[], originals: Originals, audited: Audited): Hit[] {
-  const restated = own.filter(statement => originals.has(statement) && isRule(statement) && !isStep(statement) && statement.block.kind !== 'row')
+  const restated = own.filter(
+    statement => originals.has(statement) && isRule(statement) && !isStep(statement) && statement.block.kind !== 'row',
+  )
   // A paragraph that is copied whole takes along its sentences that are too slight to be rules.
   const isInCopy = ({ block }: Statement): boolean =>
     restated.some(rule => rule.block === block) && own.every(other => other.block !== block || (originals.has(other) && !isSafety(other)))
@@ -65,14 +79,20 @@ function inSection(own: Statement[], originals: Originals, audited: Audited): Hi
     if (next?.block === statement.block && !spare.has(next) && (refersBack(next) || leansOnContext(next))) spare.delete(statement)
   }
   const blocks = removableBlocks(own, statement => spare.has(statement))
-  const sentences = [...spare].filter(each => !/:\W{0,4}$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)))
+  const sentences = [...spare].filter(
+    each => !/:\W{0,4}$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)),
+  )
   const going = own.filter(statement => blocks.includes(statement.block) || sentences.includes(statement))
   const operations = [...removingBlocks(audited, blocks), ...removingSentences(audited, sentences, own)]
-  return [going, restated.filter(isSafety)].flatMap(found => (found.length > 0 ? [hitFor(found, originals, found === going ? operations : [], audited)] : []))
+  return [going, restated.filter(isSafety)].flatMap(found =>
+    found.length > 0 ? [hitFor(found, originals, found === going ? operations : [], audited)] : [],
+  )
 }
 
 function isRule(statement: Statement): boolean {
-  return isProse(statement) && !leansOnContext(statement) && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
+  return (
+    isProse(statement) && !leansOnContext(statement) && statement.content.length + statement.code.length >= (isDirective(statement) ? 2 : 4)
+  )
 }
 
 function leansOnContext({ start, block, code, prose }: Statement): boolean {
@@ -87,14 +107,23 @@ function removingSentences(audited: Audited, sentences: Statement[], own: Statem
     const previous = siblings[at - 1]
     if (previous && sentences.includes(previous)) return []
     const next = siblings.slice(at).find(other => !sentences.includes(other))
-    return [replacing(audited, next ? { start: sentence.start, end: next.start } : { start: previous?.end ?? sentence.start, end: spanOver(siblings).end }, '')]
+    return [
+      replacing(
+        audited,
+        next ? { start: sentence.start, end: next.start } : { start: previous?.end ?? sentence.start, end: spanOver(siblings).end },
+        '',
+      ),
+    ]
   })
 }
 
 function hitFor(copies: Statement[], originals: Originals, operations: Operation[], audited: Audited): Hit {
   const sources = copies.flatMap(copy => originals.get(copy) ?? [])
   const [first] = copies
-  const subject = first && copies.length === 1 ? `"${excerpt(first.text)}" restates` : `${plural(copies.length, 'line')} of ${first && titleOf(first.block.section)} restate`
+  const subject =
+    first && copies.length === 1
+      ? `"${excerpt(first.text)}" restates`
+      : `${plural(copies.length, 'line')} of ${first && titleOf(first.block.section)} restate`
   return {
     line: first?.line ?? 1,
     span: spanOver(copies),

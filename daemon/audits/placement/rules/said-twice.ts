@@ -22,8 +22,13 @@ export const saidTwice: Rule = {
   yieldsTo: ['B', 'J', 'O'],
   check(audited) {
     const { statements, file } = audited
-    const candidates = statements.filter(each => isProse(each) && each.block.kind !== 'row' && each.content.length + each.code.length >= LEAST_CONTENT)
-    const byWord = groupBy(candidates.flatMap(statement => statement.content.map(word => ({ word, statement }))), ({ word }) => word)
+    const candidates = statements.filter(
+      each => isProse(each) && each.block.kind !== 'row' && each.content.length + each.code.length >= LEAST_CONTENT,
+    )
+    const byWord = groupBy(
+      candidates.flatMap(statement => statement.content.map(word => ({ word, statement }))),
+      ({ word }) => word,
+    )
     const originalOf = (later: Statement): Statement | undefined =>
       byWord.get(later.content[0] ?? '')?.find(({ statement }) => statement.start < later.start && restates(later, statement))?.statement
     const originals = new Map(candidates.map(statement => [statement, originalOf(statement)]))
@@ -47,7 +52,11 @@ export const saidTwice: Rule = {
           reason: `${titleOf(section)} says ${plural(repeats.length, 'thing')} a second time: "${excerpt(first.text)}"`,
           evidence: repeats.slice(0, 3).map(repeat => direct(`line ${repeat.line} repeats line ${originals.get(repeat)?.line}`)),
           tokensSaved: sum(blocks.map(block => tokensOf(file.document, block.outer))),
-          fixes: keeping(repeats.flatMap(repeat => originals.get(repeat) ?? []), audited, offer('keep only the first', removingBlocks(audited, cut))),
+          fixes: keeping(
+            repeats.flatMap(repeat => originals.get(repeat) ?? []),
+            audited,
+            offer('keep only the first', removingBlocks(audited, cut)),
+          ),
         },
       ]
     })

@@ -19,10 +19,16 @@ export const size: Rule = {
       ...(file.tokens > MOST_TOKENS ? [`about ${file.tokens} tokens, over ${MOST_TOKENS}`] : []),
     ]
     const imports = site.verification.files.filter(other => other.importedBy.includes(file.path) && !mainNameOf(other))
-    const longImports = imports.filter(other => other.document.lineCount > LONGEST_IMPORT).map((other): Hit => {
-      const claim = audited.claims.find(each => each.place === 'import' && each.targets?.includes(other.path))
-      return { line: claim?.line ?? 1, span: claim, reason: `imports ${other.path}, whose ${other.document.lineCount} lines load with it` }
-    })
+    const longImports = imports
+      .filter(other => other.document.lineCount > LONGEST_IMPORT)
+      .map((other): Hit => {
+        const claim = audited.claims.find(each => each.place === 'import' && each.targets?.includes(other.path))
+        return {
+          line: claim?.line ?? 1,
+          span: claim,
+          reason: `imports ${other.path}, whose ${other.document.lineCount} lines load with it`,
+        }
+      })
     return [...(excess.length > 0 ? [{ line: 1, reason: excess.join('; ') }] : []), ...longImports]
   },
 }

@@ -7,7 +7,8 @@ import { appendingTo, offer, removingBlocks, removingSpans, textFor } from '../f
 import { bySection, spanOver, titleOf, within } from '../sections.js'
 import type { Rule } from '../types.js'
 
-const PERSONAL = /\b(?:I|[Mm]y|me|mine|[Pp]ersonal\w*|this (?:machine|laptop))\b|~\/|\/(?:Users|home)\/|\b[A-Z]:\\|localhost|127\.0\.0\.1|:\/\//
+const PERSONAL =
+  /\b(?:I|[Mm]y|me|mine|[Pp]ersonal\w*|this (?:machine|laptop))\b|~\/|\/(?:Users|home)\/|\b[A-Z]:\\|localhost|127\.0\.0\.1|:\/\//
 /** The shared file is tracked, so anything that may be a credential stays where it is. */
 const SECRET = /\b(?:secret|passw|token|credential|api[ _-]?key)|_(?:KEY|TOKEN|SECRET|PASSWORD)\b|\b(?=[\w-]{0,60}\d)[\w-]{20,}/i
 
@@ -30,10 +31,12 @@ export const teamContent: Rule = {
       const needed = own.filter(statement => isShareable(statement) && isAboutProject(statement))
       const [first] = needed
       if (!first) return []
-      const movesWhole = section.depth > 1 && within(section, statements).length === own.length && own.every(isShareable) && isClean(section)
-      const blocks = removableBlocks(own, statement => isShareable(statement) && needed.some(other => other.block === statement.block)).filter(
-        block => !block.parent && isClean(block.outer),
-      )
+      const movesWhole =
+        section.depth > 1 && within(section, statements).length === own.length && own.every(isShareable) && isClean(section)
+      const blocks = removableBlocks(
+        own,
+        statement => isShareable(statement) && needed.some(other => other.block === statement.block),
+      ).filter(block => !block.parent && isClean(block.outer))
       const spans = movesWhole ? [section] : blocks.map(block => block.outer)
       const texts = spans.map(span => textFor(shared?.path ?? file.path, file, span, path => Boolean(site.snapshot.kind(path))))
       const heading = !movesWhole && section.depth > 1 ? [`## ${section.title}`] : []

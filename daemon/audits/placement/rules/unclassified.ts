@@ -12,7 +12,11 @@ export const unclassified: Rule = {
 function mergeMarkers({ file: { document } }: Audited): Hit[] {
   return [...document.text.matchAll(/^<{7} .*/gm)]
     .filter(({ index }) => !document.blocks.some(block => block.kind === 'fence' && block.start <= index && index < block.end))
-    .map(({ 0: marker, index }) => ({ line: document.lineOf(index), span: { start: index, end: index + marker.length }, reason: 'an unresolved merge conflict' }))
+    .map(({ 0: marker, index }) => ({
+      line: document.lineOf(index),
+      span: { start: index, end: index + marker.length },
+      reason: 'an unresolved merge conflict',
+    }))
 }
 
 function conflicts({ claims, site: { verification } }: Audited): Hit[] {

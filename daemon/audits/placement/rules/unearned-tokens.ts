@@ -16,10 +16,15 @@ interface Kind {
 
 const PROGRESS = /^[\s✅]*(?:fixed|added|created|implemented|removed|updated|completed|migrated|refactored)\b|^\s*✅/iu
 const PROGRESS_TITLE = /\b(?:updates?|changes|changelog|status|progress|achieve\w+|completed?|history|recent|done|what's new|v\d+\.\d+)\b/i
-const PLACEHOLDER = /^\W*(?:(?:TBD|TODO|N\/A|none|coming soon|to be (?:written|added|documented))\W{0,4}$|(?:no|none|nothing)\b.{0,40}\byet\b)/i
+const PLACEHOLDER =
+  /^\W*(?:(?:TBD|TODO|N\/A|none|coming soon|to be (?:written|added|documented))\W{0,4}$|(?:no|none|nothing)\b.{0,40}\byet\b)/i
 
 const KINDS: Kind[] = [
-  { why: 'is a log of past work, which git keeps', least: 3, matches: (statement, { title }) => PROGRESS_TITLE.test(title) && PROGRESS.test(statement.prose) && !isDirective(statement) },
+  {
+    why: 'is a log of past work, which git keeps',
+    least: 3,
+    matches: (statement, { title }) => PROGRESS_TITLE.test(title) && PROGRESS.test(statement.prose) && !isDirective(statement),
+  },
   { why: 'is a placeholder', least: 1, matches: ({ block }) => PLACEHOLDER.test(block.text.replaceAll('_', ' ')) },
   { why: 'gives advice that fits any project', least: 2, matches: isEmptyAdvice },
 ]

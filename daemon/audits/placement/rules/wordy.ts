@@ -32,8 +32,19 @@ export const wordy: Rule = {
       if (tokensSaved < LEAST_TOKENS) return []
       const { document } = audited.file
       const phrases = edits.slice(0, 2).map(({ start, end }) => `"${document.text.slice(start, end).replace(/\s+\w?$/, '')}"`)
-      const fixes = offer('tighten the wording', edits.map(edit => replacing(audited, edit, edit.text)))
-      return [{ line: document.lineOf(spanOver(edits).start), span: spanOver(edits), reason: `${titleOf(section)} is wordy: ${phrases.join(', ')}`, tokensSaved, fixes }]
+      const fixes = offer(
+        'tighten the wording',
+        edits.map(edit => replacing(audited, edit, edit.text)),
+      )
+      return [
+        {
+          line: document.lineOf(spanOver(edits).start),
+          span: spanOver(edits),
+          reason: `${titleOf(section)} is wordy: ${phrases.join(', ')}`,
+          tokensSaved,
+          fixes,
+        },
+      ]
     }),
 }
 
@@ -45,7 +56,11 @@ function tightened({ file, start, end, code }: Statement): (Span & { text: strin
       const heir = shorter === '' && /^[a-z]+\s/.test(source.slice(index + phrase.length)) ? source.charAt(index + phrase.length) : ''
       const text = shorter + heir
       const isCapital = /^[A-Z]/.test(phrase)
-      return { start: start + index, end: start + index + phrase.length + heir.length, text: isCapital ? text.charAt(0).toUpperCase() + text.slice(1) : text }
+      return {
+        start: start + index,
+        end: start + index + phrase.length + heir.length,
+        text: isCapital ? text.charAt(0).toUpperCase() + text.slice(1) : text,
+      }
     }),
   ).sort((a, b) => a.start - b.start)
   return edits.filter((edit, at) => ![...code, ...edits.slice(0, at)].some(other => overlaps(edit, other)))

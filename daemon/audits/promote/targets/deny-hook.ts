@@ -10,13 +10,18 @@ const FORBIDS = [
   /(?<!\b(?:I|we|they|it|that|which) )\b(?:never|do not|don't|must not|should not)\** (?:ever )?(?:(?<run>run|execute|invoke) |use |call |do )?/gi,
   new RegExp(String.raw`\b[Oo]nly ${PERSON} (?:may |can |should |ever )?(?:(?<run>runs?) |does |do )?`, 'g'),
 ]
-const FORBIDS_PASSIVELY = new RegExp(String.raw`^ (?:is|may|must|should) (?:only (?:ever )?(?:be )?run by|(?:be )?run only by|(?:be )?run by ${PERSON} only|never be run)`, 'i')
-const NEEDS_CONSENT = /^[^;]{0,90}?\b(?:without|unless|until|before) [^,;]{0,30}?\b(?:ask|approv|confirm|permission|consent|told|tell|say|request|go-ahead)/i
+const FORBIDS_PASSIVELY = new RegExp(
+  String.raw`^ (?:is|may|must|should) (?:only (?:ever )?(?:be )?run by|(?:be )?run only by|(?:be )?run by ${PERSON} only|never be run)`,
+  'i',
+)
+const NEEDS_CONSENT =
+  /^[^;]{0,90}?\b(?:without|unless|until|before) [^,;]{0,30}?\b(?:ask|approv|confirm|permission|consent|told|tell|say|request|go-ahead)/i
 // Anything else after the command is a condition that a hook could not tell from the command line.
 const HOLDS_ALWAYS =
   /^(?:\s*(?:yourself|directly|here|ever|again|automatically|manually|by hand|on your own|under any circumstances?|for any reason|commands?|(?:in|on|for|from) (?:this|any|an?|the) (?:repo\w*|project|codebase|agent|session)\b))*\**\s*(?:$|[.,;:!(—–]|- |because\b|since\b|as\b)/i
 // "The release script `./ship.sh`", "the migrations (`make migrate`)".
-const DESCRIPTION = /^(?:(?!(?:in|on|with|without|against|before|after|unless|when|from|for|via|through|outside|except|other|but|instead|than)\b)[a-z-]+ ){1,4}(?<bracket>\()?(?=`)/i
+const DESCRIPTION =
+  /^(?:(?!(?:in|on|with|without|against|before|after|unless|when|from|for|via|through|outside|except|other|but|instead|than)\b)[a-z-]+ ){1,4}(?<bracket>\()?(?=`)/i
 const NEXT_IN_LIST = /^(?:,? (?:or|nor|and) |, | ?\/ ?)(?=`)/
 
 type Ban = Pick<GuardRule, 'command' | 'decision'>
@@ -31,9 +36,12 @@ export const denyHook: Target = {
     const opening = [...memory.rules.slice(0, 2), memory.summary].flatMap(bansIn)
     if (opening.length === 0) return undefined
     // The memory goes once it is promoted, so each of its bans needs a hook.
-    const bans = [...groupBy([...opening, ...memory.rules.flatMap(bansIn)], ban => ban.command.join(' ')).values()].flatMap(([first]) => first ?? [])
+    const bans = [...groupBy([...opening, ...memory.rules.flatMap(bansIn)], ban => ban.command.join(' ')).values()].flatMap(
+      ([first]) => first ?? [],
+    )
     const recommended = memory.rules.filter(rule => !/\b(?:never|not|don't|only|avoid)\b/i.test(rule)).flatMap(commandsNamedIn)
-    const blocksAdvice = ({ command }: Ban): boolean => recommended.some(words => words.length > command.length && command.every(word => words.includes(word)))
+    const blocksAdvice = ({ command }: Ban): boolean =>
+      recommended.some(words => words.length > command.length && command.every(word => words.includes(word)))
     if (bans.some(blocksAdvice)) return undefined
     const forbidden = bans.map(({ command, decision }) => `\`${command.join(' ')}\`${decision === 'ask' ? ' without your consent' : ''}`)
     const rules = bans.map(ban => ({ ...ban, reason: fullText(memory) }))

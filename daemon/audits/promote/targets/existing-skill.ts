@@ -23,7 +23,11 @@ export const existingSkill: Target = {
       why: `the ${skill.owner}'s "${skill.name}" skill already says it`,
       place() {
         const pointer = [`${titleOf(memory)}: follow the "${skill.name}" skill.`, ...unsaid(memory, skill)].join('\n\n')
-        const placement = addToSection(instructionFile(candidate, skill.owner === 'project' ? 'project' : 'user'), { title: 'Skills' }, pointer)
+        const placement = addToSection(
+          instructionFile(candidate, skill.owner === 'project' ? 'project' : 'user'),
+          { title: 'Skills' },
+          pointer,
+        )
         return [{ ...placement, where: `a pointer to the "${skill.name}" skill in ${placement.where}` }]
       },
     }
@@ -33,7 +37,8 @@ export const existingSkill: Target = {
 /** A long skill holds most words somewhere, so one of its sentences must also come close, and not say the opposite. */
 function says(skill: Skill, { terms, exact, rejected }: Statement): boolean {
   if (sharedTerms(exact, skill.terms).length < exact.size || sharedTerms(terms, skill.terms).length < ENOUGH * terms.size) return false
-  const agrees = (sentence: Statement): boolean => sharedTerms(terms, sentence.terms).every(term => rejected.has(term) === sentence.rejected.has(term))
+  const agrees = (sentence: Statement): boolean =>
+    sharedTerms(terms, sentence.terms).every(term => rejected.has(term) === sentence.rejected.has(term))
   const closeness = skill.sentences.map(sentence => sharedTerms(terms, sentence.terms).length)
   const best = closeness.reduce((a, b) => Math.max(a, b), 0)
   return best >= terms.size / 3 && skill.sentences.some((sentence, at) => closeness[at] === best && agrees(sentence))

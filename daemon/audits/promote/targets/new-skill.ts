@@ -9,7 +9,8 @@ const MIN_STEPS = 3
 const MAX_DESCRIPTION = 1024
 // "Then retries" tells what a program does, and is no step to take.
 const NEXT_STEP = / (?:→|->|then) (?![a-z]+[^\Ws]s\b)/
-const NAMES_A_PROCEDURE = /\b(?:workflow|procedure|process|steps?|checklist|recipe|routine|loop|sequence|order|flow|how to|release|runbook)\b|^(?:to|before|after) /im
+const NAMES_A_PROCEDURE =
+  /\b(?:workflow|procedure|process|steps?|checklist|recipe|routine|loop|sequence|order|flow|how to|release|runbook)\b|^(?:to|before|after) /im
 
 /** A repeatable workflow is loaded only when it is needed. */
 export const newSkill: Target = {
@@ -35,7 +36,9 @@ export const newSkill: Target = {
 function stepsIn(memory: Memory): number {
   // Many a memory is titled "workflow" and holds only preferences.
   const title = memory.title.replace(/[-_]|workflow/gi, ' ')
-  const isProcedure = NAMES_A_PROCEDURE.test([title, memory.summary, memory.rules[0]].join('\n')) || /\bthis (?:workflow|procedure|sequence)\b/i.test(memory.body)
+  const isProcedure =
+    NAMES_A_PROCEDURE.test([title, memory.summary, memory.rules[0]].join('\n')) ||
+    /\bthis (?:workflow|procedure|sequence)\b/i.test(memory.body)
   const numbered = memory.body.match(/^\**(?:Step )?\d+[.):] (?!\W*(?:If|When|Before|No|Never|Don't|Skip)\b).*/gm) ?? []
   const runsCommands = numbered.filter(step => commandsNamedIn(step).length > 0).length * 2 >= numbered.length
   // A chain in brackets explains something else that the memory names.

@@ -17,7 +17,10 @@ export const references: Target = {
     if (memory.type !== 'reference') return undefined
     const isLong = memory.body.split('\n').length > MAX_LINES || memory.body.length > MAX_LENGTH
     if (isLong) return { why: 'it is a long reference', place: () => [asDocument(candidate)] }
-    return { why: 'it says where to look something up', place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)] }
+    return {
+      why: 'it says where to look something up',
+      place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)],
+    }
   },
 }
 

@@ -2,8 +2,16 @@ import { inEachLayer, instructionFile } from '../destination.js'
 import { addToSection } from '../sections.js'
 import type { Target } from '../types.js'
 
-const PREFERENCE = { why: 'it is a stable preference in this repository', title: 'Conventions', alike: /convention|style|guideline|rules|preference/i }
-const FACT = { why: 'it is a lasting fact about this repository', title: 'Project Notes', alike: /architecture|overview|notes|context|decisions/i }
+const PREFERENCE = {
+  why: 'it is a stable preference in this repository',
+  title: 'Conventions',
+  alike: /convention|style|guideline|rules|preference/i,
+}
+const FACT = {
+  why: 'it is a lasting fact about this repository',
+  title: 'Project Notes',
+  alike: /architecture|overview|notes|context|decisions/i,
+}
 
 /** What is left of `feedback` and `project` holds for this repository, and for good. */
 export const repository: Target = {

@@ -31,8 +31,14 @@ const BONDS: Bond[] = [
   {
     to: 'a date',
     headline: new RegExp(String.raw`(?<!(?:since|updated|decided|confirmed|verified|from|\(\w+ed) |\()\b${DATE}`, 'i'),
-    start: new RegExp(String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`, 'im'),
-    opening: new RegExp(String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after |(?:the )?end of )?${DATE}|deadline|(?:code|merge|release) freeze)`, 'i'),
+    start: new RegExp(
+      String.raw`^\W*(?:on )?${DATE}|\b(?:closed|shipped|landed|audited|fixed|removed|merged|finished)\b[^\n]{0,80}\b${DATE}`,
+      'im',
+    ),
+    opening: new RegExp(
+      String.raw`\b(?:(?:until|by|due|before|starts?|begins?|ends?|scheduled for) (?:on |after |(?:the )?end of )?${DATE}|deadline|(?:code|merge|release) freeze)`,
+      'i',
+    ),
   },
   {
     to: 'a ticket',
@@ -42,13 +48,15 @@ const BONDS: Bond[] = [
   {
     to: 'a person',
     headline: /\b[\w.]+@[\w-]+\.\w+|\b(?:stakeholders?|contact person|point of contact|first (?:paying|client|customer)|reached out)\b/i,
-    opening: /\b(?!The|It|This)[A-Z][a-z]+ (?:is (?:on leave|on vacation|out|away|working on|leading|handling|taking over)|will (?:review|handle|take)|asked for)\b/,
+    opening:
+      /\b(?!The|It|This)[A-Z][a-z]+ (?:is (?:on leave|on vacation|out|away|working on|leading|handling|taking over)|will (?:review|handle|take)|asked for)\b/,
   },
   {
     to: 'work in progress',
     headline:
       /\bstatus\b|^(?:current )?state$|^(?:plan|todo)\b| (?:plan|todo)$|\bopen work\b|(?<![.\w-])(?:progress|planned|roadmap|backlog|to-?do list|pending|future features?|upcoming|deferred|parked|paused|ongoing|awaiting|WIP|last worked|stashed|what's (?:next|missing|left)|still needs?)\b/im,
-    opening: /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^\W*(?:planned|final state|resolved|historical|status(?=\W*:))\b/im,
+    opening:
+      /\b(?:in progress|not yet (?:built|implemented|merged|started|done)|next steps?|is being \w+ed|waiting (?:on|for)|for now)\b|^\W*(?:planned|final state|resolved|historical|status(?=\W*:))\b/im,
   },
 ]
 const OPENING_SENTENCES = 3
@@ -79,7 +87,11 @@ function partsOf(memory: Memory): Record<'headline' | 'start' | 'opening', strin
   const headline = headlineOf({ ...memory, summary })
   if (hasStandingRule(memory)) return { headline, start: summary, opening: headline }
   const firstHeading = file.document.sections.find(section => section.depth > 0)?.title
-  return { headline, start: `${summary}\n${rules[0] ?? ''}`, opening: [headline, firstHeading, ...rules.slice(0, OPENING_SENTENCES)].join('\n') }
+  return {
+    headline,
+    start: `${summary}\n${rules[0] ?? ''}`,
+    opening: [headline, firstHeading, ...rules.slice(0, OPENING_SENTENCES)].join('\n'),
+  }
 }
 
 /** An overview lists its topics, and one near the end of the list is not what it is about. */

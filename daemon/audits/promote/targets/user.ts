@@ -20,7 +20,10 @@ export const user: Target = {
   fit(candidate) {
     const { memory } = candidate
     const why = memory.type === 'user' ? 'it is about you, not this repository' : whyGeneral(candidate)
-    const section = memory.type === 'user' ? { title: 'About Me', alike: /\babout\b|profile|who i am/i } : { title: 'Preferences', alike: /preference|working style|rules/i }
+    const section =
+      memory.type === 'user'
+        ? { title: 'About Me', alike: /\babout\b|profile|who i am/i }
+        : { title: 'Preferences', alike: /preference|working style|rules/i }
     if (why === undefined) return undefined
     const choice = { ...section, topic: memory.summary }
     return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }

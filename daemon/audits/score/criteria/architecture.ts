@@ -20,8 +20,12 @@ export const architecture: Criterion = {
     // A rule that mentions a file does not say what the file is for.
     const entries = described.filter(statement => leadsWithName(statement) || !isDirective(statement))
     const parts = onePerPart(entries).slice(wrong)
-    const relations = described.filter(statement => isProse(statement) && statement.content.length >= 3 && RELATION.test(statement.prose) && partOf(statement))
-    const maps = groupBy(entries.filter(leadsWithName), ({ file, block }) => (block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`))
+    const relations = described.filter(
+      statement => isProse(statement) && statement.content.length >= 3 && RELATION.test(statement.prose) && partOf(statement),
+    )
+    const maps = groupBy(entries.filter(leadsWithName), ({ file, block }) =>
+      block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`,
+    )
     const map = [...maps].flatMap(([key, rows]) => (key === undefined ? [] : [onePerPart(rows)])).find(rows => rows.length >= 3)
     return {
       awards: [

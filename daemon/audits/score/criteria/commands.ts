@@ -19,7 +19,8 @@ export const commands: Criterion = {
         ...stepFor(standing, 3, 'three different commands'),
         ...stepFor(standingExplained, 4, 'four commands with their purpose'),
       ],
-      advice: real.length === 0 ? 'no command that verifies' : explained.length < real.length ? 'commands lack their purpose' : 'few commands',
+      advice:
+        real.length === 0 ? 'no command that verifies' : explained.length < real.length ? 'commands lack their purpose' : 'few commands',
     }
   },
 }

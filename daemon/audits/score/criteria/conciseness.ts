@@ -18,7 +18,10 @@ export const conciseness: Criterion = {
     const points = STEP * ALLOWANCES.filter(allowance => lines <= cap * allowance).length
     const whole = subject.parts.map(part => ({ file: part.path, line: 1 }))
     return {
-      awards: [{ points, reason: `${lines} lines against a cap of ${cap}`, lines: whole }, ...costFor(repetitions(subject.statements), 1, 'repeated text')],
+      awards: [
+        { points, reason: `${lines} lines against a cap of ${cap}`, lines: whole },
+        ...costFor(repetitions(subject.statements), 1, 'repeated text'),
+      ],
       advice: lines > cap ? `${lines} lines, over the cap of ${cap}` : 'repeated text',
     }
   },
@@ -26,7 +29,8 @@ export const conciseness: Criterion = {
 
 /** The statements of sections that say nothing new, and single repeats once there are three. */
 function repetitions(statements: Weighed[]): Weighed[] {
-  const isRepeat = (statement: Weighed): boolean => statement.repeated && isProse(statement) && statement.content.length >= LEAST_REPEATED_CONTENT
+  const isRepeat = (statement: Weighed): boolean =>
+    statement.repeated && isProse(statement) && statement.content.length >= LEAST_REPEATED_CONTENT
   const repeats = statements.filter(isRepeat)
   const sections = [...groupBy(statements, statement => statement.block.section).values()]
   // Two repeats mark a section whatever else it holds, so that padding it does not help.

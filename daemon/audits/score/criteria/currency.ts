@@ -21,7 +21,10 @@ export const currency: Criterion = {
   max: 15,
   async assess(subject) {
     const dated = saysSomething(subject) ? [review(subject), await change(subject)] : []
-    const best = dated.flatMap(award => award ?? []).toSorted((a, b) => b.points - a.points).slice(0, 1)
+    const best = dated
+      .flatMap(award => award ?? [])
+      .toSorted((a, b) => b.points - a.points)
+      .slice(0, 1)
     const wrong = subject.claims.filter(isContradicted)
     if (wrong.length === 0) return { awards: best, advice: 'not changed or reviewed in 90 days' }
     const reason = plural(wrong.length, 'contradicted claim')
@@ -57,7 +60,8 @@ function noveltyAgainst(old: string): (statement: Weighed) => boolean {
   const squeezed = (text: string): string => text.replace(/\s+/g, '')
   const [oldText, oldContent] = [squeezed(old), new Set(contentOf(old))]
   return ({ content, claims }) =>
-    content.filter(word => !oldContent.has(word)).length >= 2 || claims.some(claim => isProven(claim) && !oldText.includes(squeezed(claim.anchor)))
+    content.filter(word => !oldContent.has(word)).length >= 2 ||
+    claims.some(claim => isProven(claim) && !oldText.includes(squeezed(claim.anchor)))
 }
 
 /** The file's text at that time, under whatever name it had; '' if it was written later. */

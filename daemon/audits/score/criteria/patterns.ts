@@ -10,8 +10,12 @@ export const patterns: Criterion = {
     // A rule may be terse where the next sentence explains it.
     const isReasoned = (statement: Weighed, at: number): boolean =>
       (statement.content.length >= 2 && givesReason(statement)) || explains(statements[at + 1], statement)
-    const reasoned = statements.filter((statement, at) => statement.footing !== 'none' && isDirective(statement) && isReasoned(statement, at))
-    const bare = statements.filter(statement => statement.footing === 'anchored' && statement.content.length >= 2 && isConstraint(statement))
+    const reasoned = statements.filter(
+      (statement, at) => statement.footing !== 'none' && isDirective(statement) && isReasoned(statement, at),
+    )
+    const bare = statements.filter(
+      statement => statement.footing === 'anchored' && statement.content.length >= 2 && isConstraint(statement),
+    )
     const anchored = reasoned.filter(statement => statement.footing === 'anchored')
     return {
       awards: [
