@@ -6,6 +6,7 @@ import { hooksFolderOf } from '../../daemon/repo/hooks-folder.js'
 import { locate } from '../../daemon/repo/locate.js'
 import { unique } from '../../daemon/support/collections.js'
 import { errorCode, MemdError } from '../../daemon/support/errors.js'
+import { withLock } from '../../daemon/support/lock.js'
 import { CannotHook, removeFrom } from './hook-files.js'
 import { hookCommand } from './hook-line.js'
 import { installLauncher, readInstallation, removeLauncher, writeInstallation } from './launcher.js'
@@ -28,7 +29,21 @@ export interface HookInstall extends HookChanges {
 const RENAMED_BY_MANAGERS = ['', '.legacy', '.old']
 
 /** Safe to repeat: it adds only what is missing. */
-export async function installHooks(cwd: string, paths: Paths): Promise<HookInstall> {
+export function installHooks(cwd: string, paths: Paths): Promise<HookInstall> {
+  return inTurn(paths, () => install(cwd, paths))
+}
+
+/** Covers all worktrees of the repository. A line that came with the repository, from a teammate's install, stays. */
+export function uninstallHooks(cwd: string, paths: Paths): Promise<HookChanges> {
+  return inTurn(paths, () => uninstall(cwd, paths))
+}
+
+/** Two installs at once would both find the line missing, and both add it. */
+function inTurn<T>(paths: Paths, work: () => Promise<T>): Promise<T> {
+  return withLock(path.join(paths.stateDir, 'git-hooks'), work)
+}
+
+async function install(cwd: string, paths: Paths): Promise<HookInstall> {
   const { root, commonDir } = await gitLocation(cwd)
   const sites = await sitesOf(root, commonDir)
   const earlier = readInstallation(commonDir)?.edited ?? []
@@ -52,8 +67,7 @@ export async function installHooks(cwd: string, paths: Paths): Promise<HookInsta
   return { ...describe(edited, root, commonDir, paths), managers: unique(sites.map(site => site.manager.name)), refusals: unique(refusals) }
 }
 
-/** Covers all worktrees of the repository. A line that came with the repository, from a teammate's install, stays. */
-export async function uninstallHooks(cwd: string, paths: Paths): Promise<HookChanges> {
+async function uninstall(cwd: string, paths: Paths): Promise<HookChanges> {
   const { root, commonDir } = await gitLocation(cwd)
   const edited = await handOverSharedHooks(readInstallation(commonDir)?.edited ?? [], commonDir, paths)
   const restored = edited.flatMap(file =>

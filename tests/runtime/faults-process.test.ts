@@ -93,7 +93,8 @@ t.test('fault 3: kill -9, a stale socket and lock, a reused pid', async t => {
   t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'])
 
   const { pid } = record()
-  fs.rmSync(inState(), { recursive: true, maxRetries: 5 })
+  // In one step, since the daemon may be writing there.
+  fs.renameSync(inState(), `${inState()}-deleted`)
   t.equal(await eventually(() => isRunning(pid), false), false, 'a daemon whose state folder is deleted ends')
 })
 
