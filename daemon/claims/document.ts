@@ -1,19 +1,25 @@
 import { parser, Table } from '@lezer/markdown'
 import type { Document } from '../model/document.js'
-import { Recent } from '../support/recent.js'
 import { BlockReader } from './blocks.js'
 import { readFrontmatter } from './frontmatter.js'
 
 const markdown = parser.configure(Table)
-const parsed = new Recent<string, Document>(4 << 20)
+/** Weak, since every edit of a memory file leaves a version behind, and a parsed one is many times the size of its text. */
+const parsed = new Map<string, WeakRef<Document>>()
+const collected = new FinalizationRegistry<string>(text => parsed.get(text)?.deref() ?? parsed.delete(text))
 
 const MAX_NESTING = 50
 // Matching emphasis and brackets takes quadratic time.
 const MAX_MARKS_PER_LINE = 3000
 
-/** The same text gives the same object, so what is derived from a document can be cached on it. Throws on extreme nesting. */
+/** The same text gives the same object while anyone holds it, so what is derived from a document can be cached on it. Throws on extreme nesting. */
 export function parseDocument(text: string): Document {
-  return parsed.obtain(text, () => parse(text), text.length)
+  const known = parsed.get(text)?.deref()
+  if (known) return known
+  const document = parse(text)
+  parsed.set(text, new WeakRef(document))
+  collected.register(document, text)
+  return document
 }
 
 function parse(text: string): Document {

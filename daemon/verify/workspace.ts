@@ -34,6 +34,8 @@ export class Workspace {
   /** State that all worktrees of the repository share: caches and dismissals. */
   readonly sharedStateDir: string
   readonly #record: VerdictRecord
+  /** The work tree's memory files at the last run. Holding them keeps their text parsed for the next. */
+  lastFiles: MemoryFile[] = []
 
   constructor(
     readonly location: Location,
@@ -70,7 +72,10 @@ export class Workspace {
       dateOf: options.dateOf,
       anchors: options.anchors,
     })
-    if (snapshot.isWorktree && !options.files) this.#record.keep(verdicts)
+    if (snapshot.isWorktree && !options.files) {
+      this.#record.keep(verdicts)
+      this.lastFiles = sources.files
+    }
     this.repository.saveCaches()
     return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
   }

@@ -19,6 +19,7 @@ const seed = Number(process.argv[3] ?? 1)
 const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-soak-')))
 const identity = { GIT_AUTHOR_NAME: 'Soak', GIT_AUTHOR_EMAIL: 'soak@example.com', GIT_COMMITTER_NAME: 'Soak', GIT_COMMITTER_EMAIL: 'soak@example.com' }
 const env = { PATH: process.env.PATH, HOME: path.join(base, 'home'), MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1', ...identity }
+env.NODE_OPTIONS = `--expose-gc --import=${new URL('heap-probe.mjs', import.meta.url).href}`
 const counts = {}
 const failures = { git: [], memd: [] }
 
@@ -116,8 +117,11 @@ async function work(repos, share, killOneIn) {
 async function footprint() {
   await sleep(8000)
   const proc = `/proc/${daemonPid()}`
+  process.kill(daemonPid(), 'SIGUSR2')
+  await sleep(3000)
+  const heap = Number((Number(fs.readFileSync(path.join(env.HOME, 'live-heap'), 'utf8')) / 2 ** 20).toFixed(1))
   const megabytes = Math.round(Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`${proc}/status`, 'utf8'))[1]) / 1024)
-  return { megabytes, openFiles: fs.readdirSync(`${proc}/fd`).length }
+  return { heap, megabytes, openFiles: fs.readdirSync(`${proc}/fd`).length }
 }
 
 /** Read from the disk: asking the daemon would make it check first, and hide a change that it missed. */
@@ -171,7 +175,8 @@ const checks = {
   [`no git command failed (${failures.git.length})`]: failures.git.length === 0,
   [`no memd command failed (${failures.memd.length})`]: failures.memd.length === 0,
   [`no process left over (${leftovers.length})`]: leftovers.length === 0,
-  [`memory within 10% (${warm.megabytes} MB, then ${last.megabytes} MB)`]: last.megabytes <= warm.megabytes * 1.1,
+  [`live heap within 10% (${warm.heap} MB, then ${last.heap} MB)`]: last.heap <= warm.heap * 1.1,
+  [`process within 10% (${warm.megabytes} MB, then ${last.megabytes} MB)`]: last.megabytes <= warm.megabytes * 1.1,
   [`no more open files (${warm.openFiles}, then ${last.openFiles})`]: last.openFiles <= warm.openFiles,
 }
 console.log(`${seconds} s, seed ${seed}:`, counts)
