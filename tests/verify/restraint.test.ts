@@ -137,3 +137,12 @@ claimTable(t, ['PATH'], {
     claims: ['CLAUDE.md:1 CONTRADICTED src/csv.ts -> attic/csv.ts ? @1'],
   },
 })
+
+t.test('two versions conflict only where they differ at a precision that both have', async t => {
+  const { repo } = sandbox(t)
+  const needing = version => JSON.stringify({ dependencies: { express: version } })
+  repo.commit({ 'package.json': needing('4.1.0'), 'AGENTS.md': 'We use Express 4.1.\n' })
+  repo.commit({ 'package.json': needing('4.9.0'), 'CLAUDE.md': 'We use Express 4.\n', 'GEMINI.md': 'We use Express 4.9.\n' })
+  const { claims, conflicts } = await (await workspaceOf(repo)).verify()
+  t.strictSame(conflicts.map(conflict => conflict.claims.map(id => claims.find(claim => claim.id === id)?.anchor)), [['Express 4.1', 'Express 4.9']])
+})

@@ -46,7 +46,7 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   const topic = `the version of ${runtime ?? keyOf(detail.name)} in ${decisive.file}`
   if (subject.isTrue(stated)) {
     const agreeing = stated.find(one => compareToLowest(detail.version, one.range) === 0) ?? decisive
-    return { ...confirmed(says(agreeing), [agreeing.file]), stance: { topic, value: decisive.range } }
+    return { ...confirmed(says(agreeing), [agreeing.file]), stance: { topic, value: detail.version } }
   }
   if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
 
