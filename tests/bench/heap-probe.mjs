@@ -8,5 +8,5 @@ process.on('SIGUSR2', async () => {
     globalThis.gc()
     await sleep(100)
   }
-  fs.writeFileSync(path.join(process.env.HOME, 'live-heap'), String(process.memoryUsage().heapUsed))
+  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), String(process.memoryUsage().heapUsed))
 })

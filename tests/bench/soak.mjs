@@ -119,7 +119,7 @@ async function footprint() {
   const proc = `/proc/${daemonPid()}`
   process.kill(daemonPid(), 'SIGUSR2')
   await sleep(3000)
-  const heap = Number((Number(fs.readFileSync(path.join(env.HOME, 'live-heap'), 'utf8')) / 2 ** 20).toFixed(1))
+  const heap = Number((Number(fs.readFileSync(path.join(env.MEMD_HOME, 'live-heap'), 'utf8')) / 2 ** 20).toFixed(1))
   const megabytes = Math.round(Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`${proc}/status`, 'utf8'))[1]) / 1024)
   return { heap, megabytes, openFiles: fs.readdirSync(`${proc}/fd`).length }
 }
