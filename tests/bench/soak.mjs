@@ -19,7 +19,7 @@ const seed = Number(process.argv[3] ?? 1)
 const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-soak-')))
 const identity = { GIT_AUTHOR_NAME: 'Soak', GIT_AUTHOR_EMAIL: 'soak@example.com', GIT_COMMITTER_NAME: 'Soak', GIT_COMMITTER_EMAIL: 'soak@example.com' }
 const env = { PATH: process.env.PATH, HOME: path.join(base, 'home'), MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1', ...identity }
-env.NODE_OPTIONS = `--expose-gc --import=${new URL('heap-probe.mjs', import.meta.url).href}`
+env.NODE_OPTIONS = `--import=${new URL('heap-probe.mjs', import.meta.url).href}`
 const counts = {}
 const failures = { git: [], memd: [] }
 
