@@ -79,8 +79,11 @@ export class IdentifierIndex {
     if (newNames.size === 0 && tokens === this.#scanned) return
 
     const outdated = new Set(tokens.differingFrom(this.#scanned))
-    const isScanned = (path: string, token = tokens.get(path)): boolean => token !== undefined && kindOf(token) === 'file' && isCode(path)
-    const toScan = (newNames.size > 0 ? Array.from(tokens.entries(), ([path]) => path) : [...outdated]).filter(path => isScanned(path))
+    const candidates = newNames.size > 0 ? Array.from(tokens.entries(), ([path]) => path) : [...outdated]
+    const toScan = candidates.filter(path => {
+      const token = tokens.get(path)
+      return token !== undefined && kindOf(token) === 'file' && isCode(path)
+    })
     let scanner: Scanner | undefined
     const found: [string, Map<string, Standing>][] = []
     await source.eachFile(toScan, (path, bytes) =>
