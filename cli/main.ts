@@ -48,4 +48,4 @@ function fail(error: unknown): void {
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', error => (errorCode(error) === 'EPIPE' ? process.exit() : fail(error)))
 COMMANDS.forEach(register)
-await program.parseAsync(withDefaultCommand(process.argv.slice(2)), { from: 'user' }).catch(fail)
+program.parseAsync(withDefaultCommand(process.argv.slice(2)), { from: 'user' }).catch(fail)

@@ -15,23 +15,56 @@ function hashOfSources() {
   return hash.digest('hex').slice(0, 12)
 }
 
-fs.rmSync('dist', { recursive: true, force: true })
-await build({
-  entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
+const shared = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
-  format: 'esm',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
-  define: { MEMD_VERSION: JSON.stringify(version), MEMD_BUILD: JSON.stringify(hashOfSources()) },
+  logLevel: 'warning',
+}
+const define = { MEMD_VERSION: JSON.stringify(version), MEMD_BUILD: JSON.stringify(hashOfSources()) }
+
+/*
+ * Node starts one CommonJS file much sooner than a web of ES modules, and a call that the daemon answers is mostly start-up.
+ * So each entry point is one such file, and what it imports on demand is split into ES modules.
+ */
+const ALWAYS_BUNDLED = ['cli/commands/verify.js', 'cli/formats/text.js'].map(file => path.resolve(file))
+const onDemand = {}
+const leaveOutOnDemand = {
+  name: 'on-demand',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\./ }, ({ kind, path: specifier, resolveDir }) => {
+      const file = path.resolve(resolveDir, specifier)
+      if (kind !== 'dynamic-import' || ALWAYS_BUNDLED.includes(file)) return undefined
+      const name = path.relative('.', file).replace(/\.js$/, '').split(path.sep).join('-')
+      onDemand[name] = file.replace(/\.js$/, '.ts')
+      return { path: `./${name}.mjs`, external: true }
+    })
+  },
+}
+
+fs.rmSync('dist', { recursive: true, force: true })
+await build({
+  ...shared,
+  entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
+  format: 'cjs',
+  define: { ...define, 'import.meta.dirname': '__dirname' },
+  plugins: [leaveOutOnDemand],
+})
+await build({
+  ...shared,
+  entryPoints: onDemand,
+  format: 'esm',
+  splitting: true,
+  outExtension: { '.js': '.mjs' },
+  define,
   // Bundled CommonJS packages call require().
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
-  logLevel: 'warning',
 })
+fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 fs.chmodSync('dist/memd.js', 0o755)
 // husky copies this shell file from beside its own module.
 fs.copyFileSync('node_modules/husky/husky', 'dist/husky')

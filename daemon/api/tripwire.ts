@@ -28,12 +28,11 @@ export interface Trip {
 /** The claims that the git operation behind a hook newly broke, or null if there are none. It stores nothing. */
 export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams): Promise<Trip | null> {
   const workspace = await host.workspace(cwd)
-  // Nearly every commit moves HEAD, so `git status`, the slowest step, need not wait to hear it.
-  const worktree = hook === 'post-commit' ? workspace.snapshot() : undefined
-  worktree?.catch(() => {})
   const move = await headMoveOf(workspace.location, hook, args)
   if (!move) return null
-  const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after, worktree))
+  const headstart = await workspace.footprints.headstartFor(move)
+  if (headstart.isUntouched) return null
+  const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after, headstart))
   const broken = claims.map(({ file, line, anchor, evidence }) => ({
     file,
     line,
@@ -44,7 +43,10 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
 }
 
 /** Brings the queue up to date, except in the middle of an operation. Git runs the last hook of one before it clears its marks. */
-export async function refreshAfterHook(host: Host, { cwd, hook, args }: TripwireParams): Promise<void> {
+export async function refreshAfterHook(host: Host, { cwd, hook, args }: TripwireParams, onQueued?: () => void): Promise<void> {
   const workspace = await host.workspace(cwd)
-  if (!operationInProgress(workspace.location) || (await headMoveOf(workspace.location, hook, args))) await refresh(workspace)
+  if (operationInProgress(workspace.location) && !(await headMoveOf(workspace.location, hook, args))) return
+  await refresh(workspace)
+  onQueued?.()
+  await workspace.leaveFootprint()
 }

@@ -8,6 +8,10 @@ import { MAX_FILE_BYTES } from './blobs.js'
 import { type Token, unstoredToken } from './token.js'
 
 const MAX_WALKED_FILES = 50_000
+/** File times come from a coarser clock than Date.now(): on some file systems it ticks every two seconds. */
+export const CLOCK_SLACK_MS = 2000
+const FINE_CLOCK_SLACK_MS = 30
+const IF_PRESENT = { throwIfNoEntry: false } as const
 
 export function statOf(root: string, file: string): fs.Stats | undefined {
   try {
@@ -22,6 +26,19 @@ export function tokenOnDisk(root: string, file: string): Token | undefined {
   const stat = statOf(root, file)
   if (!stat?.isFile() && !stat?.isSymbolicLink()) return undefined
   return unstoredToken(stat.isFile() ? 'file' : 'link', digest(file, stat.size, stat.ino, stat.mtimeMs, stat.ctimeMs))
+}
+
+/**
+ * Changes whenever the file does, or a name in the folder; 0 while there is none. Links are followed. Undefined if it
+ * changed so near to `settledBy`, or later, that another change might leave the same stamp.
+ */
+export function stampOf(absolute: string, settledBy = Infinity): number | undefined {
+  try {
+    const changedAt = fs.statSync(absolute, IF_PRESENT)?.ctimeMs ?? 0
+    return changedAt + (changedAt % 1000 === 0 ? CLOCK_SLACK_MS : FINE_CLOCK_SLACK_MS) < settledBy ? changedAt : undefined
+  } catch {
+    return 0
+  }
 }
 
 /** A link gives its target's name, as in git. Nothing is read through a linked folder that leads out of `root`. */
@@ -59,7 +76,7 @@ export function listFolder(root: string): { files: string[]; ignored: string[] }
   return { files: walk(root, '', skip).filter(file => !skip(file)), ignored }
 }
 
-function entriesOf(folder: string): fs.Dirent[] {
+export function entriesOf(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true })
   } catch {

@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import { readIfPresent } from '../support/files.js'
 import { askGit } from './git.js'
@@ -21,7 +22,7 @@ export async function headMoveOf(location: Location, hook: GitHook, args: string
     case 'post-commit':
       if (operationInProgress(location) === 'rebase') return undefined
       // The reflog knows the commit that an amend replaced; the parent has to do where there is no reflog.
-      return (await moveFrom(root, 'HEAD@{1}')) ?? moveFrom(root, 'HEAD^')
+      return lastLoggedMove(location.gitDir) ?? (await moveFrom(root, 'HEAD@{1}')) ?? moveFrom(root, 'HEAD^')
     case 'post-merge':
       return args[0] === SQUASHED ? undefined : moveFrom(root, 'ORIG_HEAD')
     case 'post-rewrite':
@@ -33,7 +34,27 @@ export async function headMoveOf(location: Location, hook: GitHook, args: string
 }
 
 const SQUASHED = '1'
+const REFLOG_TAIL_BYTES = 4096
 const COMMIT_ID = /^[0-9a-f]{40,64}$/
+
+/** Every commit comes this way, and reading the reflog's end is quicker than starting git. A reftable has no such file. */
+function lastLoggedMove(gitDir: string): HeadMove | undefined {
+  const [before = '', after = ''] = lastLineOf(path.join(gitDir, 'logs', 'HEAD'))?.split(' ') ?? []
+  return [before, after].every(id => COMMIT_ID.test(id) && /[^0]/.test(id)) && before !== after ? { before, after } : undefined
+}
+
+function lastLineOf(file: string): string | undefined {
+  if (!fs.existsSync(file)) return undefined
+  const descriptor = fs.openSync(file, 'r')
+  try {
+    const start = Math.max(0, fs.fstatSync(descriptor).size - REFLOG_TAIL_BYTES)
+    const tail = Buffer.alloc(REFLOG_TAIL_BYTES)
+    const lines = tail.toString('latin1', 0, fs.readSync(descriptor, tail, 0, tail.length, start)).split('\n')
+    return lines.slice(start > 0 ? 1 : 0, -1).at(-1)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
 
 async function moveFrom(root: string, start: string): Promise<HeadMove | undefined> {
   if (start.startsWith('-')) return undefined

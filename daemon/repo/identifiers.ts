@@ -2,11 +2,11 @@ import { batched } from '../support/batch.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 import { cached, compareText, groupBy } from '../support/collections.js'
 import { isTestPath } from '../support/repo-path.js'
+import { LayeredMap } from './layered-map.js'
 import { isCode, Scanner, type Standing } from './scanner.js'
 import { kindOf, type Token } from './token.js'
 import type { Tree } from './tree.js'
 import type { Sighting } from './types.js'
-import { Versions } from './versions.js'
 
 export interface CodeSource {
   tree: Tree
@@ -26,7 +26,7 @@ const MAX_NAMES = 20_000
 
 /** Where the names asked for so far stand. It follows the tree last asked about, and scans only the files that differ. */
 export class IdentifierIndex {
-  #scanned = new Versions()
+  #scanned = new LayeredMap<Token>()
   #savedFiles = 0
   #hits = new Map<string, Map<string, Standing>>()
   readonly #ranked = new Map<string, Sighting[]>()
@@ -68,7 +68,7 @@ export class IdentifierIndex {
     this.#loaded = true
     const { paths = [], tokens = [], hits = [] } = readCache<Stored>(this.cacheFile) ?? {}
     if (hits.length > MAX_NAMES) return
-    this.#scanned = new Versions(new Map(paths.map((path, id) => [path, tokens[id] ?? ''])))
+    this.#scanned = new LayeredMap(new Map(paths.map((path, id) => [path, tokens[id] ?? ''])))
     this.#savedFiles = paths.length
     this.#hits = new Map(hits.map(([name, codes]) => [name, new Map(codes.map(code => [paths[code >> 2] ?? '', (code & 3) as Standing]))]))
   }
@@ -108,10 +108,28 @@ export class IdentifierIndex {
 
   #best(name: string): Sighting[] {
     return cached(this.#ranked, name, () =>
-      Array.from(this.#hits.get(name) ?? [], ([path, standing]) => ({ path, standing, rank: standing * 3 + (isTestPath(path) ? 2 : 0) }))
-        .sort((a, b) => a.rank - b.rank || compareText(a.path, b.path))
+      Array.from(this.#hits.get(name) ?? [], ([path, standing]) => ranked({ path, standing }))
+        .sort(byRank)
         .slice(0, MAX_SIGHTINGS)
         .map(({ path, standing }) => ({ path, standing })),
     )
   }
+}
+
+/** Whether the `best` sightings of a name stay what they are when it comes to stand like this in the file, or not at all. */
+export function leavesBest(best: Sighting[], path: string, standing: Standing | undefined): boolean {
+  const listed = best.find(sighting => sighting.path === path)
+  if (listed || standing === undefined) return listed?.standing === standing
+  const last = best[MAX_SIGHTINGS - 1]
+  return last !== undefined && byRank(ranked(last), ranked({ path, standing })) < 0
+}
+
+type Ranked = Sighting & { rank: number }
+
+function ranked({ path, standing }: Sighting): Ranked {
+  return { path, standing, rank: standing * 3 + (isTestPath(path) ? 2 : 0) }
+}
+
+function byRank(a: Ranked, b: Ranked): number {
+  return a.rank - b.rank || compareText(a.path, b.path)
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { isWithin } from '../support/repo-path.js'
 import { textOf } from './blobs.js'
-import { bytesOnDisk, statOf } from './disk.js'
+import { bytesOnDisk, CLOCK_SLACK_MS, statOf } from './disk.js'
 import type { CodeSource } from './identifiers.js'
 import { MAX_SCANNED_BYTES } from './scanner.js'
 import type { Status } from './status.js'
@@ -10,9 +10,6 @@ import type { Store } from './store.js'
 import { isStored } from './token.js'
 import type { Tree } from './tree.js'
 import type { Change } from './types.js'
-
-// File times come from a coarser clock than Date.now(): on some file systems it ticks every two seconds.
-const CLOCK_SLACK_MS = 2000
 
 export interface WorktreeState extends Status {
   /** When git was asked. */

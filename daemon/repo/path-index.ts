@@ -1,56 +1,57 @@
 import { cached } from '../support/collections.js'
 import { globBase, globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf } from '../support/repo-path.js'
+import { LayeredMap } from './layered-map.js'
 
 /** A set of files with the folders that they imply, looked up by folder or by name. It never changes once made. */
 export class PathIndex {
   private constructor(
-    private readonly children: Map<string, string[]>,
-    private readonly byName: Map<string, string[]>,
+    private readonly children: LayeredMap<string[]>,
+    private readonly byName: LayeredMap<string[]>,
   ) {}
 
   static of(files: Iterable<string>): PathIndex {
-    const index = new PathIndex(new Map([['', []]]), new Map())
+    const children = new Map<string, string[]>([['', []]])
+    const byName = new Map<string, string[]>()
     const add = (path: string): void => {
       const folder = parentOf(path)
       const name = nameOf(path)
-      if (!index.children.has(folder)) add(folder)
-      cached(index.children, folder, () => []).push(name)
-      cached(index.byName, name, () => []).push(path)
+      const [siblings, namesakes] = [children.get(folder), byName.get(name)]
+      if (namesakes) namesakes.push(path)
+      else byName.set(name, [path])
+      if (siblings) siblings.push(name)
+      else {
+        children.set(folder, [name])
+        add(folder)
+      }
     }
     for (const file of files) add(file)
-    return index
+    return new PathIndex(new LayeredMap(children), new LayeredMap(byName))
   }
 
   /** Shares all that stays the same, so a few changes cost little in a large tree. */
   with(added: string[], removed: string[]): PathIndex {
     if (added.length + removed.length === 0) return this
-    const children = new Map(this.children)
-    const byName = new Map(this.byName)
-    const copies = new Set<string[]>()
-    const own = (map: Map<string, string[]>, key: string): string[] => {
-      const list = map.get(key)
-      if (list && copies.has(list)) return list
-      const copy = [...(list ?? [])]
-      copies.add(copy)
-      map.set(key, copy)
-      return copy
-    }
+    const children = new Map<string, string[]>()
+    const byName = new Map<string, string[]>()
+    const siblingsOf = (path: string): string[] => cached(children, parentOf(path), () => [...(this.children.get(parentOf(path)) ?? [])])
+    const namesakesOf = (path: string): string[] => cached(byName, nameOf(path), () => [...(this.byName.get(nameOf(path)) ?? [])])
     const drop = (list: string[], item: string): void => void list.splice(list.indexOf(item), 1)
     const remove = (path: string): void => {
-      const folder = parentOf(path)
-      drop(own(byName, nameOf(path)), path)
-      drop(own(children, folder), nameOf(path))
-      if (folder && children.get(folder)?.length === 0 && children.delete(folder)) remove(folder)
+      drop(namesakesOf(path), path)
+      drop(siblingsOf(path), nameOf(path))
+      if (parentOf(path) && siblingsOf(path).length === 0) remove(parentOf(path))
     }
     const add = (path: string): void => {
-      if (!children.has(parentOf(path))) add(parentOf(path))
-      own(children, parentOf(path)).push(nameOf(path))
-      own(byName, nameOf(path)).push(path)
+      if (parentOf(path) && siblingsOf(path).length === 0) add(parentOf(path))
+      siblingsOf(path).push(nameOf(path))
+      namesakesOf(path).push(path)
     }
     removed.forEach(remove)
     added.forEach(add)
-    return new PathIndex(children, byName)
+    const withoutEmpty = (lists: Map<string, string[]>): Map<string, string[] | undefined> =>
+      new Map(Array.from(lists, ([key, list]) => [key, list.length > 0 || key === '' ? list : undefined]))
+    return new PathIndex(this.children.with(withoutEmpty(children)), this.byName.with(withoutEmpty(byName)))
   }
 
   isFolder(path: string): boolean {
@@ -75,9 +76,13 @@ export class PathIndex {
 
   /** Files and folders, in no order. */
   under(folder: string): string[] {
-    const paths = new Set([folder])
-    for (const parent of paths) for (const name of this.children.get(parent) ?? []) paths.add(childOf(parent, name))
-    return [...paths].slice(1)
+    const paths = [folder]
+    // In history one path may have been both a file and a folder, and is then listed twice.
+    for (const parent of paths) {
+      const names = this.children.get(parent)
+      if (names) for (const name of new Set(names)) paths.push(childOf(parent, name))
+    }
+    return paths.slice(1)
   }
 
   pathsUnder(folder: string, keep: (path: string) => boolean): string[] {

@@ -50,11 +50,16 @@ const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listPrints = new WeakMap<object, string>()
 const textPrints = new Recent<string, string>(4 << 20)
 const pastPrints = new WeakMap<Timeline, Map<string, string>>()
+const ignoredMatchers = new Recent<string, (path: string) => boolean>(20)
 const compiledRules = new Recent<string, Ignore>(200)
 
 export function splitKey(key: string): [question: string, argument: string] {
   const space = key.indexOf(' ')
   return [key.slice(0, space), key.slice(space + 1)]
+}
+
+export function argumentsOf(question: keyof typeof QUESTIONS, keys: string[]): string[] {
+  return keys.filter(key => key.startsWith(`${question} `)).map(key => splitKey(key)[1])
 }
 
 const PAST_PREFIXES = Object.keys(PAST_QUESTIONS).map(question => `${question} `)
@@ -139,14 +144,19 @@ async function ignored(moment: Moment, path: string): Promise<boolean> {
   return false
 }
 
-/** The argument is `[names, folders]` as JSON. */
+/** Which ignored paths the question `ignoredFiles` is after. Its argument is `[names, folders]` as JSON. */
+export function ignoredMatcher(argument: string): (path: string) => boolean {
+  return ignoredMatchers.obtain(argument, () => {
+    const [names, folders] = JSON.parse(argument) as [string[], string[]]
+    const matchers = names.map(globMatcher)
+    return path => matchers.some(matches => matches(nameOf(path))) || path.split('/').some(part => folders.includes(part))
+  })
+}
+
 function ignoredFiles({ worktree, store }: Moment, argument: string): string[] {
-  const [names, folders] = JSON.parse(argument) as [string[], string[]]
-  const matchers = names.map(globMatcher)
-  const isWanted = (path: string): boolean =>
-    matchers.some(matches => matches(nameOf(path))) || path.split('/').some(part => folders.includes(part))
-  return (worktree?.ignored ?? [])
-    .filter(isWanted)
+  if (!worktree) return []
+  return worktree.ignored
+    .filter(ignoredMatcher(argument))
     .flatMap(entry => (entry.endsWith('/') ? walk(store.root, entry.slice(0, -1)) : entry))
     .sort()
 }

@@ -15,10 +15,16 @@ export class Reads {
 export type Prints = ReadonlyMap<string, string>
 
 /** These and all that they share, each once. */
-export function withShared(all: Iterable<Reads>): Set<Reads> {
+function withShared(all: Iterable<Reads>): Set<Reads> {
   const found = new Set(all)
   for (const reads of found) for (const child of reads.shared) found.add(child)
   return found
+}
+
+export function keysIn(all: Iterable<Reads>): Set<string> {
+  const keys = new Set<string>()
+  for (const reads of withShared(all)) for (const key of reads.keys) keys.add(key)
+  return keys
 }
 
 export function readsAnyOf(keys: ReadonlySet<string>): (reads: Reads) => boolean {

@@ -1,10 +1,12 @@
 import { MemdError } from '../support/errors.js'
 import { digest } from '../support/hash.js'
 import { Recent } from '../support/recent.js'
+import { type Answers, answersOf, type Passage, passageOf } from './answers.js'
 import { tokenOnDisk } from './disk.js'
 import { askGit } from './git.js'
 import type { Location } from './locate.js'
 import { Moment, type WorktreeState } from './moment.js'
+import type { Prints } from './reads.js'
 import { RecordingSnapshot } from './snapshot.js'
 import { readStatus, type Status } from './status.js'
 import { Store } from './store.js'
@@ -39,18 +41,26 @@ export class Repository {
   }
 
   /** The tree of a commit, with the files of `overlay` added where the commit has none of that name. */
-  async at(ref: string, overlay = new Map<string, string>()): Promise<RecordingSnapshot> {
+  async at(ref: string, overlay = new Map<string, string>(), given?: Prints): Promise<RecordingSnapshot> {
     const commit = await this.#commitOf(ref)
     const tree = await this.#treeOf(commit)
     const added = new Map([...overlay].filter(([path]) => !tree.kind(path)))
     const changes = new Map(Array.from(added, ([path, text]) => [path, unstoredToken('file', digest(text))]))
-    return RecordingSnapshot.of(new Moment(this.#store, commit, tree, tree.with(changes), undefined, added))
+    return RecordingSnapshot.of(new Moment(this.#store, commit, tree, tree.with(changes), undefined, added), given)
   }
 
   /** Starts reading what a look at this commit will need. */
   async prepare(ref: string): Promise<void> {
     const commit = await this.#commitOf(ref)
     await Promise.all([this.#treeOf(commit), this.#store.timelineOf(commit)])
+  }
+
+  answersOf(commit: RecordingSnapshot, keys: Iterable<string>): Promise<Answers> {
+    return answersOf(this.#store, commit, keys)
+  }
+
+  passageOf(answers: Answers, to: string): Promise<Passage | undefined> {
+    return passageOf(this.#store, answers, to)
   }
 
   async resolveCommit(ref: string): Promise<string | undefined> {

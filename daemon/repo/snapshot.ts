@@ -1,12 +1,11 @@
 import type { Problem } from '../model/problem.js'
 import { cached } from '../support/collections.js'
 import { RecordingHistory } from './history.js'
-import type { Moment } from './moment.js'
+import type { Moment, WorktreeState } from './moment.js'
 import { Past } from './past.js'
 import { fingerprint, isAboutThePast, pastPrint, QUESTIONS, splitKey } from './questions.js'
 import { type Prints, Reads } from './reads.js'
 import { QUOTED } from './scanner.js'
-import type { Status } from './status.js'
 import type { EntryKind, History, Sighting, Snapshot } from './types.js'
 
 type Question = keyof typeof QUESTIONS
@@ -23,6 +22,8 @@ interface Shared {
   answers: Map<string, Answer>
   memos: Map<string, { value: Promise<unknown>; reads: Reads }>
   past?: Promise<Past>
+  /** Fingerprints that are known without asking. */
+  given?: Prints
 }
 
 export class RecordingSnapshot implements Snapshot {
@@ -31,8 +32,8 @@ export class RecordingSnapshot implements Snapshot {
 
   private constructor(private readonly shared: Shared) {}
 
-  static of(moment: Moment): RecordingSnapshot {
-    return new RecordingSnapshot({ moment, answers: new Map(), memos: new Map() })
+  static of(moment: Moment, given?: Prints): RecordingSnapshot {
+    return new RecordingSnapshot({ moment, given, answers: new Map(), memos: new Map() })
   }
 
   get root(): string {
@@ -44,7 +45,7 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   /** What git said of the work tree; undefined for a commit. */
-  get status(): Status | undefined {
+  get status(): WorktreeState | undefined {
     return this.shared.moment.worktree
   }
 
@@ -70,8 +71,10 @@ export class RecordingSnapshot implements Snapshot {
     const aboutThePast: string[] = []
     const waiting: Promise<unknown>[] = []
     for (const key of keys) {
-      const answer = isAboutThePast(key) ? undefined : this.#answer(key)
-      if (!answer) aboutThePast.push(key)
+      const given = this.shared.given?.get(key)
+      const answer = given !== undefined || isAboutThePast(key) ? undefined : this.#answer(key)
+      if (given !== undefined) prints.set(key, given)
+      else if (!answer) aboutThePast.push(key)
       else if (answer.value instanceof Promise)
         waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= fingerprint(value)))))
       else prints.set(key, (answer.print ??= fingerprint(answer.value)))

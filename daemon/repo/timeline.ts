@@ -1,15 +1,15 @@
-import { cached } from '../support/collections.js'
-import { spoolGit } from './git.js'
+import { type LogEntry, readLog, versionBefore } from './log.js'
 import { PathIndex } from './path-index.js'
-import { type Token, TOKEN_LENGTH, tokenOf } from './token.js'
+import { type Token, TOKEN_LENGTH } from './token.js'
 import type { Change, Step } from './types.js'
 
 /** Columns rather than objects, since a large repository has hundreds of thousands of events. */
 export interface TimelineData {
-  /** Per commit, oldest first: sha, author time, name, e-mail, subject and number of parents, separated by NUL. */
+  /** Per commit, oldest first, as in `LogEntry`. */
   commits: string[]
   /** Per commit, the index of its first event. */
   firstEvent: number[]
+  /** It may hold paths that only other timelines have events for. */
   paths: string[]
   /** Per event: an index into `paths`, one of `A`, `M` and `D`, and the token of the version that it replaced. */
   eventPath: number[]
@@ -30,27 +30,32 @@ export const NO_COMMITS: TimelineData = {
 }
 const MAX_COMMITS = 50_000
 const KINDS = { A: 'added', M: 'modified', D: 'deleted' } as const
-const LOG = [
-  '-c',
-  'log.showRoot=false',
-  'log',
-  '--first-parent',
-  '--diff-merges=first-parent',
-  '--raw',
-  '--no-renames',
-  '--no-abbrev',
-  '--no-color',
-  '--no-ext-diff',
-  '--no-relative',
-  '--ignore-submodules=none',
-  '-z',
-  `--max-count=${MAX_COMMITS}`,
-  '--format=%H%x00%P%x00%at%x00%an%x00%ae%x00%s',
-]
+
+/** Numbers the paths. It only grows, so timelines of one repository can share it. */
+class PathTable {
+  readonly #ids = new Map<string, number>()
+
+  constructor(readonly paths: string[]) {
+    paths.forEach((path, id) => this.#ids.set(path, id))
+  }
+
+  idOf(path: string): number {
+    return this.#ids.get(path) ?? -1
+  }
+
+  add(path: string): number {
+    if (this.#ids.has(path)) return this.idOf(path)
+    // A copy, since a slice would keep the whole log in memory.
+    const copy = Buffer.from(path).toString()
+    this.#ids.set(copy, this.paths.length)
+    return this.paths.push(copy) - 1
+  }
+}
 
 /** What each commit on the first-parent line changed. With the last commit's tree it gives every earlier tree. */
 export class Timeline {
-  readonly #lastEvent = new Map<string, number>()
+  /** Per path. */
+  readonly #lastEvent: Int32Array
   readonly #previousEvent: Int32Array
   readonly #stepOf: Int32Array
   #paths?: PathIndex
@@ -58,23 +63,26 @@ export class Timeline {
   /** `earlier` is a timeline that this one only adds to. */
   constructor(
     readonly data: TimelineData,
+    private readonly table = new PathTable(data.paths),
     earlier?: Timeline,
   ) {
     const { eventPath, firstEvent, paths } = data
-    this.#previousEvent = new Int32Array(eventPath.length)
+    const last = (this.#lastEvent = new Int32Array(paths.length).fill(-1))
+    const previous = (this.#previousEvent = new Int32Array(eventPath.length))
     this.#stepOf = new Int32Array(eventPath.length)
-    firstEvent.forEach((first, step) => this.#stepOf.fill(step, first, firstEvent[step + 1]))
-    const last = new Int32Array(paths.length).fill(-1)
-    eventPath.forEach((path, event) => {
-      this.#previousEvent[event] = last[path] ?? -1
+    if (earlier) {
+      last.set(earlier.#lastEvent)
+      previous.set(earlier.#previousEvent)
+      this.#stepOf.set(earlier.#stepOf)
+    }
+    for (let step = earlier?.length ?? 0; step < firstEvent.length; step++) this.#stepOf.fill(step, firstEvent[step], firstEvent[step + 1])
+    const firstSeen: string[] = []
+    for (let event = earlier?.data.eventPath.length ?? 0; event < eventPath.length; event++) {
+      const path = eventPath[event] as number
+      if ((previous[event] = last[path] as number) < 0 && earlier) firstSeen.push(paths[path] as string)
       last[path] = event
-    })
-    last.forEach((event, path) => event >= 0 && this.#lastEvent.set(paths[path] ?? '', event))
-    if (earlier && earlier.#paths)
-      this.#paths = earlier.#paths.with(
-        [...this.#lastEvent.keys()].filter(path => !earlier.#lastEvent.has(path)),
-        [],
-      )
+    }
+    if (earlier) this.#paths = earlier.#paths?.with(firstSeen, [])
   }
 
   get length(): number {
@@ -83,7 +91,7 @@ export class Timeline {
 
   /** Every path that any commit changed. */
   get paths(): PathIndex {
-    return (this.#paths ??= PathIndex.of(this.#lastEvent.keys()))
+    return (this.#paths ??= PathIndex.of(this.data.paths.filter((_, id) => (this.#lastEvent[id] ?? -1) >= 0)))
   }
 
   endsAt(commit: string): boolean {
@@ -105,13 +113,12 @@ export class Timeline {
 
   /** A step, or -1 for a file that no commit changed. */
   lastChangeTo(path: string): number {
-    return this.#stepOf[this.#lastEvent.get(path) ?? -1] ?? -1
+    return this.#stepOf[this.#lastEventOf(path)] ?? -1
   }
 
   changesTo(path: string): Change[] {
     const changes: Change[] = []
-    for (let event = this.#lastEvent.get(path) ?? -1; event >= 0; event = this.#previousEvent[event] ?? -1)
-      changes.push(this.#change(event))
+    for (let event = this.#lastEventOf(path); event >= 0; event = this.#previousEvent[event] ?? -1) changes.push(this.#change(event))
     return changes.reverse()
   }
 
@@ -124,11 +131,7 @@ export class Timeline {
   /** The version after `step`: null for no file, and undefined where no later commit changed it. */
   tokenAt(path: string, step: number): Token | null | undefined {
     let next = -1
-    for (
-      let event = this.#lastEvent.get(path) ?? -1;
-      event >= 0 && (this.#stepOf[event] ?? 0) > step;
-      event = this.#previousEvent[event] ?? -1
-    )
+    for (let event = this.#lastEventOf(path); event >= 0 && (this.#stepOf[event] ?? 0) > step; event = this.#previousEvent[event] ?? -1)
       next = event
     if (next < 0) return undefined
     return this.data.eventKind[next] === 'A' ? null : this.data.eventBefore.slice(next * TOKEN_LENGTH, (next + 1) * TOKEN_LENGTH)
@@ -137,16 +140,22 @@ export class Timeline {
   /** The timeline that ends at `commit`, reading only the commits that this one lacks. */
   async movedTo(root: string, commit: string): Promise<Timeline> {
     const known = this.indexOf(commit)
-    if (known >= 0) return known === this.length - 1 ? this : new Timeline(this.#upTo(known))
+    if (known >= 0) return known === this.length - 1 ? this : new Timeline(this.#upTo(known), this.table)
     if (this.length > 0) {
-      const log = await readLog(root, [commit, `^${this.step(this.length - 1).commit}`])
+      const log = await readLog(root, [commit, `^${this.step(this.length - 1).commit}`], MAX_COMMITS)
       const fork = log.complete && log.parent ? this.indexOf(log.parent) : -1
-      if (fork >= 0) return new Timeline(extend(this.#upTo(fork), log.entries), fork === this.length - 1 ? this : undefined)
+      if (fork >= 0)
+        return new Timeline(extend(this.#upTo(fork), this.table, log.entries), this.table, fork === this.length - 1 ? this : undefined)
     }
-    const log = await readLog(root, [commit])
+    const log = await readLog(root, [commit], MAX_COMMITS)
     // The oldest commit that was read counts as the first, whose files were always there.
     log.entries[0]?.events.splice(0)
-    return new Timeline({ ...extend(NO_COMMITS, log.entries), cut: !log.complete })
+    const table = new PathTable([])
+    return new Timeline({ ...extend(NO_COMMITS, table, log.entries), cut: !log.complete }, table)
+  }
+
+  #lastEventOf(path: string): number {
+    return this.#lastEvent[this.table.idOf(path)] ?? -1
   }
 
   #change(event: number): Change {
@@ -159,6 +168,7 @@ export class Timeline {
   }
 
   #upTo(step: number): TimelineData {
+    if (step === this.length - 1) return this.data
     const { commits, firstEvent, eventPath, eventKind, eventBefore } = this.data
     const events = firstEvent[step + 1] ?? eventPath.length
     return {
@@ -172,60 +182,23 @@ export class Timeline {
   }
 }
 
-interface LogEntry {
-  commit: string
-  events: { path: string; kind: string; before: Token }[]
-}
-
-/** `entries` are oldest first, and `parent` is the first parent of the oldest. */
-async function readLog(root: string, range: string[]): Promise<{ entries: LogEntry[]; parent?: string; complete: boolean }> {
-  const { stdout, exitCode } = await spoolGit(root, [...LOG, ...range, '--'])
-  const fields = stdout.toString().split('\0')
-  const entries: LogEntry[] = []
-  let parent: string | undefined
-  for (let at = 0; at < fields.length - 1;) {
-    const field = fields[at]?.trimStart() ?? ''
-    if (field.startsWith(':')) {
-      const status = field.charAt(field.length - 1)
-      entries.at(-1)?.events.push({
-        path: fields[at + 1] ?? '',
-        kind: status === 'T' ? 'M' : status,
-        before: tokenOf(field.slice(1, 7), field.slice(15)),
-      })
-      at += 2
-    } else {
-      const parents = fields[at + 1]?.split(' ') ?? []
-      parent = parents[0]
-      entries.push({
-        commit: [field, ...fields.slice(at + 2, at + 5), fields[at + 5]?.slice(0, 120), parents.length].join('\0'),
-        events: [],
-      })
-      at += 6
-    }
-  }
-  return { entries: entries.reverse(), parent, complete: exitCode === 0 && entries.length < MAX_COMMITS }
-}
-
-function extend(base: TimelineData, entries: LogEntry[]): TimelineData {
-  const paths = [...base.paths]
-  const ids = new Map(paths.map((path, id) => [path, id]))
-  const firstEvent = [...base.firstEvent]
-  const eventPath = [...base.eventPath]
+function extend(base: TimelineData, table: PathTable, entries: LogEntry[]): TimelineData {
+  const firstEvent = base.firstEvent.slice()
+  const eventPath = base.eventPath.slice()
   const kinds = [base.eventKind]
   const befores = [base.eventBefore]
   for (const { events } of entries) {
     firstEvent.push(eventPath.length)
-    for (const { path, kind, before } of events) {
-      // A copy, since a slice would keep the whole log in memory.
-      eventPath.push(cached(ids, path, () => paths.push(Buffer.from(path).toString()) - 1))
-      kinds.push(kind)
-      befores.push(before)
+    for (const event of events) {
+      eventPath.push(table.add(event.path))
+      kinds.push(event.kind)
+      befores.push(versionBefore(event))
     }
   }
   return {
-    commits: [...base.commits, ...entries.map(entry => entry.commit)],
+    commits: base.commits.concat(entries.map(entry => entry.commit)),
     firstEvent,
-    paths,
+    paths: table.paths,
     eventPath,
     eventKind: kinds.join(''),
     eventBefore: befores.join(''),

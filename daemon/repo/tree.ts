@@ -1,13 +1,13 @@
 import { git } from './git.js'
+import { LayeredMap } from './layered-map.js'
 import { PathIndex } from './path-index.js'
 import { kindOf, type Token, tokenOf } from './token.js'
 import type { EntryKind } from './types.js'
-import { Versions } from './versions.js'
 
 /** Which version of which file there is. It never changes once made. */
 export class Tree {
   constructor(
-    readonly tokens: Versions = new Versions(),
+    readonly tokens: LayeredMap<Token> = new LayeredMap(),
     readonly paths: PathIndex = PathIndex.of([]),
   ) {}
 
@@ -16,7 +16,7 @@ export class Tree {
     for (const entry of (await git(root, ['ls-tree', '-r', '-z', '--full-tree', commit])).split('\0')) {
       if (entry) tokens.set(entry.slice(entry.indexOf('\t') + 1), tokenOf(entry.slice(0, 6), entry.slice(entry.indexOf(' ', 7) + 1)))
     }
-    return new Tree(new Versions(tokens), PathIndex.of(tokens.keys()))
+    return new Tree(new LayeredMap(tokens), PathIndex.of(tokens.keys()))
   }
 
   /** The tree of commit `to`, given that this is the tree of `from`. */

@@ -140,8 +140,10 @@ export class WorktreeMonitor {
   async #score(): Promise<void> {
     const unscored = this.#unscored
     this.#unscored = undefined
-    if (unscored)
-      await rescoreChanged(...unscored).catch((error: unknown) => this.context.log.warn({ root: this.root, error }, 'scoring failed'))
+    if (!unscored) return
+    const warn = (what: string) => (error: unknown) => this.context.log.warn({ root: this.root, error }, what)
+    await unscored[0].leaveFootprint().catch(warn('cannot prepare for the hook'))
+    await rescoreChanged(...unscored).catch(warn('scoring failed'))
   }
 
   async #onEvent(file: string): Promise<void> {

@@ -10,8 +10,8 @@ import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf, type Sighting } from './collection.js'
 import { foreignness, isInDependency, isWorkRecord } from './foreign.js'
-import { settingsOf } from './settings.js'
-import type { Agent, Place, Sources } from './types.js'
+import { settingsOf, userPath } from './settings.js'
+import type { Agent, Place, Settings, Sources } from './types.js'
 
 interface Lookout {
   agent: Agent
@@ -29,11 +29,19 @@ function matcherOf(globs: string[]): (path: string) => boolean {
   return path => all.some(matches => matches(path))
 }
 
-/** Every memory file of the repository, with who loads it and what never arrives. */
-export async function findSources(snapshot: Snapshot, config: Config, paths: Paths): Promise<Sources> {
+/** Every memory file of the repository, with who loads it and what never arrives. It notes what it reads besides the snapshot. */
+export async function findSources(snapshot: Snapshot, config: Config, paths: Paths, userFilesRead = new Set<string>()): Promise<Sources> {
   const problems: Problem[] = []
+  const stored = settingsOf(snapshot, paths, problems)
+  const settings: Settings = {
+    ...stored,
+    user(file) {
+      userFilesRead.add(userPath(file, paths))
+      return stored.user(file)
+    },
+  }
   const custom: Agent = { id: 'custom', places: config.sources.map(glob => ({ glob, rootOnly: true, loading: 'on-demand' })) }
-  const lookouts = await lookoutsOf([...AGENTS, custom], snapshot, paths, problems)
+  const lookouts = await lookoutsOf([...AGENTS, custom], snapshot, settings)
   const byHead = groupBy(lookouts, ({ base }) => base.split('/')[0])
   const sightings = (await candidatePaths(snapshot, lookouts)).flatMap(path => sightingsAt(path, byHead))
   const shelf = shelfOf(snapshot, config)
@@ -52,8 +60,7 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
   return { ...sources, unreached, problems: [...problems, ...sources.problems] }
 }
 
-async function lookoutsOf(agents: Agent[], snapshot: Snapshot, paths: Paths, problems: Problem[]): Promise<Lookout[]> {
-  const settings = settingsOf(snapshot, paths, problems)
+async function lookoutsOf(agents: Agent[], snapshot: Snapshot, settings: Settings): Promise<Lookout[]> {
   const lookouts: Lookout[] = []
   for (const agent of agents) {
     const isExcluded = matcherOf((await agent.excludes?.(settings)) ?? [])

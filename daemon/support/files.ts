@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { errorCode, MemdError } from './errors.js'
@@ -11,7 +10,8 @@ export interface WriteOptions {
 
 /** A reader sees the old content or the new, never a part. `file` must not be a symlink: it would be replaced. */
 export function writeAtomically(file: string, data: string | Buffer, { mode = 0o600, flush = true }: WriteOptions = {}): void {
-  const temporary = path.join(path.dirname(file), `.memd-${randomBytes(6).toString('hex')}.tmp`)
+  // The global, since importing node:crypto would slow every start.
+  const temporary = path.join(path.dirname(file), `.memd-${crypto.randomUUID().slice(-12)}.tmp`)
   try {
     fs.writeFileSync(temporary, data, { flag: 'wx', mode, flush })
     fs.chmodSync(temporary, mode)

@@ -1,11 +1,10 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { locationVariables } from '../../config/paths.js'
 
 // The bundler puts every chunk, this one included, beside the entry points.
-const DIST = path.dirname(fileURLToPath(import.meta.url))
+const DIST = import.meta.dirname
 
 export const CLI_ENTRY: string = path.join(DIST, 'memd.js')
 export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')

@@ -28,46 +28,44 @@ export interface Extraction {
 export const SAFETY =
   /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
 const MAX_CANDIDATES = 20_000
-const extractions = new WeakMap<Document, Map<string, Extraction>>()
+
+/** All that an extraction depends on besides the text. */
+export function placeOf(file: MemoryFile, withFences: boolean): string {
+  return [file.path, file.scope, file.kind, withFences].join('\0')
+}
 
 /** Throws for a file with more claims than anyone would write. */
 export function extract(file: MemoryFile, withFences: boolean): Extraction {
-  const place = [file.path, file.scope, file.kind, withFences].join('\0')
-  return cached(
-    cached(extractions, file.document, () => new Map()),
-    place,
-    () => {
-      const reading = readingOf(file, withFences)
-      const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(reading).map(draft => ({ kind, order, draft })))
-      if (drafts.length > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
-      const lines = new Map<number, LineFacts>()
-      const seen = new Map<string, number>()
-      const candidates = drafts
-        .sort((a, b) => a.draft.start - b.draft.start || a.order - b.order)
-        .map(({ kind, order, draft }): Candidate => {
-          const line = file.document.lineOf(draft.start)
-          const facts = cached(lines, line, () => factsOf(file.document, line))
-          const anchor = file.document.text.slice(draft.start, draft.end)
-          const identity = [file.path, kind.type, anchor, facts.wording].join('\0')
-          seen.set(identity, (seen.get(identity) ?? 0) + 1)
-          const claim = claimOf(
-            draft,
-            { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor },
-            facts,
-          )
-          const { detail, modality } = draft
-          const contrast = contrastNear(draft, draft.sentence)
-          return {
-            claim,
-            kind,
-            detail,
-            contrast,
-            key: digest(place, order, anchor, modality, contrast ?? '', JSON.stringify(detail ?? null)),
-          }
-        })
-      return { candidates, opinions: countOpinions(reading.sentences) }
-    },
-  )
+  const place = placeOf(file, withFences)
+  const reading = readingOf(file, withFences)
+  const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(reading).map(draft => ({ kind, order, draft })))
+  if (drafts.length > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
+  const lines = new Map<number, LineFacts>()
+  const seen = new Map<string, number>()
+  const candidates = drafts
+    .sort((a, b) => a.draft.start - b.draft.start || a.order - b.order)
+    .map(({ kind, order, draft }): Candidate => {
+      const line = file.document.lineOf(draft.start)
+      const facts = cached(lines, line, () => factsOf(file.document, line))
+      const anchor = file.document.text.slice(draft.start, draft.end)
+      const identity = [file.path, kind.type, anchor, facts.wording].join('\0')
+      seen.set(identity, (seen.get(identity) ?? 0) + 1)
+      const claim = claimOf(
+        draft,
+        { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor },
+        facts,
+      )
+      const { detail, modality } = draft
+      const contrast = contrastNear(draft, draft.sentence)
+      return {
+        claim,
+        kind,
+        detail,
+        contrast,
+        key: digest(place, order, anchor, modality, contrast ?? '', JSON.stringify(detail ?? null)),
+      }
+    })
+  return { candidates, opinions: countOpinions(reading.sentences) }
 }
 
 interface LineFacts {

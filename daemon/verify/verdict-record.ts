@@ -1,6 +1,6 @@
 import type { Outcome } from '../model/claim.js'
 import { type Prints, type Reads, ReadsTable, restoreReads, type StoredReads } from '../repo/reads.js'
-import { readCache, writeCache } from '../support/cache-file.js'
+import { KeptFile } from '../support/kept-file.js'
 
 export interface Recorded {
   /** Undefined where the text turned out to be no claim. */
@@ -22,37 +22,30 @@ interface Stored {
   verdicts: [string, Omit<Recorded, 'reads'> & { reads: number }][]
 }
 
-// A command saves once. The daemon has it all in memory, and need not write it after every edit.
-const SAVE_INTERVAL_MS = 60_000
-
 /** Keeps the work tree's last verdicts between runs. Losing them costs only time. */
 export class VerdictRecord {
+  readonly #file: KeptFile<Stored>
   #last?: Verdicts
   #saved?: Verdicts
-  #savedAt = -Infinity
 
-  constructor(private readonly file: string) {}
+  constructor(file: string) {
+    this.#file = new KeptFile(file)
+  }
 
   get last(): Verdicts {
-    return (this.#last ??= this.#saved = restore(readCache<Stored>(this.file)))
+    return (this.#last ??= this.#saved = restore(this.#file.read()))
   }
 
   keep(verdicts: Verdicts): void {
     this.#last = verdicts
-    if (verdicts === this.#saved || performance.now() - this.#savedAt < SAVE_INTERVAL_MS) return
-    this.#saved = verdicts
-    this.#savedAt = performance.now()
-    const table = new ReadsTable()
-    const rows: Stored['verdicts'] = Array.from(verdicts.byKey, ([key, recorded]) => [
-      key,
-      { ...recorded, reads: table.idOf(recorded.reads) },
-    ])
-    writeCache(this.file, {
-      reads: table.stored,
-      prints: table.stored.keys.map(key => verdicts.prints.get(key) ?? ''),
-      verdicts: rows,
-    } satisfies Stored)
+    if (verdicts !== this.#saved && this.#file.offer(() => storedOf(verdicts))) this.#saved = verdicts
   }
+}
+
+function storedOf({ byKey, prints }: Verdicts): Stored {
+  const table = new ReadsTable()
+  const verdicts: Stored['verdicts'] = Array.from(byKey, ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
+  return { reads: table.stored, prints: table.stored.keys.map(key => prints.get(key) ?? ''), verdicts }
 }
 
 function restore(stored: Stored | undefined): Verdicts {

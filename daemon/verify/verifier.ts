@@ -2,14 +2,15 @@ import { type Config, isRuleOn } from '../../config/defaults.js'
 import type { CheckedClaim, Claim, ClaimType, Verdict } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { problemsIn, readsAnyOf, withShared } from '../repo/reads.js'
+import { keysIn, problemsIn, readsAnyOf } from '../repo/reads.js'
 import type { RecordingSnapshot } from '../repo/snapshot.js'
 import type { History } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
 import { messageOf } from '../support/errors.js'
-import { type Candidate, extract } from './candidates.js'
+import type { Candidate } from './candidates.js'
 import { conflictsIn } from './conflicts.js'
+import type { Extractions } from './extractions.js'
 import { withoutForeign, withoutIllustrations } from './foreign.js'
 import { halfLivesOf } from './half-lives.js'
 import type { Recorded, Verdicts } from './verdict-record.js'
@@ -19,6 +20,7 @@ export interface Run {
   config: Config
   /** An earlier run's, on any snapshot. */
   known: Verdicts
+  extractions: Extractions
   now: Date
   dateOf?: (file: MemoryFile, line: number) => number | undefined
   anchors?: ReadonlySet<string>
@@ -39,7 +41,7 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
   const opinions: Record<string, number> = {}
   const tasks = files.flatMap(file => {
     try {
-      const extraction = extract(file, run.config.fences)
+      const extraction = run.extractions.of(file, run.config.fences)
       opinions[file.path] = extraction.opinions
       // Whether a file is foreign is decided by all its claims together.
       const isAsked = (anchor: string): boolean => !run.anchors || file.foreign !== undefined || run.anchors.has(anchor)
@@ -97,9 +99,7 @@ async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, 
 }
 
 function keysOf(recorded: Recorded[]): Set<string> {
-  const keys = new Set<string>()
-  for (const reads of withShared(recorded.map(one => one.reads))) for (const key of reads.keys) keys.add(key)
-  return keys
+  return keysIn(recorded.map(one => one.reads))
 }
 
 async function check({ candidate: { kind, claim, detail, contrast }, key, file, date }: Task, run: Run): Promise<Recorded> {

@@ -5,13 +5,17 @@ import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import type { Location } from '../repo/locate.js'
+import { keysIn } from '../repo/reads.js'
 import { Repository } from '../repo/repository.js'
 import type { RecordingSnapshot } from '../repo/snapshot.js'
 import type { Snapshot } from '../repo/types.js'
 import { findSources } from '../sources/discover.js'
 import { digest } from '../support/hash.js'
 import { newlyBroken } from './compare.js'
-import { VerdictRecord } from './verdict-record.js'
+import { Extractions } from './extractions.js'
+import { Footprints, type Headstart } from './footprint.js'
+import { surveyOf, untrackedAmong } from './survey.js'
+import { VerdictRecord, type Verdicts } from './verdict-record.js'
 import { verifyFiles } from './verifier.js'
 
 export interface VerifyOptions {
@@ -33,6 +37,8 @@ export class Workspace {
   readonly stateDir: string
   /** State that all worktrees of the repository share: caches and dismissals. */
   readonly sharedStateDir: string
+  readonly footprints: Footprints
+  readonly #extractions: Extractions
   readonly #record: VerdictRecord
   /** The work tree's memory files at the last run. Holding them keeps their text parsed for the next. */
   lastFiles: MemoryFile[] = []
@@ -46,6 +52,8 @@ export class Workspace {
     this.stateDir = worktreeStateDir(paths, location.root)
     this.sharedStateDir = path.join(paths.stateDir, 'repos', digest(location.commonDir ?? location.root))
     this.repository = new Repository(location, path.join(this.sharedStateDir, 'cache'))
+    this.footprints = new Footprints(this.root, this.repository, this.stateDir)
+    this.#extractions = new Extractions(path.join(this.stateDir, 'claims.json'))
     this.#record = new VerdictRecord(path.join(this.stateDir, 'verdicts.json'))
   }
 
@@ -60,6 +68,40 @@ export class Workspace {
 
   /** Queues nothing and writes only caches. */
   async verify(options: VerifyOptions = {}): Promise<Verification> {
+    return (await this.#verify(options)).verification
+  }
+
+  /**
+   * The verification of `after` (by default the work tree), narrowed to the claims that are contradicted there
+   * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
+   */
+  async brokenSince(before: string, after?: string, headstart: Headstart = {}): Promise<Verification> {
+    const { repository } = this
+    const worktree = after === undefined || !headstart.untracked ? this.snapshot() : undefined
+    const [untracked] = await Promise.all([
+      headstart.untracked ?? this.#untrackedMemory(worktree as Promise<Snapshot>),
+      headstart.printsWith ? undefined : repository.prepare(after ?? 'HEAD'),
+    ])
+    const prints = headstart.printsWith?.(untracked)
+    const later = await (after === undefined ? worktree : repository.at(after, untracked, prints))
+    return newlyBroken(await this.verify({ snapshot: later }), async anchors =>
+      this.verify({ snapshot: await repository.at(before, untracked, prints), anchors }),
+    )
+  }
+
+  /** Prepares for the next commit's hook. Call it after a verification of the work tree, and when nobody is waiting. */
+  async leaveFootprint(): Promise<void> {
+    const worktree = await this.snapshot([])
+    const files = this.lastFiles.map(file => file.path)
+    if (!worktree.head || this.footprints.isCurrent(worktree.head, files)) return
+    const survey = await surveyOf(worktree, this.paths, this.footprints.latest?.survey)
+    const commit = await this.repository.at(worktree.head, new Map(survey.untracked))
+    const { verdicts } = await this.#verify({ snapshot: commit })
+    const keys = keysIn([commit.reads, ...Array.from(verdicts.byKey.values(), recorded => recorded.reads)])
+    this.footprints.keep({ survey, answers: await this.repository.answersOf(commit, keys) })
+  }
+
+  async #verify(options: VerifyOptions): Promise<{ verification: Verification; verdicts: Verdicts }> {
     const [snapshot, { config, problems }] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
     const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
     // Nearly every first run needs history, and git can read it while the files are being cut into claims.
@@ -68,34 +110,24 @@ export class Workspace {
       snapshot,
       config,
       known: this.#record.last,
+      extractions: this.#extractions,
       now: this.now(),
       dateOf: options.dateOf,
       anchors: options.anchors,
     })
     if (snapshot.isWorktree && !options.files) {
       this.#record.keep(verdicts)
+      this.#extractions.keep(sources.files, config.fences)
       this.lastFiles = sources.files
     }
     this.repository.saveCaches()
-    return { ...result, unreached: sources.unreached, problems: [...problems, ...sources.problems, ...result.problems] }
+    const all = [...problems, ...sources.problems, ...result.problems]
+    return { verification: { ...result, unreached: sources.unreached, problems: all }, verdicts }
   }
 
-  /**
-   * The verification of `after` (by default the work tree), narrowed to the claims that are contradicted there
-   * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
-   */
-  async brokenSince(before: string, after?: string, underWay = this.snapshot()): Promise<Verification> {
-    const [worktree] = await Promise.all([underWay, this.repository.prepare(after ?? 'HEAD')])
-    const untracked = await this.#untrackedMemory(worktree)
-    const later = after === undefined ? worktree : await this.repository.at(after, untracked)
-    return newlyBroken(await this.verify({ snapshot: later }), async anchors =>
-      this.verify({ snapshot: await this.repository.at(before, untracked), anchors }),
-    )
-  }
-
-  async #untrackedMemory(worktree: Snapshot): Promise<Map<string, string>> {
-    const { files } = await findSources(worktree, (await this.config()).config, this.paths)
-    return new Map(files.filter(file => !worktree.tracked(file.path)).map(file => [file.path, file.document.text]))
+  async #untrackedMemory(underWay: Promise<Snapshot>): Promise<Map<string, string>> {
+    const [worktree, { config }] = await Promise.all([underWay, this.config()])
+    return untrackedAmong(await findSources(worktree, config, this.paths), worktree)
   }
 }
 

@@ -38,4 +38,5 @@ async function runWorker(params: FalseLinesParams): Promise<string> {
 
 const [flag, params = ''] = process.argv.slice(2)
 process.on('uncaughtException', leave)
-process.stdout.write(flag === WORKER_FLAG ? await runWorker(JSON.parse(params) as FalseLinesParams) : await runHook(), leave)
+const output = flag === WORKER_FLAG ? runWorker(JSON.parse(params) as FalseLinesParams) : runHook()
+output.then(said => process.stdout.write(said, leave), leave)

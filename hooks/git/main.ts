@@ -1,5 +1,4 @@
 /* The entry point that git's hooks run, as `git-hook.js HOOK ARGS…`. It loads little, says nothing on failure, and exits 0. */
-import { once } from 'node:events'
 import fs from 'node:fs'
 import { resolvePaths } from '../../config/paths.js'
 import { parseLine } from '../../daemon/api/protocol.js'
@@ -14,6 +13,7 @@ const WORKER_FLAG = '--worker'
 const STDOUT = 1
 
 const paths = resolvePaths()
+const leave = (): never => process.exit(0)
 
 /** Returns whether it printed anything. */
 function report(trip: Trip | null | undefined): boolean {
@@ -27,26 +27,25 @@ function report(trip: Trip | null | undefined): boolean {
 async function askWorker(params: TripwireParams): Promise<void> {
   const { stdout } = spawnDetached([GIT_HOOK_ENTRY, WORKER_FLAG, JSON.stringify(params)], ['ignore', 'pipe', 'ignore'])
   if (!stdout) return
-  const ended = once(stdout, 'close')
-  let received = ''
-  const answer = new Promise<void>(resolve =>
-    stdout.setEncoding('utf8').on('data', (text: string) => (received += text).endsWith('\n') && resolve()),
-  )
-  await Promise.race([answer, ended])
+  const lines = process.getBuiltinModule('node:readline').createInterface(stdout)[Symbol.asyncIterator]()
+  const answer = await lines.next()
   // The line points to the queue, so the worker gets the time that is left to fill it.
-  if (report(parseLine<Trip>(received))) await ended
+  if (!answer.done && report(parseLine<Trip>(answer.value))) await lines.next()
 }
 
 async function runHook(hook: string, args: string[]): Promise<void> {
-  setTimeout(() => process.exit(0), DEADLINE_MS - performance.now())
+  setTimeout(leave, DEADLINE_MS - process.uptime() * 1000)
   const params = { cwd: process.cwd(), hook, args } as TripwireParams
   const reply = await askDaemon(paths, 'tripwire', params)
   if (reply) report(reply.result as Trip | null)
   else await askWorker(params)
 }
 
+async function runWorker(params: string): Promise<void> {
+  await (await import('./worker.js')).work(paths, JSON.parse(params) as TripwireParams)
+}
+
 const [first = '', ...rest] = process.argv.slice(2)
-process.on('uncaughtException', () => process.exit(0))
-if (first === WORKER_FLAG) await (await import('./worker.js')).work(paths, JSON.parse(rest[0] ?? '') as TripwireParams)
-else await runHook(first, rest)
-process.exit(0)
+process.on('uncaughtException', leave)
+const done = first === WORKER_FLAG ? runWorker(rest[0] ?? '') : runHook(first, rest)
+done.then(leave, leave)

@@ -3,10 +3,10 @@ import path from 'node:path'
 import fc from 'fast-check'
 import t from 'tap'
 import { workspaceOf } from '../helpers/claims.js'
+import { action, body, OPENING, perform } from '../helpers/random-work.js'
 import { movedFrom, Repo, sandbox } from '../helpers/sandbox.js'
 
 const DAY = 86_400_000
-const body = name => `export function ${name}(input) {\n  return transform(input, '${name}')\n}\n`
 const verdicts = ({ claims }) => claims.map(claim => `${claim.verdict} ${claim.anchor}`)
 
 t.test('only claims whose reads changed are checked again', async t => {
@@ -94,35 +94,6 @@ t.test('a cited line that drifted from its symbol', async t => {
 })
 
 t.test('after any edits, moves and commits the incremental result equals a run from nothing', async t => {
-  const FILES = ['src/a.ts', 'src/b.ts', 'lib/a.ts', 'lib/deep/c.ts', 'pkg/src/a.ts', 'data/seed.json']
-  const NAMES = ['makeOrder', 'dropOrder', 'MAX_ITEMS']
-  const LINES = [
-    ...FILES.map(file => `See \`${file}\`.`), ...NAMES.map(name => `Use \`${name}\`.`),
-    'Look in `lib/`.', 'All of `src/*.ts`.', 'Try `c.ts`.', 'Use `makeOrder` in `src/a.ts`.', 'Run `npm run lint`.', 'Never commit `data/seed.json`.', 'We use Express 4.',
-  ]
-  const file = fc.constantFrom(...FILES)
-  const action = fc.oneof(
-    fc.record({ write: file, name: fc.constantFrom(...NAMES, 'other') }),
-    fc.record({ remove: file }),
-    fc.record({ move: file, to: file }),
-    fc.record({ memory: fc.constantFrom('CLAUDE.md', 'pkg/AGENTS.md'), lines: fc.subarray(LINES) }),
-    fc.record({ script: fc.constantFrom('lint', 'check'), express: fc.constantFrom('^4.1.0', '^5.0.0') }),
-    fc.record({ ignore: fc.constantFrom('', 'lib/', '*.json') }),
-    { weight: 3, arbitrary: fc.record({ git: fc.constantFrom('commit', 'commit', 'amend', 'back', 'stage') }) },
-  )
-  function perform(repo, step) {
-    const has = name => fs.existsSync(path.join(repo.root, name))
-    if (step.write) repo.write({ [step.write]: body(step.name) })
-    else if (step.remove && has(step.remove)) repo.write({ [step.remove]: null })
-    else if (step.move && has(step.move)) repo.write({ [step.to]: movedFrom(step.move) })
-    else if (step.memory) repo.write({ [step.memory]: step.lines.join('\n\n') })
-    else if (step.script) repo.write({ 'package.json': JSON.stringify({ scripts: { [step.script]: 'x .' }, dependencies: { express: step.express } }) })
-    else if (step.ignore !== undefined) repo.write({ '.gitignore': step.ignore })
-    else if (step.git === 'commit') repo.commit()
-    else if (step.git === 'stage') repo.git('add', '--all')
-    else if (step.git === 'amend') repo.git('commit', '-qa', '--amend', '--allow-empty', '-m', 'Again')
-    else if (step.git === 'back') repo.run('git', ['reset', '-q', '--hard', 'HEAD~1'])
-  }
   const essence = ({ claims, conflicts, problems }) =>
     JSON.parse(JSON.stringify({ conflicts, problems, claims }, (key, value) => (['fresh', 'checkedAt', 'confirmedAt'].includes(key) ? undefined : value)))
 
@@ -132,7 +103,7 @@ t.test('after any edits, moves and commits the incremental result equals a run f
   await fc.assert(
     fc.asyncProperty(fc.array(action, { minLength: 12, maxLength: 16 }), async steps => {
       const repo = addRepo(`run${runs++}`)
-      for (const step of [{ script: 'lint', express: '^4.1.0' }, { memory: 'CLAUDE.md', lines: LINES }, ...NAMES.map((name, at) => ({ write: FILES[at], name })), { git: 'commit' }]) perform(repo, step)
+      for (const step of OPENING) perform(repo, step)
       const longLived = await workspaceOf(repo)
       for (const [index, step] of steps.entries()) {
         perform(repo, step)

@@ -1,0 +1,39 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import fc from 'fast-check'
+import { movedFrom } from './sandbox.js'
+
+export const body = name => `export function ${name}(input) {\n  return transform(input, '${name}')\n}\n`
+
+const FILES = ['src/a.ts', 'src/b.ts', 'lib/a.ts', 'lib/deep/c.ts', 'pkg/src/a.ts', 'data/seed.json']
+const NAMES = ['makeOrder', 'dropOrder', 'MAX_ITEMS']
+export const LINES = [
+  ...FILES.map(file => `See \`${file}\`.`), ...NAMES.map(name => `Use \`${name}\`.`),
+  'Look in `lib/`.', 'All of `src/*.ts`.', 'Try `c.ts`.', 'Use `makeOrder` in `src/a.ts`.', 'Run `npm run lint`.', 'Never commit `data/seed.json`.', 'We use Express 4.',
+]
+const file = fc.constantFrom(...FILES)
+export const action = fc.oneof(
+  fc.record({ write: file, name: fc.constantFrom(...NAMES, 'other') }),
+  fc.record({ remove: file }),
+  fc.record({ move: file, to: file }),
+  fc.record({ memory: fc.constantFrom('CLAUDE.md', 'pkg/AGENTS.md'), lines: fc.subarray(LINES) }),
+  fc.record({ script: fc.constantFrom('lint', 'check'), express: fc.constantFrom('^4.1.0', '^5.0.0') }),
+  fc.record({ ignore: fc.constantFrom('', 'lib/', '*.json') }),
+  { weight: 3, arbitrary: fc.record({ git: fc.constantFrom('commit', 'commit', 'amend', 'back', 'stage') }) },
+)
+
+export function perform(repo, step) {
+  const has = name => fs.existsSync(path.join(repo.root, name))
+  if (step.write) repo.write({ [step.write]: body(step.name) })
+  else if (step.remove && has(step.remove)) repo.write({ [step.remove]: null })
+  else if (step.move && has(step.move)) repo.write({ [step.to]: movedFrom(step.move) })
+  else if (step.memory) repo.write({ [step.memory]: step.lines.join('\n\n') })
+  else if (step.script) repo.write({ 'package.json': JSON.stringify({ scripts: { [step.script]: 'x .' }, dependencies: { express: step.express } }) })
+  else if (step.ignore !== undefined) repo.write({ '.gitignore': step.ignore })
+  else if (step.git === 'commit') repo.commit()
+  else if (step.git === 'stage') repo.git('add', '--all')
+  else if (step.git === 'amend') repo.git('commit', '-qa', '--amend', '--allow-empty', '-m', 'Again')
+  else if (step.git === 'back') repo.run('git', ['reset', '-q', '--hard', 'HEAD~1'])
+}
+
+export const OPENING = [{ script: 'lint', express: '^4.1.0' }, { memory: 'CLAUDE.md', lines: LINES }, ...NAMES.map((name, at) => ({ write: FILES[at], name })), { git: 'commit' }]
