@@ -1,4 +1,6 @@
+import type { Stats } from 'node:fs'
 import { cached } from '../support/collections.js'
+import { digest } from '../support/hash.js'
 import { Recent } from '../support/recent.js'
 import { decodeText } from '../support/text.js'
 import { ObjectReader } from './object-reader.js'
@@ -8,8 +10,9 @@ export const MAX_FILE_BYTES = 2 << 20
 
 /** The files that git has stored. Their text is kept until `clear`. */
 export class Blobs {
-  /** The texts of today's files, by token or by their state on the disk. These outlast `clear`. */
-  readonly current = new Recent<string, string>(8 << 20)
+  /** The latest text of each file that was asked for, in git and on the disk. These outlast `clear`. */
+  readonly #current = new Recent<string, string>(8 << 20)
+  readonly #digests = new Recent<string, string>(4 << 20)
   readonly #texts = new Map<Token, Promise<string | undefined>>()
   readonly #reader: ObjectReader
   /** Bulk reads have their own process, so that single ones do not wait behind them. */
@@ -21,12 +24,21 @@ export class Blobs {
   }
 
   /** For today's files, which are asked for again and again. Throws an error that names the cause. */
-  async strictText(token: Token): Promise<string> {
-    const known = this.current.peek(token)
+  async strictText(file: string, token: Token): Promise<string> {
+    const known = this.#current.peek(`git ${file}`, token)
     if (known !== undefined) return known
     const bytes = await this.#reader.read(token)
     if (!bytes) throw new Error('not in this clone')
-    return this.current.obtain(token, () => textOf(bytes), bytes.length)
+    return this.#current.obtain(`git ${file}`, () => textOf(bytes), bytes.length, token)
+  }
+
+  textOnDisk(file: string, { ino, size, ctimeMs }: Stats, read: () => string): string {
+    return this.#current.obtain(`disk ${file}`, read, size, `${ino} ${size} ${ctimeMs}`)
+  }
+
+  /** Spares hashing the text that `key` stood for last time. */
+  digestOf(key: string, text: string): string {
+    return this.#digests.obtain(key, () => digest(text), text.length, text)
   }
 
   text(token: Token): Promise<string | undefined> {

@@ -23,31 +23,43 @@ const SPOOL_LIMIT_MS = 600_000
 
 /** Resolves for any exit code. Text from a repository goes in `input` or after `--`, never among the options. */
 async function tryGit(cwd: string, args: string[], input?: string): Promise<GitResult> {
-  let result: GitResult | undefined
+  let ending: { exitCode: number; isMissing: boolean } | undefined
+  let output: Promise<[Buffer, Buffer]> | undefined
   let failure: unknown
   await simpleGit({
     baseDir: cwd,
     config: SAFE_CONFIG,
     allowEnvironment: Object.keys(SAFE_ENV),
     allowConfig: ['core.fsmonitor', 'protocol.allow', 'log.*', 'filter.*'],
-    // The default stops reading 50 ms after git exits, which can cut long output short.
-    completion: { onClose: true, onExit: false },
+    // Its output may be cut short at git's exit, so that is read below. Waiting with `onExit: false` leaks a promise per call.
+    completion: { onClose: true, onExit: true },
     timeout: { block: SILENCE_LIMIT_MS },
     input: () => input,
     errors(error, { exitCode, stdOut, stdErr }) {
       // Emptying the list spares simple-git from decoding what may be megabytes of binary output.
-      result = { exitCode, stdout: Buffer.concat(stdOut.splice(0)), stderr: Buffer.concat(stdErr).toString() }
+      stdOut.length = 0
+      ending = { exitCode, isMissing: exitCode < 0 && Buffer.concat(stdErr).includes('ENOENT') }
       if (error instanceof Error && 'plugin' in error) failure = error
       return undefined
     },
   })
     .env(gitEnvironment())
-    // simple-git waits 50 ms more for a command that printed nothing; an empty chunk counts as output.
-    .outputHandler((_command, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
+    .outputHandler((_command, stdout, stderr) => {
+      output = Promise.all([allOf(stdout), allOf(stderr)])
+      // simple-git waits 50 ms more for a command that printed nothing; an empty chunk counts as output.
+      process.nextTick(() => stdout.emit('data', Buffer.alloc(0)))
+    })
     .raw(args)
-  if (failure || !result) throw new MemdError(`git failed in ${cwd}: ${messageOf(failure)}`)
-  if (result.exitCode < 0 && /ENOENT/.test(result.stderr)) throw new MemdError('git is not on the PATH; install it')
-  return result
+  if (failure || !ending || !output) throw new MemdError(`git failed in ${cwd}: ${messageOf(failure)}`)
+  if (ending.isMissing) throw new MemdError('git is not on the PATH; install it')
+  const [stdout, stderr] = await output
+  return { exitCode: ending.exitCode, stdout, stderr: stderr.toString() }
+}
+
+function allOf(stream: NodeJS.ReadableStream): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  stream.on('data', (chunk: Buffer) => chunks.push(chunk))
+  return new Promise(resolve => stream.once('close', () => resolve(Buffer.concat(chunks))))
 }
 
 /** For a conversation with git, which simple-git cannot hold: it closes the input and buffers all output. */

@@ -51,7 +51,7 @@ export class Moment implements CodeSource {
     const token = this.tree.tokens.get(file)
     const onDisk = this.worktree && (token || this.ignoredOnDisk(file)) ? this.#textOnDisk(file) : undefined
     // A sparse checkout has files that are only in git.
-    return onDisk ?? (token && isStored(token) ? this.store.blobs.strictText(token) : Promise.reject(new Error('no such file')))
+    return onDisk ?? (token && isStored(token) ? this.store.blobs.strictText(file, token) : Promise.reject(new Error('no such file')))
   }
 
   #textOnDisk(file: string): string | undefined {
@@ -60,9 +60,7 @@ export class Moment implements CodeSource {
     if (!stat) return undefined
     const read = (): string => textOf(bytesOnDisk(root, file, stat))
     // A second write within the clock's tick would leave the file's times as they are.
-    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS
-      ? read()
-      : blobs.current.obtain([file, stat.ino, stat.size, stat.ctimeMs].join(' '), read, stat.size)
+    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS ? read() : blobs.textOnDisk(file, stat, read)
   }
 
   async eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {

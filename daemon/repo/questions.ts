@@ -48,7 +48,6 @@ const branches = new WeakMap<Moment, Promise<Map<string, boolean>>>()
 const ignoreRules = new WeakMap<Moment, Map<string, Promise<Ignore | undefined>>>()
 const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listPrints = new WeakMap<object, string>()
-const textPrints = new Recent<string, string>(4 << 20)
 const pastPrints = new WeakMap<Timeline, Map<string, string>>()
 const ignoredMatchers = new Recent<string, (path: string) => boolean>(20)
 const compiledRules = new Recent<string, Ignore>(200)
@@ -85,7 +84,6 @@ export function pastPrint(past: Past, key: string): string {
 
 export function fingerprint(answer: unknown): string {
   if (typeof answer === 'object' && answer) return cached(listPrints, answer, () => shorten(JSON.stringify(answer)))
-  if (typeof answer === 'string' && answer.length > 200) return textPrints.obtain(answer, () => digest(answer), answer.length)
   return typeof answer === 'string' ? shorten(`"${answer}`) : String(answer as boolean | undefined)
 }
 

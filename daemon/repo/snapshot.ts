@@ -8,6 +8,8 @@ import { type Prints, Reads } from './reads.js'
 import { QUOTED } from './scanner.js'
 import type { EntryKind, History, Sighting, Snapshot } from './types.js'
 
+const LONG_TEXT = 200
+
 type Question = keyof typeof QUESTIONS
 type AnswerTo<Q extends Question> = ReturnType<(typeof QUESTIONS)[Q]>
 
@@ -76,8 +78,8 @@ export class RecordingSnapshot implements Snapshot {
       if (given !== undefined) prints.set(key, given)
       else if (!answer) aboutThePast.push(key)
       else if (answer.value instanceof Promise)
-        waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= fingerprint(value)))))
-      else prints.set(key, (answer.print ??= fingerprint(answer.value)))
+        waiting.push(answer.value.then(value => prints.set(key, (answer.print ??= this.#printOf(key, value)))))
+      else prints.set(key, (answer.print ??= this.#printOf(key, answer.value)))
     }
     if (aboutThePast.length > 0) waiting.push(this.#past().then(past => aboutThePast.forEach(key => prints.set(key, pastPrint(past, key)))))
     await Promise.all(waiting)
@@ -165,6 +167,10 @@ export class RecordingSnapshot implements Snapshot {
 
   report(problem: Problem): void {
     this.reads.problems.push(problem)
+  }
+
+  #printOf(key: string, value: unknown): string {
+    return typeof value === 'string' && value.length > LONG_TEXT ? this.shared.moment.store.blobs.digestOf(key, value) : fingerprint(value)
   }
 
   #past(): Promise<Past> {

@@ -1,15 +1,15 @@
-/** Keeps the most recently used values, up to a total weight. */
+/** Keeps the most recently used values, up to a total weight. A key holds one version of its value at a time. */
 export class Recent<K, V> {
-  readonly #entries = new Map<K, { value: V; weight: number }>()
+  readonly #entries = new Map<K, { value: V; weight: number; version?: string }>()
   #weight = 0
 
   constructor(private readonly limit: number) {}
 
-  obtain(key: K, compute: () => V, weight = 1): V {
+  obtain(key: K, compute: () => V, weight = 1, version?: string): V {
     const known = this.#entries.get(key)
-    const entry = known ?? { value: compute(), weight }
-    if (known) this.#entries.delete(key)
-    else this.#weight += weight
+    const entry = known && known.version === version ? known : { value: compute(), weight, version }
+    this.forget(key)
+    this.#weight += entry.weight
     for (const oldest of this.#entries.keys()) {
       if (this.#weight <= this.limit) break
       this.forget(oldest)
@@ -18,8 +18,9 @@ export class Recent<K, V> {
     return entry.value
   }
 
-  peek(key: K): V | undefined {
-    return this.#entries.get(key)?.value
+  peek(key: K, version?: string): V | undefined {
+    const known = this.#entries.get(key)
+    return known?.version === version ? known?.value : undefined
   }
 
   forget(key: K): void {
