@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
+import { breakMs, editMs } from './commits.mjs'
 import { generateRepo } from './generate.mjs'
 import { base, copyOf, env, medianMs, memd, quantile, report, run } from './rig.mjs'
 
@@ -47,23 +48,6 @@ async function withDaemon(roots, measure) {
   }
 }
 
-/** The pauses let the work that a commit leaves for the background end before the next one. */
-async function commitMs(root, gitOptions = []) {
-  const times = []
-  const sources = run(root, 'git', ['ls-files', '--', '*.ts', '*.js', '*.py', '*.rb', '*.go', '*.rs', '*.java']).stdout.split('\n')
-  const file = sources[sources.length >> 1]
-  for (let round = 0; round < 5; round++) {
-    fs.appendFileSync(path.join(root, file), '\n')
-    run(root, 'git', ['add', file])
-    await sleep(700)
-    const commit = run(root, 'git', [...gitOptions, 'commit', '--quiet', '--no-verify', '-m', 'Edit'])
-    if (commit.status !== 0) throw new Error(`git commit failed in ${root}: ${commit.stderr}`)
-    times.push(commit.ms)
-    await sleep(300)
-  }
-  return quantile(times, 0.5)
-}
-
 const MEASUREMENTS = {
   ctxlint() {
     const prefix = fs.mkdtempSync(path.join(base, 'ctxlint-'))
@@ -90,10 +74,14 @@ const MEASUREMENTS = {
 
   async warm() {
     for (const root of [...copies(), ...generated()]) {
-      const withoutHook = await commitMs(root, ['-c', 'core.hooksPath=/dev/null'])
+      const withoutHook = await editMs(root, { hooks: false })
       const reportHook = async (how, target) => {
-        const ratio = ((await commitMs(root)) - withoutHook) / bareNode()
-        report(`hook ${how}, ${name(root)}`, `${ratio.toFixed(1)}× node`, `${target}×`, ratio <= target)
+        for (const [kind, measure] of Object.entries({ 'an edit': editMs, 'a move that breaks a claim': breakMs })) {
+          const ratio = ((await measure(root)) - withoutHook) / bareNode()
+          const what = `hook ${how}, ${kind}, ${name(root)}`
+          if (Number.isNaN(ratio)) report(what, 'no such move makes it speak')
+          else report(what, `${ratio.toFixed(1)}× node`, `${target}×`, ratio <= target)
+        }
       }
       await withDaemon([root], async () => {
         const own = medianMs(9, () => memd(root, ['verify']))
@@ -113,12 +101,13 @@ const MEASUREMENTS = {
         const file = path.join(root, 'packages/p0/src/m0/file0.ts')
         const original = fs.readFileSync(file, 'utf8')
         const times = []
-        for (let round = 0; round < 20; round++) {
+        for (let round = 0; round < 40; round++) {
           const [before, started] = [queues(), performance.now()]
           fs.writeFileSync(file, round % 2 ? original : original.replace('handleCase0', 'renamedCase0'))
           while (queues() === before && performance.now() - started < 10_000) await sleep(5)
           times.push(performance.now() - started)
-          await sleep(700)
+          // Pauses of many lengths let a save meet each job that the one before left for later.
+          await sleep(300 + ((round * 7) % 20) * 200)
         }
         report(`save to queue, ${name(root)}`, `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`, '500 ms', quantile(times, 0.95) <= 500)
       })

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 
 export const BIN = fileURLToPath(new URL('../../dist/memd.js', import.meta.url))
@@ -36,6 +37,11 @@ export function copyOf(source) {
   // A copy that lacks some large blobs cannot commit until the files that stand in for them are stored.
   run(root, 'git', ['commit', '--quiet', '--all', '--no-verify', '-m', 'Stand-ins'])
   return root
+}
+
+export async function until(holds) {
+  for (const started = performance.now(); !holds(); await sleep(50))
+    if (performance.now() - started > 60_000) throw new Error('work in the background did not end within a minute')
 }
 
 export function report(what, measured, target, isMet) {

@@ -8,6 +8,7 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
+import { processesIn } from './processes.mjs'
 
 const BIN = fileURLToPath(new URL('../../dist/memd.js', import.meta.url))
 const MAX_SECONDS = 540
@@ -142,16 +143,6 @@ function lostLines(repo) {
   })
 }
 
-function leftoverProcesses() {
-  return fs.readdirSync('/proc').filter(pid => {
-    try {
-      return /^\d+$/.test(pid) && fs.readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`HOME=${env.HOME}\0`)
-    } catch {
-      return false
-    }
-  })
-}
-
 const repos = ['one', 'two', 'three'].map(makeRepo)
 await work(repos, 0.5, 12)
 // One daemon lives through the second half, so that growth has time to show.
@@ -167,7 +158,7 @@ for (const repo of repos) memd(repo, ['verify'], { MEMD_HOME: fresh })
 const lost = repos.flatMap(lostLines)
 memd(repos[0], ['daemon', 'stop'])
 await sleep(3000)
-const leftovers = leftoverProcesses()
+const leftovers = processesIn(env.HOME)
 
 const checks = {
   [`the queue equals a fresh run's (${kept.flat().length} fixes)`]: kept.flat().length > 0 && isDeepStrictEqual(kept, queuesIn(fresh)),
