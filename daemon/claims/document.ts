@@ -11,6 +11,7 @@ const collected = new FinalizationRegistry<string>(text => parsed.get(text)?.der
 const MAX_NESTING = 50
 // Matching emphasis and brackets takes quadratic time.
 const MAX_MARKS_PER_LINE = 3000
+const TAME_MARKS = 600
 
 /** The same text gives the same object while anyone holds it, so what is derived from a document can be cached on it. Throws on extreme nesting. */
 export function parseDocument(text: string): Document {
@@ -36,17 +37,24 @@ function parse(text: string): Document {
 
   const frontmatter = readFrontmatter(text)
   const bodyStart = frontmatter?.end ?? 0
-  // The parser knows only LF. These swaps keep every offset.
-  const source = ('\n'.repeat(bodyStart) + text.slice(bodyStart)).replaceAll('\r\n', ' \n').replaceAll('\r', '\n')
-  refuseExtremes(source, lineOf)
-  const reader = new BlockReader(text, lineOf, bodyStart)
-  reader.readChildren(markdown.parse(source).topNode)
+  refuseExtremes(sourceOf(text, bodyStart), lineOf)
+  let reader: BlockReader | undefined
+  const structure = (): BlockReader => {
+    if (!reader) (reader = new BlockReader(text, lineOf, bodyStart)).readChildren(markdown.parse(sourceOf(text, bodyStart)).topNode)
+    return reader
+  }
+  // Most runs take a file's claims from the cache and never need its blocks. One that might exhaust the stack must fail here.
+  if (mayNestDeeply(text)) structure()
 
   return {
     text,
     frontmatter,
-    blocks: reader.blocks,
-    sections: reader.sections,
+    get blocks() {
+      return structure().blocks
+    },
+    get sections() {
+      return structure().sections
+    },
     lineOf,
     lineCount: starts.length - (starts.at(-1) === text.length ? 1 : 0),
     lineSpan(line) {
@@ -54,6 +62,16 @@ function parse(text: string): Document {
       return { start, end: start + text.slice(start, starts[line]).replace(/\r?\n$|\r$/, '').length }
     },
   }
+}
+
+/** The parser knows only LF. These swaps keep every offset. */
+function sourceOf(text: string, bodyStart: number): string {
+  return ('\n'.repeat(bodyStart) + text.slice(bodyStart)).replaceAll('\r\n', ' \n').replaceAll('\r', '\n')
+}
+
+/** Emphasis and links nest within one paragraph, and take two marks for each level. */
+function mayNestDeeply(text: string): boolean {
+  return text.split(/\n\r?\n/).some(run => run.length > TAME_MARKS && run.replace(/[^[\]*_]+/g, '').length > TAME_MARKS)
 }
 
 function refuseExtremes(source: string, lineOf: (offset: number) => number): void {

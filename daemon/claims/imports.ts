@@ -8,11 +8,13 @@ export interface Import extends Span {
 }
 
 const AT_WORD = /(?<=^|[\s(*_])@((?:\\ |[^\s`])+)/g
+/** Spares parsing a file whose only `@` stand in addresses, or open a code span or a string. */
+const MAYBE_AT_WORD = /(?<![a-z\d'"]|(?:^|[\s(])`)@/i
 const found = new WeakMap<Document, Import[]>()
 
 /** Every `@word` in prose. Whether it is a file, a package or a person is for the repository to say. */
 export function importsIn(document: Document): Import[] {
-  return cached(found, document, () => (document.text.includes('@') ? findImports(document) : []))
+  return cached(found, document, () => (MAYBE_AT_WORD.test(document.text) ? findImports(document) : []))
 }
 
 function findImports(document: Document): Import[] {

@@ -7,9 +7,14 @@ import { commandsIn } from './shell.js'
 import type { Reading } from './types.js'
 
 const MAX_FOLDERS_NEAR = 8
+const CONFIG_TITLE = 'stale-brain config'
 
-export function isConfigSection(section: Section | undefined): boolean {
-  return section !== undefined && (/^stale-brain config$/i.test(section.title) || isConfigSection(section.parent))
+export function configSectionsOf(document: Document): Section[] {
+  return document.text.toLowerCase().includes(CONFIG_TITLE) ? document.sections.filter(isConfigSection) : []
+}
+
+function isConfigSection(section: Section | undefined): boolean {
+  return section !== undefined && (section.title.toLowerCase() === CONFIG_TITLE || isConfigSection(section.parent))
 }
 
 export function readingOf(file: MemoryFile, withFences: boolean): Reading {

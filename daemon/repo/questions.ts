@@ -67,6 +67,14 @@ export function isAboutThePast(key: string): boolean {
   return PAST_PREFIXES.some(prefix => key.startsWith(prefix))
 }
 
+/** Ignored files, those that git is told to assume unchanged, branches and the depth of a clone. */
+const UNTOLD_PREFIXES = ['text ', 'realPath ', 'ignoredFiles ', 'branchMerged ', 'boundary ']
+
+/** Whether the answer can change while `git status` says the same. */
+export function escapesStatus(key: string): boolean {
+  return UNTOLD_PREFIXES.some(prefix => key.startsWith(prefix))
+}
+
 export function pastPrint(past: Past, key: string): string {
   const print = (): string => {
     const [question, argument] = splitKey(key)

@@ -1,4 +1,4 @@
-import { isConfigSection } from '../claims/reading.js'
+import { configSectionsOf } from '../claims/reading.js'
 import { CLAIM_TYPES, type ClaimType } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'
@@ -13,9 +13,9 @@ export function halfLivesOf(
   const overrides: Partial<Record<ClaimType, number>> = {}
   const problems: Problem[] = []
   for (const { path, document } of files) {
-    const blocks = document.sections
-      .filter(isConfigSection)
-      .flatMap(section => section.blocks.filter(block => block.kind !== 'heading' && block.kind !== 'html'))
+    const blocks = configSectionsOf(document).flatMap(section =>
+      section.blocks.filter(block => block.kind !== 'heading' && block.kind !== 'html'),
+    )
     for (const block of blocks) {
       for (const { 0: text, index } of block.text.matchAll(/[^\s].*/g)) {
         const [, name, days] = SETTING.exec(text.replace(/`|<!--.*?-->/g, '').trim()) ?? []

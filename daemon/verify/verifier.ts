@@ -36,7 +36,10 @@ interface Task {
 const FIRMEST_FIRST: Verdict[] = ['CONFIRMED', 'CONTRADICTED', 'STALE', 'UNVERIFIABLE']
 
 /** Checks the claims whose recorded reads no longer hold, or whose half-life has passed, and takes the rest from the record. */
-export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts }> {
+export async function verifyFiles(
+  files: MemoryFile[],
+  run: Run,
+): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts; dueAt: number }> {
   const { halfLives, problems } = halfLivesOf(files, run.config.halfLives)
   const opinions: Record<string, number> = {}
   const tasks = files.flatMap(file => {
@@ -66,7 +69,8 @@ export async function verifyFiles(files: MemoryFile[], run: Run): Promise<Omit<V
   const claims = run.anchors ? all : withoutIllustrations(files, all)
   problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
   const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
-  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts }
+  const dueAt = tasks.reduce((first, task) => Math.min(first, dueAtOf(task, verdicts.byKey.get(task.key) as Recorded, halfLives)), Infinity)
+  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts, dueAt }
 }
 
 function taskOf(candidate: Candidate, file: MemoryFile, { dateOf }: Run): Task {
@@ -74,12 +78,15 @@ function taskOf(candidate: Candidate, file: MemoryFile, { dateOf }: Run): Task {
   return { candidate, file, date, key: date === undefined ? candidate.key : `${candidate.key} ${date}` }
 }
 
+function dueAtOf({ candidate }: Task, { checkedAt }: Recorded, halfLives: Record<ClaimType, number>): number {
+  return checkedAt + halfLives[candidate.claim.type] * DAY_MS
+}
+
 async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, run: Run): Promise<Verdicts> {
   const { known, snapshot, now } = run
-  const recorded = tasks.map(({ key, candidate }) => {
-    const last = known.byKey.get(key)
-    const age = now.getTime() - (last?.checkedAt ?? Infinity)
-    return age >= 0 && age < halfLives[candidate.claim.type] * DAY_MS ? last : undefined
+  const recorded = tasks.map(task => {
+    const last = known.byKey.get(task.key)
+    return last && last.checkedAt <= now.getTime() && now.getTime() < dueAtOf(task, last, halfLives) ? last : undefined
   })
   const isSameSet = tasks.length === known.byKey.size && recorded.every(Boolean)
   const prints = await snapshot.printsOf(isSameSet ? known.prints.keys() : keysOf(recorded.filter(one => one !== undefined)))

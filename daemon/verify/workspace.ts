@@ -14,8 +14,9 @@ import { digest } from '../support/hash.js'
 import { newlyBroken } from './compare.js'
 import { Extractions } from './extractions.js'
 import { Footprints, type Headstart } from './footprint.js'
+import { type Occasion, type Result, Standing } from './standing.js'
 import { surveyOf, untrackedAmong } from './survey.js'
-import { VerdictRecord, type Verdicts } from './verdict-record.js'
+import { VerdictRecord } from './verdict-record.js'
 import { verifyFiles } from './verifier.js'
 
 export interface VerifyOptions {
@@ -40,6 +41,7 @@ export class Workspace {
   readonly footprints: Footprints
   readonly #extractions: Extractions
   readonly #record: VerdictRecord
+  #standing?: Standing
   /** The work tree's memory files at the last run. Holding them keeps their text parsed for the next. */
   lastFiles: MemoryFile[] = []
 
@@ -101,28 +103,41 @@ export class Workspace {
     this.footprints.keep({ survey, answers: await this.repository.answersOf(commit, keys) })
   }
 
-  async #verify(options: VerifyOptions): Promise<{ verification: Verification; verdicts: Verdicts }> {
-    const [snapshot, { config, problems }] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
-    const sources = options.files ? { files: options.files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths)
+  async #verify(options: VerifyOptions): Promise<Result> {
+    const [snapshot, settings] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
+    const occasion = { snapshot, settings, now: this.now() }
+    const result = await (snapshot.isWorktree && !options.files ? this.#verifyOwn(occasion, options) : this.#run(occasion, options))
+    this.repository.saveCaches()
+    return result
+  }
+
+  /** Only the work tree's own memory files leave a record. */
+  async #verifyOwn(occasion: Occasion, options: VerifyOptions): Promise<Result> {
+    let result = await this.#standing?.resultFor(occasion)
+    if (!result) {
+      const [startedAt, userFilesRead] = [Date.now(), new Set<string>()]
+      result = await this.#run(occasion, options, userFilesRead)
+      this.#standing = await Standing.of(result, occasion, userFilesRead, startedAt)
+    }
+    this.#record.keep(result.verdicts)
+    this.#extractions.keep(result.verification.files, occasion.settings.config.fences)
+    this.lastFiles = result.verification.files
+    return result
+  }
+
+  async #run(
+    { snapshot, settings, now }: Occasion,
+    { files, dateOf, anchors }: VerifyOptions,
+    userFilesRead?: Set<string>,
+  ): Promise<Result> {
+    const { config } = settings
+    const sources = files ? { files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths, userFilesRead)
     // Nearly every first run needs history, and git can read it while the files are being cut into claims.
     if (this.#record.last.byKey.size === 0 && sources.files.length > 0) await startReading(snapshot)
-    const { verdicts, ...result } = await verifyFiles(sources.files, {
-      snapshot,
-      config,
-      known: this.#record.last,
-      extractions: this.#extractions,
-      now: this.now(),
-      dateOf: options.dateOf,
-      anchors: options.anchors,
-    })
-    if (snapshot.isWorktree && !options.files) {
-      this.#record.keep(verdicts)
-      this.#extractions.keep(sources.files, config.fences)
-      this.lastFiles = sources.files
-    }
-    this.repository.saveCaches()
-    const all = [...problems, ...sources.problems, ...result.problems]
-    return { verification: { ...result, unreached: sources.unreached, problems: all }, verdicts }
+    const run = { snapshot, config, known: this.#record.last, extractions: this.#extractions, now, dateOf, anchors }
+    const { verdicts, dueAt, ...checked } = await verifyFiles(sources.files, run)
+    const problems = [...settings.problems, ...sources.problems, ...checked.problems]
+    return { verification: { ...checked, unreached: sources.unreached, problems }, verdicts, dueAt }
   }
 
   async #untrackedMemory(underWay: Promise<Snapshot>): Promise<Map<string, string>> {
