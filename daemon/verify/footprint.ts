@@ -62,12 +62,16 @@ export class Footprints {
     const { outdated, cameOrWent } = passage
     const surveyed = new Map(survey.untracked)
     const untracked = arrivals && outlasts(survey, arrivals, cameOrWent) ? surveyed : undefined
-    const lasting = (): Prints =>
-      new Map(answers.keys.flatMap((key, at) => (outdated.has(key) ? [] : [[key, answers.prints[at] as string]])))
     return {
       isUntouched: untracked !== undefined && outdated.size === 0,
       untracked,
-      printsWith: actual => (isDeepStrictEqual(actual, surveyed) ? lasting() : undefined),
+      printsWith: actual => (isDeepStrictEqual(actual, surveyed) ? printsWithout(outdated, answers) : undefined),
     }
   }
+}
+
+function printsWithout(outdated: ReadonlySet<string>, { keys, prints }: Answers): Prints {
+  const lasting = new Map<string, string>()
+  keys.forEach((key, at) => outdated.has(key) || lasting.set(key, prints[at] as string))
+  return lasting
 }

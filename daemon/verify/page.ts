@@ -6,16 +6,14 @@ import { replaceSpan } from '../support/edits.js'
 
 /** One memory file with its checked claims, as the makers of fixes see it. */
 export class Page {
-  readonly #byLine: Map<number, CheckedClaim[]>
+  #byLine?: Map<number, CheckedClaim[]>
 
   /** `file` is absolute. */
   constructor(
     readonly file: string,
     readonly document: Document,
     readonly claims: CheckedClaim[],
-  ) {
-    this.#byLine = groupBy(claims, claim => claim.line)
-  }
+  ) {}
 
   slice({ start, end }: Span): string {
     return this.document.text.slice(start, end)
@@ -26,11 +24,11 @@ export class Page {
   }
 
   countOn(line: number): number {
-    return this.#byLine.get(line)?.length ?? 0
+    return this.#on(line).length
   }
 
   claimsOn(first: number, last = first): CheckedClaim[] {
-    return Array.from({ length: last - first + 1 }, (_, index) => this.#byLine.get(first + index) ?? []).flat()
+    return Array.from({ length: last - first + 1 }, (_, index) => this.#on(first + index)).flat()
   }
 
   blockOf(claim: CheckedClaim): Block | undefined {
@@ -39,5 +37,9 @@ export class Page {
 
   replace(span: Span, text: string): Replacement {
     return replaceSpan(this.file, this.document.text, span, text)
+  }
+
+  #on(line: number): CheckedClaim[] {
+    return (this.#byLine ??= groupBy(this.claims, claim => claim.line)).get(line) ?? []
   }
 }

@@ -155,11 +155,14 @@ t.test('a file past the size limit, an import cycle and extreme nesting cost onl
     'big/CLAUDE.md': 'Use `src/b.ts`.\n'.repeat(140_000),
     'brackets/CLAUDE.md': `${'['.repeat(200_000)}x\n`,
     'lists/CLAUDE.md': Array.from({ length: 1000 }, (_, depth) => `${'  '.repeat(depth)}- x\n`).join(''),
+    'marks/CLAUDE.md': '*a _b\n'.repeat(100_000) + 'b_ a*\n'.repeat(100_000),
+    'marks/heading/CLAUDE.md': `${'*a _b\n'.repeat(100_000)}${'b_ a*\n'.repeat(100_000)}===\n`,
+    'marks/table/CLAUDE.md': `| a | b |\n|---|---|\n${'| *a* | _b_ |\n'.repeat(1000)}`,
     'quotes/CLAUDE.md': `${'>'.repeat(200_000)} x\n`,
   })
   const { claims, problems } = repo.json('verify')
   t.strictSame(claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => `${claim.file} ${claim.anchor}`), ['CLAUDE.md src/a.ts'])
   const causes = problems.map(({ file, message }) => `${file} ${/2 MB|nested too deeply|cycle/.exec(message)?.[0]}`)
-  t.strictSame(causes, ['big/CLAUDE.md 2 MB', 'brackets/CLAUDE.md nested too deeply', 'lists/CLAUDE.md nested too deeply', 'quotes/CLAUDE.md nested too deeply', 'two.md cycle'])
+  t.strictSame(causes, ['big/CLAUDE.md 2 MB', 'brackets/CLAUDE.md nested too deeply', 'lists/CLAUDE.md nested too deeply', 'marks/CLAUDE.md nested too deeply', 'marks/heading/CLAUDE.md nested too deeply', 'quotes/CLAUDE.md nested too deeply', 'two.md cycle'])
   t.match(repo.memd('approve', '--all'), { status: 0, stdout: /APPROVED: 1 / })
 })
