@@ -45,6 +45,8 @@ export class WorktreeMonitor {
   readonly scoring = new Job(() => this.context.budget.during(() => this.#score()))
   state: WatchState = { mode: 'full', reconcileSeconds: 0 }
   last: LastCheck | undefined
+  /** Apart from the job, so that the next save does not wait for git. */
+  readonly #confirming = new Job(() => this.#confirm())
   readonly #watcher = new FolderWatcher(file => void this.#onEvent(file))
   #choice: FolderChoice = { folders: [''], complete: true, named: [] }
   #gitFolders: string[] = []
@@ -52,7 +54,6 @@ export class WorktreeMonitor {
   #unscored: Parameters<typeof rescoreChanged> | undefined
   /** The files behind all events since the last check; undefined when there is more to it than that. */
   #touched: string[] | undefined
-  #isUnconfirmed = false
   #quickestLookMs: number | undefined
 
   constructor(
@@ -69,7 +70,7 @@ export class WorktreeMonitor {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.job.stop(), this.scoring.stop()])
+    await Promise.all([this.job.stop(), this.scoring.stop(), this.#confirming.stop()])
     await this.#watcher.watchOnly([])
     this.context.host.forget(root => root === this.root)
   }
@@ -77,7 +78,6 @@ export class WorktreeMonitor {
   async #look(): Promise<void> {
     const { log } = this.context
     const head = this.last?.head
-    this.#isUnconfirmed = false
     const error = await this.#verifyIfChanged()
 
     const folders = [...this.#gitFolders, ...this.#choice.folders.map(folder => path.join(this.root, folder))]
@@ -88,7 +88,7 @@ export class WorktreeMonitor {
     if (mode !== this.state.mode) log.info({ root: this.root, mode }, 'watch mode')
     const delay = reconcileDelay(this.#quickestLookMs ?? 0, this.context.worktreeCount(), mode === 'degraded')
     this.state = { mode, reconcileSeconds: Math.round(delay / 1000), error }
-    this.job.plan(this.#isUnconfirmed ? CONFIRM_AFTER_MS : delay)
+    this.job.plan(delay)
     this.context.onLooked(head !== undefined && head !== this.last?.head)
   }
 
@@ -117,6 +117,15 @@ export class WorktreeMonitor {
     return !isCurrent
   }
 
+  async #confirm(): Promise<void> {
+    const { last } = this
+    const isChanged = await watchedWorkspace(this.context.host, this.root)
+      .then(workspace => this.#gitSeesChange(workspace))
+      .catch(() => true)
+    // A check that came meanwhile has asked git itself, or will have it asked.
+    if (isChanged && last === this.last) this.markChanged().hint()
+  }
+
   async #verify(): Promise<void> {
     const started = performance.now()
     // Asking git takes time in proportion to the repository, and is not needed to learn of a saved file.
@@ -132,7 +141,7 @@ export class WorktreeMonitor {
     if (!saved || !isDeepStrictEqual(namedPathsOf(verification), this.#choice.named))
       this.#choice = chooseFolders(snapshot.fork(), verification)
     // Git is asked all the same once the queue is current, since not every change makes an event.
-    if (saved) this.#isUnconfirmed = true
+    if (saved) this.#confirming.plan(CONFIRM_AFTER_MS)
     this.#unscored = [workspace, snapshot.fork(), verification]
     this.scoring.hint(SCORING_QUIET_MS)
   }
