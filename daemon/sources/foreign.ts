@@ -2,6 +2,8 @@ import type { MemoryFile } from '../model/source.js'
 import type { Files } from '../repo/types.js'
 import { childOf, foldersUpFrom, nameOf } from '../support/repo-path.js'
 
+/* What a file's place alone says of whether it describes this project as it is. Its claims are weighed in `checks/strangers.ts`. */
+
 const DEPENDENCY_FOLDER =
   /(^|\/)(node_modules|bower_components|site-packages|\.?venv|Pods|(vendor|vendored|third[_-]party)\/[^/]+|\.claude\/worktrees)\//
 const SAMPLE_FOLDER =

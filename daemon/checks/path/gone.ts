@@ -7,6 +7,7 @@ import { globBase } from '../../support/glob.js'
 import { resolveFrom } from '../../support/repo-path.js'
 import { unlessInHindsight } from '../hindsight.js'
 import { contradicted, unverifiable } from '../outcomes.js'
+import { describesElsewhere } from '../strangers.js'
 import type { Question } from '../types.js'
 import { type Reference, referenceOf } from './reference.js'
 import { type Resolution, resolve } from './resolve.js'
@@ -17,7 +18,6 @@ interface Loss {
   step: number
 }
 
-const MIN_STRANGERS = 3
 /** A file that went there was retired, so pointing the agent at it is for the user to decide. */
 const SHELF = /(?:^|\/)[._]?(?:archived?|attic|deprecated|legacy|obsolete|old)\/|\.\w+\.(?:bak|old|orig|txt|disabled)$/i
 
@@ -31,7 +31,7 @@ export async function goneOutcome(
   const history = await snapshot.history()
   const [last] = meant.paths.map(path => ({ path, step: removalOf(history, path) ?? -1 })).sort((a, b) => b.step - a.step)
   if (!last || last.step < 0) return undefined
-  if (isAmongStrangers(question, [snapshot, history.at(last.step - 1)]))
+  if (isInForeignList(question, [snapshot, history.at(last.step - 1)]))
     return unverifiable('the paths listed with it were never in this repository')
   const outcome = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
   const spelledOut =
@@ -41,15 +41,14 @@ export async function goneOutcome(
   return unlessInHindsight({ ...outcome, spelledOut }, last.step, question, snapshot)
 }
 
-/** A list that describes another place can meet one old path of this repository by chance. */
-function isAmongStrangers({ detail, file }: Question<PathDetail>, moments: Files[]): boolean {
+function isInForeignList({ detail, file }: Question<PathDetail>, moments: Files[]): boolean {
   const siblings = (detail.siblings ?? []).map(sibling => referenceOf(sibling, detail, file))
   const isKnown = (sibling: Reference): boolean =>
     moments.some(files => {
       const found = resolve(files, sibling)
       return found && (found.by !== 'tail' || hasFileExtension(sibling.path) || sibling.path.includes('/'))
     })
-  return siblings.length >= MIN_STRANGERS && !siblings.some(isKnown)
+  return describesElsewhere('list', siblings.filter(sibling => !isKnown(sibling)).length, siblings.length)
 }
 
 async function gonePath(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {

@@ -1,0 +1,17 @@
+/*
+ * Text about another project meets this one's history only by chance. It gives itself away by its strangers: anchors that
+ * this repository does not know. The more suspect the text is already, the fewer it takes.
+ */
+const ENOUGH = {
+  /** The paths listed with one that is gone. */
+  list: { fewest: 3, share: 1 },
+  /** A skill, or a tree in a fence. */
+  illustration: { fewest: 5, share: 1 / 3 },
+  /** A memory file in a folder that is named like a fixture or a template. */
+  sample: { fewest: 0, share: 1 / 2 },
+}
+
+export function describesElsewhere(text: keyof typeof ENOUGH, strangers: number, anchors: number): boolean {
+  const { fewest, share } = ENOUGH[text]
+  return strangers >= fewest && strangers >= anchors * share
+}
