@@ -2,6 +2,7 @@ import type { Modality } from '../model/claim.js'
 import type { Block, Section, Span } from '../model/document.js'
 import { cached } from '../support/collections.js'
 import { holds } from './inlines.js'
+import { statusModality } from './row-status.js'
 import { sentencesIn } from './sentences.js'
 import type { Sentence } from './types.js'
 
@@ -104,8 +105,8 @@ const FRAMES: [Modality, RegExp][] = [
 export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modality {
   const around = sentence && surroundings(span, sentence)
   const own = around && SIGNS.find(sign => fits(sign, around))?.modality
-  const modality =
-    own ?? (block.kind === 'fence' ? remarkModality(span, block) : undefined) ?? framedModality(span, block) ?? 'requires-present'
+  const remarked = own ?? (block.kind === 'fence' ? remarkModality(span, block) : statusModality(span, block))
+  const modality = remarked ?? framedModality(span, block) ?? 'requires-present'
   // An instruction is about the present, even in a section about the past.
   return !own && modality === 'past' && /(?:^|[;:,] |\bnow )(?:use|see|run|call|read) (?:the )?$/.test(around?.lead ?? '')
     ? 'requires-present'
