@@ -7,7 +7,7 @@ import { absentOutcome } from './path/absent.js'
 import { sectionOutcome } from './path/inside.js'
 import { lookAlikeOutcome } from './path/look-alike.js'
 import { missingOutcome } from './path/missing.js'
-import { withLiteralAt } from './path/prefix.js'
+import { withPrefixSettled } from './path/prefix.js'
 import { presentOutcome } from './path/present.js'
 import { referenceOf } from './path/reference.js'
 import { resolve } from './path/resolve.js'
@@ -25,7 +25,7 @@ export const pathKind: ClaimKind<PathDetail> = { type: 'PATH', extract: extractP
 
 async function check(question: Question<PathDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
   const { anchor, detail, modality, file } = question
-  const reference = withLiteralAt(referenceOf(anchor, detail, file), snapshot)
+  const reference = await withPrefixSettled(referenceOf(anchor, detail, file), snapshot)
   const looksLikeFile = hasFileExtension(reference.path) || reference.isFolder
   if (anchor.startsWith('#'))
     return detail.form === 'link' && file.kind !== 'personal' && anchor.length > 1

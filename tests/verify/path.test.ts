@@ -169,3 +169,27 @@ t.test('what the line means', async t => {
     'headings, comments and sample code hold no claims': afterDeletion(`# \`src/old.ts\`\n<!-- src/old.ts -->\nFine. <!-- stale-brain: corrected 2026-01-02 (was: \`src/old.ts\`, wrong since abc) -->\n${fence('ts', "import './src/old.ts'")}`),
   })
 })
+
+const aliased = paths => JSON.stringify({ compilerOptions: { baseUrl: 'src', paths } })
+
+t.test('aliases and sections', async t => claimTable(t, ['PATH'], {
+  'a declared alias is followed, and kept in the replacement': {
+    commits: [
+      { 'CLAUDE.md': 'Use `~/lib/io.ts`, `@core/db.ts`, `@core/log` and `@core/mail.ts`.\n', 'tsconfig.json': aliased({ '~/*': ['*'], '@core/*': ['./core/*'] }), 'src/lib/io.ts': unit('io'), 'src/core/db.ts': unit('db'), 'src/core/log.ts': unit('log'), 'src/core/mail.ts': unit('mail') },
+      { 'src/core/store.ts': movedFrom('src/core/db.ts'), 'jobs/post.ts': movedFrom('src/core/mail.ts') },
+    ],
+    claims: ['CLAUDE.md:1 CONFIRMED ~/lib/io.ts', 'CLAUDE.md:1 CONTRADICTED @core/db.ts -> @core/store.ts @1', 'CLAUDE.md:1 CONFIRMED @core/log', 'CLAUDE.md:1 CONTRADICTED @core/mail.ts -> jobs/post.ts @1'],
+  },
+  'a tilde that leads to nothing is the home folder': {
+    commits: [{ 'CLAUDE.md': 'See `~/bin/up.sh` and `~/.tool/a.json`.\n', 'tsconfig.json': aliased({ '~/*': ['*'] }), 'src/.tool/a.json': '{}' }],
+    claims: ['CLAUDE.md:1 UNVERIFIABLE ~/bin/up.sh', 'CLAUDE.md:1 UNVERIFIABLE ~/.tool/a.json'],
+  },
+  'a file that moved into a package may be reached by its alias there': {
+    commits: [{ 'CLAUDE.md': 'Use `~/lib/io.ts`.\n', 'tsconfig.json': aliased({ '~/*': ['*'] }), 'src/lib/io.ts': unit('io') }, { 'web/src/lib/io.ts': movedFrom('src/lib/io.ts') }],
+    claims: ['CLAUDE.md:1 UNVERIFIABLE ~/lib/io.ts'],
+  },
+  'a section named in plain text': {
+    commits: [{ 'CLAUDE.md': 'See GUIDE.md#setup and docs/api.md#keys.\n', 'GUIDE.md': '# Setup\n', 'docs/api.md': '# Keys\n' }, { 'docs/api.md': '# Tokens\n' }],
+    claims: ['CLAUDE.md:1 CONFIRMED GUIDE.md#setup', 'CLAUDE.md:1 CONTRADICTED docs/api.md#keys @1'],
+  },
+}))

@@ -7,6 +7,8 @@ export interface Reference extends Located, Pick<PathDetail, 'form' | 'near' | '
   file: Question<unknown>['file']
   /** The `./`, `/` or alias in front; `path` is what follows, without a final `/`. */
   prefix: string
+  /** The folder that the prefix stands for, where a config declares it. */
+  aliasOf?: string
   isFolder: boolean
   isGlob: boolean
 }

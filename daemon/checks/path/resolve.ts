@@ -39,7 +39,8 @@ export function basesOf(files: Files, reference: Reference): string[] {
 }
 
 function homeBases(reference: Reference): string[] {
-  const { form, file, prefix } = reference
+  const { form, file, prefix, aliasOf } = reference
+  if (aliasOf !== undefined) return [aliasOf]
   const folder = file.path.startsWith('~/') || file.path.startsWith('/') ? '' : parentOf(file.path)
   const upwards = foldersUpFrom(file.scope)
   const starts =

@@ -73,12 +73,19 @@ function proseDrafts(reading: Reading, sentence: Sentence): PathDraft[] {
   const code = sentence.inlines.filter(
     inline => inline.kind === 'code' && !isLabel(inline) && (mayBePath(inline.value) || isPathWithSpaces(inline.value)),
   )
-  const bare = Array.from(sentence.words.matchAll(/(?<=^|[\s(*"])(?:\.{0,2}\/)?[\w.@-]*[\w-](?:\/[\w.-]*)*(?=$|[\s)*",:;!?])/g), match => {
-    const start = sentence.start + match.index
-    const text = match[0].replace(/\.+$/, '')
-    return { start, end: start + text.length, text }
-  }).filter(
-    word => /[./]/.test(word.text) && (hasFileExtension(word.text) || word.text.includes('/')) && mayBePath(word.text) && !isLabel(word),
+  const bare = Array.from(
+    sentence.words.matchAll(/(?<=^|[\s(*"])(?:\.{0,2}\/)?[\w.@-]*[\w-](?:\/[\w.-]*)*(?:(?<=\.md[cx]?)#[\w-]+\.?)?(?=$|[\s)*",:;!?])/g),
+    match => {
+      const start = sentence.start + match.index
+      const text = match[0].replace(/\.+$/, '')
+      return { start, end: start + text.length, text }
+    },
+  ).filter(
+    word =>
+      /[./]/.test(word.text) &&
+      (hasFileExtension(splitLocator(word.text).path) || word.text.includes('/')) &&
+      mayBePath(word.text) &&
+      !isLabel(word),
   )
 
   const drafts = [
