@@ -1,7 +1,7 @@
 import { isSourceFile } from '../claims/extract/path-text.js'
 import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from '../claims/extract/symbol.js'
 import type { Outcome } from '../model/claim.js'
-import type { Snapshot } from '../repo/types.js'
+import type { Files, Snapshot } from '../repo/types.js'
 import { isTestPath } from '../support/repo-path.js'
 import { unlessInHindsight } from './hindsight.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from './outcomes.js'
@@ -9,6 +9,7 @@ import { referenceOf } from './path/reference.js'
 import { resolve } from './path/resolve.js'
 import { originOf } from './symbol/origin.js'
 import { ownershipIn } from './symbol/ownership.js'
+import { filesProving } from './symbol/proof.js'
 import { fileUses, lossIn, removalOf, wordPattern } from './symbol/removal.js'
 import type { ClaimKind, Question } from './types.js'
 
@@ -20,10 +21,11 @@ async function check(question: SymbolQuestion, snapshot: Snapshot): Promise<Outc
   const { anchor, modality, detail } = question
   if (modality === 'past') return undefined
   const name = anchor.replace(/[!?]?(?:\(\))?$/, '')
+  if (detail.plain) return plainOutcome(question, snapshot)
   const parts = partsOf(name)
   const isTelling = (word: string): boolean => word === name || isDistinctive(word) || /^[A-Z]/.test(word)
   const [whole = [], ...places] = await Promise.all(
-    [name, ...parts].map(async word => (isTelling(word) ? snapshot.mentions(word) : undefined)),
+    [name, ...parts].map(async word => (isTelling(word) ? filesProving(word, snapshot) : undefined)),
   )
   const missing = parts.find((_, index) => places[index]?.length === 0)
   const claimsPresence = modality === 'requires-present' || modality === 'example'
@@ -44,7 +46,22 @@ async function check(question: SymbolQuestion, snapshot: Snapshot): Promise<Outc
       ? confirmed(`in ${home}`, [home])
       : movedOutcome(question, member, home, whole, snapshot)
   if (whole[0] !== undefined) return confirmed(`in ${whole[0]}`, whole.slice(0, 1))
-  return memberOutcome(member, places.at(-2) ?? [], snapshot)
+  const owner = parts.at(-2) ?? ''
+  const ownerFiles = places.at(-2)
+  // A nested key is spelled over several lines, and its owner is too common a word to search for.
+  const configFiles = (places.at(-1) ?? []).filter(path => !isSourceFile(path))
+  return ownerFiles ? togetherOutcome(member, ownerFiles, snapshot) : togetherOutcome(owner, configFiles, snapshot)
+}
+
+/** One word in "`load` in `a.ts`" is a symbol only if that file declares it, or did when the line was written. */
+async function plainOutcome(question: SymbolQuestion, snapshot: Snapshot): Promise<Outcome | undefined> {
+  const { anchor, modality } = question
+  const home = homeOf(question, snapshot)
+  if (home === undefined || modality !== 'requires-present') return undefined
+  const declares = async (files: Files): Promise<boolean> => ownershipIn(await files.read(home), anchor) === 'declared'
+  if (await fileUses(snapshot, home, anchor)) return (await declares(snapshot)) ? confirmed(`in ${home}`, [home]) : undefined
+  const history = await snapshot.history()
+  return (await declares(history.at(await question.writtenAt(anchor)))) ? movedOutcome(question, anchor, home, [], snapshot) : undefined
 }
 
 function homeOf({ detail, file }: SymbolQuestion, snapshot: Snapshot): string | undefined {
@@ -52,9 +69,9 @@ function homeOf({ detail, file }: SymbolQuestion, snapshot: Snapshot): string | 
   return found?.paths.length === 1 ? found.paths[0] : undefined
 }
 
-/** `Owner.member` is seldom spelled so in code, so the files that name the owner are searched for the member. */
-async function memberOutcome(member: string, ownerFiles: string[], snapshot: Snapshot): Promise<Outcome> {
-  for (const path of ownerFiles.slice(0, 2)) if (await fileUses(snapshot, path, member)) return confirmed(`in ${path}`, [path])
+/** `Owner.member` is seldom spelled so in code, so the files that name one part are searched for the other. */
+async function togetherOutcome(part: string, paths: string[], snapshot: Snapshot): Promise<Outcome> {
+  for (const path of paths.slice(0, 2)) if (await fileUses(snapshot, path, part)) return confirmed(`in ${path}`, [path])
   return unverifiable('its parts were not found together in the code')
 }
 

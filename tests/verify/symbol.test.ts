@@ -41,6 +41,24 @@ claimTable(t, ['SYMBOL'], {
     commits: [{ 'CLAUDE.md': 'Use `parseOrder` in `src/a.ts`.\n', 'src/a.ts': define('parseOrder') }, { 'src/a.ts': 'export {}\n', 'src/b.ts': define('parseOrder') }],
     claims: ['CLAUDE.md:1 CONTRADICTED parseOrder @1'],
   },
+  'one word is a symbol only where its file declared it': {
+    commits: [
+      { 'CLAUDE.md': 'Use `load` in `src/a.ts`.\n\nUse `save` in `src/a.ts`.\n\nWe keep `lines` in `src/a.ts` and `null` in `src/a.ts`.\n', 'src/a.ts': `${define('load')}export const save = 1\nrun(null)\n` },
+      { 'src/a.ts': 'export const save = 1\n', 'src/b.ts': define('load') },
+    ],
+    claims: ['CLAUDE.md:1 CONTRADICTED load @1', 'CLAUDE.md:3 CONFIRMED save'],
+  },
+  'a copy of the memory file in a config is no proof': {
+    commits: [
+      { 'CLAUDE.md': 'Count with `countLines()`, and set `max_lines`.\n', 'a.ts': define('countLines'), 'app.yml': 'max_lines: 3\n' },
+      { 'a.ts': 'export {}\n', 'agent.json': JSON.stringify({ prompt: '# Rules\nCount with `countLines()`, and set `max_lines`.' }), 'agent.toml': 'prompt = "Count with `countLines()`."\n' },
+    ],
+    claims: ['CLAUDE.md:1 CONTRADICTED countLines() @1', 'CLAUDE.md:1 CONFIRMED max_lines'],
+  },
+  'a nested config key': {
+    commits: [{ 'CLAUDE.md': 'Set `cache.maxAge`, then `queue.maxAge`.\n', 'app.yml': 'cache:\n  maxAge: 3\n' }],
+    claims: ['CLAUDE.md:1 CONFIRMED cache.maxAge', 'CLAUDE.md:1 UNVERIFIABLE queue.maxAge'],
+  },
   'a line that was out of date when it landed': {
     commits: [
       { 'tools.ts': define('listJobs') + define('purgeJobs') },

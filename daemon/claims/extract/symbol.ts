@@ -8,6 +8,8 @@ import { hasFileExtension, isSourceFile, mayBePath } from './path-text.js'
 export interface SymbolDetail {
   /** It is only a part of the expression in its code span. */
   embedded: boolean
+  /** One ordinary word, which only its `home` can show to be a symbol. */
+  plain?: true
   /** The file that the sentence says it is in. */
   home?: string
   near: string[]
@@ -32,7 +34,8 @@ export function extractSymbols(reading: Reading): Draft<SymbolDetail>[] {
       .filter(inline => inline.kind === 'code' && inline.value.length < 200)
       .flatMap(inline => draftsOf(reading, sentence, inline)),
   )
-  for (const together of groupBy(drafts, ({ block }) => block?.group ?? block).values()) {
+  const searchable = drafts.filter(({ detail }) => !detail.plain)
+  for (const together of groupBy(searchable, ({ block }) => block?.group ?? block).values()) {
     const names = together.map(({ start, end }) => reading.file.document.text.slice(start, end).replace(/\(\)$/, ''))
     together.forEach(({ detail }, at) => (detail.neighbours = [at - 1, at + 1, at - 2, at + 2].flatMap(other => names[other] ?? [])))
   }
@@ -57,6 +60,10 @@ function draftsOf(reading: Reading, sentence: Sentence, inline: Inline): Draft<S
   const isSymbol =
     name && (partsOf(name).some(isDistinctive) || (name.length > 3 && (rest.startsWith('(') || /^[A-Z][a-z]+\W+\w/.test(name))))
   const whole = name && isSymbol ? [{ start, end: start + name.length + (rest === '()' ? 2 : 0) }] : []
+  if (!isSymbol && /^[A-Za-z_]\w+$/.test(value) && homeOf(inline, sentence)) {
+    const plain = draft({ start, end: start + value.length }, false)
+    return [{ ...plain, detail: { ...plain.detail, plain: true } }]
+  }
   if (!/[(=:<[]/.test(value) && !name) return []
   const inner = Array.from(
     value.replace(/(["']).*?\1/g, quoted => ' '.repeat(quoted.length)).matchAll(/(?<![\w/$<{*-])[A-Za-z_]\w*(?![\w/*{-]|\.[a-z]{2,4}\b)/g),
