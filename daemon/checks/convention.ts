@@ -1,4 +1,5 @@
 import { type ConventionDetail, extractConventions, type NamingStyle } from '../claims/extract/convention.js'
+import type { Outcome } from '../model/claim.js'
 import { isSample } from '../repo/manifests/data.js'
 import { extensionOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { isNamedAsTest, isTestFile } from './convention/test-files.js'
@@ -48,6 +49,12 @@ export const conventionKind: ClaimKind<ConventionDetail> = {
     if (!isDisproved || total < FEWEST_TO_JUDGE || detail.hedged) return stale(evidence)
     return { ...contradicted(evidence), targets: [place] }
   },
+}
+
+/** Whether the tally in a convention's evidence shows more files for it than against. */
+export function mostFollow({ evidence }: Outcome): boolean {
+  const [, following, total] = /(\d+) of (\d+) /.exec(evidence[0]?.text ?? '') ?? []
+  return Number(following) * 2 > Number(total)
 }
 
 function tallyNames(paths: string[], style: NamingStyle): Tally {

@@ -1,3 +1,4 @@
+import { mostFollow } from '../checks/convention.js'
 import type { CheckedClaim } from '../model/claim.js'
 import type { Fix } from '../model/finding.js'
 import { localDay } from '../support/dates.js'
@@ -15,7 +16,7 @@ export function downgradeOf(claim: CheckedClaim, page: Page): Fix | undefined {
   const sentence = page.slice(claim.sentence)
   if (!lastConfirmed || claim.place !== 'prose' || HEDGED.test(sentence)) return undefined
 
-  if (claim.type === 'CONVENTION') {
+  if (claim.type === 'CONVENTION' && mostFollow(claim)) {
     const at =
       claim.sentence.start +
       sentence

@@ -95,7 +95,6 @@ t.test('a stale claim is downgraded only if it was confirmed before', async t =>
     ['The entry is `src/ok.ts`.', before, 'As of 2030-02, the entry is `src/ok.ts`.'],
     ['- [ ] `src/ok.ts` is the entry', { ...before, heldUntil: '2030-07' }, '- [ ] As of 2030-07, `src/ok.ts` is the entry'],
     ['Be calm. API calls go through `src/ok.ts`.', before, 'Be calm. As of 2030-02, API calls go through `src/ok.ts`.'],
-    ['Name files like `src/ok.ts`.', { ...before, type: 'CONVENTION' }, 'Name files like `src/ok.ts` (most files do).'],
     ['See `src/ok.ts`. <!-- stale-brain: verified 2029-11-30 -->', {}, 'As of 2029-11, see `src/ok.ts`. <!-- stale-brain: verified 2029-11-30 -->'],
     ['The entry is `src/ok.ts`.', {}, undefined],
     ['As of 2030-02, the entry is `src/ok.ts`.', before, undefined],
@@ -140,4 +139,15 @@ t.test('health, bars and numbered answers', async t => {
   t.strictSame([[997, 1, 1, 1], [1, 0, 1, 0], [0, 0, 0, 0], [2, 0, 7, 0]].map(cellsFor), [[7, 1, 1, 1], [5, 0, 5, 0], [0, 0, 0, 0], [2, 0, 8, 0]])
   const answers = ['select 1,3', 'apply 1, 3', '2-4 2', '0', '11', 'select', '3-1', '1 and 2']
   t.strictSame(answers.map(answer => parseNumbers(answer, 1, 10)), [[1, 3], [1, 3], [2, 3, 4], undefined, undefined, undefined, undefined, undefined])
+})
+
+t.test('"most files do" is offered only while most do', async t => {
+  const tests = (folder, ...names) => Object.fromEntries(names.map(name => [`${folder}/${name}.test.ts`, '']))
+  const { repo } = brokenProject(t, { 'CLAUDE.md': 'Tests sit beside sources.\n', ...tests('src', 'a', 'b') })
+  const offers = () => repo.json('verify').claims.flatMap(claim => claim.fix?.titles ?? []).map(title => title.replace(/\d{4}-\d\d/, 'MONTH'))
+  t.strictSame(offers(), [])
+  repo.commit(tests('tests', 'c'))
+  t.strictSame(offers(), ['add "(most files do)"'])
+  repo.commit(tests('tests', 'd', 'e'))
+  t.strictSame(offers(), ['date it "as of MONTH"'])
 })
