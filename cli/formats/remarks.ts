@@ -14,7 +14,7 @@ export const RULES = {
   CONVENTION: 'A convention in a memory file is followed by the files.',
   CONFLICT: 'Memory files agree with each other.',
   UNREACHED: 'Text in a memory file reaches the agent that it was written for.',
-  UNCHECKED: 'memd can read every memory file, manifest and config file.',
+  UNCHECKED: 'memd can read every memory file, manifest and config file, and the lockfiles name one package manager.',
 }
 
 export interface Remark {

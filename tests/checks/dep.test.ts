@@ -174,3 +174,30 @@ t.test('files that disagree are a conflict, with the side that the repository su
   const anchorOf = id => claims.find(claim => claim.id === id)?.anchor
   t.strictSame(conflicts.map(one => [one.topic, one.claims.map(anchorOf), anchorOf(one.supported)]), [['the node package manager', ['pnpm', 'yarn'], 'pnpm']])
 })
+
+t.test('files disagree even where no line can be disproved', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({
+    'AGENTS.md': list('We use React 18.', 'Requires Node 20.', '`PORT` defaults to 3000.', 'The API is on Express 4.'),
+    'GEMINI.md': list('We use React 17.', 'Requires Node 22.', '`PORT` defaults to 4000.', 'It works with Express 3.'),
+    'WARP.md': list('Requires Node 18+.'),
+    'tools/AGENTS.md': list('Requires Node 16.', '`PORT` defaults to 5000.'),
+    'package.json': json({ dependencies: { react: '18.2.0', express: '4.1.0' } }),
+    'server.ts': 'const PORT = 3000\n',
+  })
+  const { claims, conflicts } = await (await workspaceOf(repo)).verify()
+  const anchorOf = id => claims.find(claim => claim.id === id)?.anchor
+  t.strictSame(conflicts.map(one => [...one.claims.map(anchorOf), anchorOf(one.supported)]), [['React 18', 'React 17', 'React 18'], ['Node 20', 'Node 22', undefined], ['3000', '4000', '3000']])
+  t.strictSame(claims.filter(claim => claim.anchor === 'Express 4' || claim.verdict === 'CONTRADICTED').map(claim => claim.verdict), ['CONFIRMED'])
+})
+
+t.test('rival lockfiles get one line in the report, until packageManager decides', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ 'AGENTS.md': list('Use yarn.', 'Run `yarn install`.'), 'yarn.lock': '', 'package-lock.json': '{}' })
+  for (const run of ['first', 'from the record']) {
+    const { status, stdout } = repo.memd('verify')
+    t.strictSame([status, stdout.match(/yarn\.lock: package-lock\.json beside it/g)?.length], [0, 1], run)
+  }
+  repo.commit({ 'package.json': json({ packageManager: 'yarn@4.0.0' }) })
+  t.strictSame(repo.json('verify').problems, [])
+})

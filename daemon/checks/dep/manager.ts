@@ -1,5 +1,6 @@
 import type { ManagerDetail } from '../../claims/extract/manager.js'
 import type { Correction, Evidence, Outcome } from '../../model/claim.js'
+import type { Problem } from '../../model/problem.js'
 import { isSample } from '../../repo/manifests/data.js'
 import { packageNames } from '../../repo/manifests/package-json.js'
 import {
@@ -30,7 +31,11 @@ export async function checkManager(question: Question<ManagerDetail>, snapshot: 
     value: manager,
   })
   if (agreeing?.names.length === 1) return { ...confirmed(describeManager(agreeing), agreeing.files), stance: stanceIn(agreeing) }
-  if (agreeing) return { ...stale(direct(`there are rival lockfiles: ${agreeing.files.join(' and ')}`)), stance: stanceIn(agreeing) }
+  if (agreeing) {
+    // Maven and Gradle are often kept side by side on purpose.
+    if (family !== 'jvm') snapshot.report(rivalryOf(agreeing, family))
+    return { ...stale(direct(`there are rival lockfiles: ${agreeing.files.join(' and ')}`)), stance: stanceIn(agreeing) }
+  }
   const packages = detail.rest?.filter(word => !word.startsWith('-')) ?? []
   if (!inUse) return packages.length > 0 ? undefined : unverifiable('no lockfile or packageManager field says which is used')
   // `npm install x` often tells users how to get this project, and bun is a runtime as well.
@@ -51,6 +56,11 @@ export async function checkManager(question: Question<ManagerDetail>, snapshot: 
   if (!switched?.sinceWritten && isDoubtful) return stale(direct(describeManager(inUse)))
   const evidence = [...(switched ? [switched.evidence] : []), direct(describeManager(inUse))]
   return { ...contradicted(...evidence), correction: correctionOf(anchor, detail, inUse), stance: stanceIn(inUse), targets: inUse.files }
+}
+
+function rivalryOf({ files: [file = '', ...rivals] }: ManagerInUse, family: string): Problem {
+  const remedy = `delete the unused one${family === 'node' ? ', or set packageManager in package.json' : ''}`
+  return { file, message: `${rivals.join(' and ')} beside it leaves open which package manager is used; ${remedy}` }
 }
 
 interface Switch {

@@ -40,23 +40,35 @@ export async function checkVersion(question: Question<VersionDetail>, snapshot: 
   const stated = await subject.statedIn(snapshot)
   const [decisive] = stated
   const isName = /^[A-Z]/.test(detail.name) || detail.literal
-  if (!decisive) return isName ? unverifiable(`no manifest states a version of ${detail.name}`) : undefined
+  const stanceIn = (place: string): Outcome['stance'] => ({
+    topic: `the version of ${runtime ?? keyOf(detail.name)} in ${place}`,
+    value: detail.version,
+  })
+  // A line that cannot be disproved still disagrees with another file, if it plainly gives this project's version.
+  const isFirm =
+    (detail.listed || detail.own) && !detail.orLater && question.modality === 'requires-present' && question.file.kind !== 'skill'
+  if (!decisive) {
+    const stance = isFirm ? stanceIn(question.file.scope || 'the repository') : undefined
+    return isName ? { ...unverifiable(`no manifest states a version of ${detail.name}`), stance } : undefined
+  }
 
   const says = ({ file, range }: Stated): string => `${file} has ${detail.name} ${range}`
-  const topic = `the version of ${runtime ?? keyOf(detail.name)} in ${decisive.file}`
+  const stance = stanceIn(decisive.file)
   if (subject.isTrue(stated)) {
     const agreeing = stated.find(one => compareToLowest(detail.version, one.range) === 0) ?? decisive
-    return { ...confirmed(says(agreeing), [agreeing.file]), stance: { topic, value: detail.version } }
+    return { ...confirmed(says(agreeing), [agreeing.file]), stance }
   }
   if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
 
   const proof = await disproof(question, subject, decisive, await snapshot.history())
   if (!proof && (!isName || SERVER.test(detail.name))) return undefined
-  if (!proof)
-    return detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
+  if (!proof) {
+    const open = detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
+    return isFirm ? { ...open, stance } : open
+  }
   const outcome = {
     ...contradicted(...proof.evidence, direct(says(decisive))),
-    stance: { topic, value: detail.version },
+    stance,
     targets: [decisive.file],
   }
   const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))

@@ -2,6 +2,7 @@ import type { FactDetail } from '../../claims/extract/fact.js'
 import type { Outcome } from '../../model/claim.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
+import { isWithin } from '../../support/repo-path.js'
 import { escapeRegExp } from '../../support/text.js'
 import { isTestFile } from '../convention/test-files.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
@@ -40,7 +41,9 @@ export async function checkValue(
   if (step === undefined) {
     // It never had this value: the line may use another unit, or the default may be applied somewhere else.
     const isComparable = !detail.unit && /^[A-Z\d_]+$/.test(name) && /^\d+$/.test(plain(anchor)) && /^\d+$/.test(plain(setting.value))
-    return isComparable ? stale(now) : unverifiable(`${now.text}, which may or may not be what is meant`)
+    if (!isComparable) return unverifiable(`${now.text}, which may or may not be what is meant`)
+    // A file for another folder may speak of another program's setting.
+    return question.file.kind !== 'skill' && isWithin(question.file.scope, setting.file) ? { ...stale(now), stance } : stale(now)
   }
   const change = await history.cite(step, `changed ${name} from ${anchor} in ${setting.file}`, setting.file)
   const replacement = /^(true|false)$/.test(anchor)

@@ -4,7 +4,7 @@ import { layersOf } from '../wrappers.js'
 import { MANAGER } from './manager.js'
 import { listsStack, type Mention, mentionsIn, PACKAGE_NAME, rejects } from './mentions.js'
 import { draftAt } from './surroundings.js'
-import { datesFeature, versionAfter, type WrittenVersion } from './version-text.js'
+import { datesFeature, statesOwnUse, versionAfter, type WrittenVersion } from './version-text.js'
 
 export interface Naming {
   name: string
@@ -27,6 +27,8 @@ export interface VersionDetail extends Naming {
   /** Numbers and dots only. */
   version: string
   orLater: boolean
+  /** The sentence says that this project uses it. */
+  own: boolean
 }
 
 type Drafts = Draft<LibraryDetail | VersionDetail>[]
@@ -71,7 +73,16 @@ function inSentence(reading: Reading, sentence: Sentence): Drafts {
     if (version) {
       if (rejects(before) || datesFeature(mention, version)) continue
       const listed = inStack || isRequirement(mention, version, leads)
-      const detail: VersionDetail = { form: 'version', name, literal, cued, listed, version: version.digits, orLater: version.orLater }
+      const detail: VersionDetail = {
+        form: 'version',
+        name,
+        literal,
+        cued,
+        listed,
+        version: version.digits,
+        orLater: version.orLater,
+        own: statesOwnUse(mention),
+      }
       drafts.push(draftAt(reading, version, sentence.block, sentence, detail))
     } else if ((cued || (literal && /[-/]/.test(name))) && !MANAGER.test(name) && !rejects(before)) {
       drafts.push(

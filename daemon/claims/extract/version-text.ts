@@ -19,6 +19,8 @@ const OR_LATER = /^\W* (?:or|and) (?:later|newer|higher|above|up)/
 
 const AFTER_PREPOSITION =
   /\b(?:since|in|before|until|below|under|from|to|of|on|for|(?:bundled|ships|shipped|comes) with)(?: the)? [*_`]*$|< ?$/i
+const OWN_USE =
+  /^\W*(?:we|(?:this|the|our) (?:project|repo|repository|codebase|app|API|backend|frontend|server))(?: still| currently| now)?(?: uses?|(?: is| are|'re)(?: still| currently| now)? on) \W*$/i
 const BUILT_ON = /\b(?:built|runs?|based|written) (?:on|in) \W*$/i
 /** In brackets after code or a clause it says since when; after a label, as in "Backend (Go 1.22)", what is used. */
 const REMARK = /(?:[`)]\**|\w\.\w+|(?:\S+ ){2}\S+) \(\**$/
@@ -37,8 +39,13 @@ export function versionAfter({ before, after, start, end }: Mention): WrittenVer
   return { start: gap === ' ' ? start : end + gap.length, end: end + match[0].length, digits, orLater, rest: rest.replace(OR_LATER, '') }
 }
 
+/** "We use React 18", "the API is on Express 4". */
+export function statesOwnUse({ before }: Mention): boolean {
+  return OWN_USE.test(before)
+}
+
 /** "Added in Go 1.21" and "Python 3.10+ syntax" stay true when the project moves on. */
 export function datesFeature({ before }: Mention, { rest, orLater }: WrittenVersion): boolean {
-  if (BUILT_ON.test(before) || /^\W*(?:compat|support\b)/.test(rest)) return false
+  if (BUILT_ON.test(before) || OWN_USE.test(before) || /^\W*(?:compat|support\b)/.test(rest)) return false
   return AFTER_PREPOSITION.test(before) || REMARK.test(before) || TELLS_OF_RELEASE.test(rest) || (orLater && NAMES_A_FEATURE.test(rest))
 }
