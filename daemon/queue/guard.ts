@@ -22,9 +22,8 @@ export function writableTarget(file: string, origin: Origin, { paths, root, memo
   const onlyMemory = root !== undefined && (origin === 'verify' || origin === 'agent')
 
   // Links in the user's own folder are the user's, and often lead to a dotfiles repository.
-  const personal = onlyMemory
-    ? undefined
-    : (relativeInside(paths.claudeDir, file) ?? relativeInside(followLinks(paths.claudeDir) ?? '', file))
+  const ownFolders = onlyMemory ? [] : [paths.claudeDir, followLinks(paths.claudeDir) ?? paths.claudeDir]
+  const [personal] = ownFolders.flatMap(folder => relativeInside(folder, file) ?? [])
   if (personal !== undefined) {
     if (DOCUMENT.test(personal) || CLAUDE_SETUP.test(personal)) return target
     throw refuse('is not a memory file')

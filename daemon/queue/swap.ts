@@ -34,8 +34,14 @@ export function stage({ file, staged }: Swap, bytes: Buffer, mode: number): void
   fs.mkdirSync(path.dirname(file), { recursive: true })
   fs.writeFileSync(staged, bytes, { flag: 'wx', mode: 0o600, flush: true })
   const owner = fs.statSync(file, { throwIfNoEntry: false })
-  if (owner && process.getuid?.() === 0) fs.chownSync(staged, owner.uid, owner.gid)
+  if (owner) handOver(staged, owner)
   fs.chmodSync(staged, mode)
+}
+
+/** Only root may give a file away, but anyone may give it to a group of their own, through which others may reach it. */
+function handOver(file: string, { uid, gid }: fs.Stats): void {
+  if (process.getuid?.() === 0) fs.chownSync(file, uid, gid)
+  else if (process.getgroups?.().includes(gid) && fs.statSync(file).gid !== gid) fs.chownSync(file, -1, gid)
 }
 
 export function isSwapped({ staged, kept }: Swap): boolean {

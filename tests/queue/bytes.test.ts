@@ -87,3 +87,13 @@ t.test('text that the encoding cannot hold is refused', async t => {
   t.strictSame(refused, [{ id, file: 'CLAUDE.md', line: 1, why: `"日" cannot be written in the file's encoding, Windows-1252` }])
   t.strictSame(fs.readFileSync(path.join(repo.root, 'CLAUDE.md')), bytes)
 })
+
+const otherGroup = process.getuid?.() === 0 ? 4321 : process.getgroups?.().find(group => group !== process.getegid?.())
+
+t.test('the group of a file stays', { skip: otherGroup === undefined && 'needs a second group' }, async t => {
+  const { repo } = brokenProject(t, 'See `src/a.ts`.\n')
+  const file = path.join(repo.root, 'CLAUDE.md')
+  fs.chownSync(file, -1, otherGroup!)
+  await apiOf(repo)('approve', { all: true, stamps: false })
+  t.strictSame([repo.read('CLAUDE.md'), fs.statSync(file).gid], ['See `lib/a.ts`.\n', otherGroup])
+})

@@ -166,3 +166,12 @@ t.test('a file past the size limit, an import cycle and extreme nesting cost onl
   t.strictSame(causes, ['big/CLAUDE.md 2 MB', 'brackets/CLAUDE.md nested too deeply', 'lists/CLAUDE.md nested too deeply', 'marks/CLAUDE.md nested too deeply', 'marks/heading/CLAUDE.md nested too deeply', 'quotes/CLAUDE.md nested too deeply', 'two.md cycle'])
   t.match(repo.memd('approve', '--all'), { status: 0, stdout: /APPROVED: 1 / })
 })
+
+t.test('a broken link for ~/.claude does not make the current folder personal', async t => {
+  const box = brokenProject(t, { 'CLAUDE.md': 'Be brief.\n', 'notes.md': linkTo('../outside/notes.md') })
+  const { outside, before } = outsideOf(box)
+  writeTree(box.home, { '.claude': linkTo('nowhere') })
+  const id = await queueFix(box.repo, [swapText(path.join(box.repo.root, 'notes.md'), '', 'More.\n')])
+  t.not(box.repo.memd('approve', id).status, 0)
+  t.strictSame(contents(outside), before)
+})
