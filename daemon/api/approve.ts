@@ -9,7 +9,7 @@ import { meterOf } from '../verify/meter.js'
 import type { Host } from './host.js'
 import { outdatedPersonal, recheckPersonal } from './personal-audits.js'
 import { lapseOf } from './proposals.js'
-import { findPending, notQueued, pendingIn } from './queue.js'
+import { arePersonal, findPending, notQueued, pendingIn } from './queue.js'
 import { refresh } from './refresh.js'
 
 export type { Choice }
@@ -44,9 +44,9 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   const asked = [...ids.map((id): Choice => ({ id })), ...choices]
   // Read before verifying, which may drop an audit's fix from the queue.
   const stored = pendingIn(workspace)
-  const isPersonal = ({ id }: Choice): boolean => findPending(stored, id)?.queue.isPersonal ?? false
-  const check = async (): Promise<Verification | undefined> =>
-    asked.length > 0 && asked.every(isPersonal) && !all ? undefined : refresh(workspace)
+  const askedIds = asked.map(({ id }) => id)
+  const needsRepository = all || !arePersonal(stored, askedIds)
+  const check = async (): Promise<Verification | undefined> => (needsRepository ? refresh(workspace) : undefined)
 
   const before = await check()
   const current = pendingIn(workspace)

@@ -17,7 +17,7 @@ export type { QueuedFix }
 
 export interface QueueParams {
   cwd: string
-  /** Only these, in this order. */
+  /** Only these; the worktree's stay together, and so do the user's. */
   ids?: string[]
   /** Verify first. */
   check?: boolean
@@ -41,6 +41,11 @@ export function pendingIn(workspace: Workspace): Pending[] {
 /** By the id of the fix, or of its finding. */
 export function findPending(pending: Pending[], id: string): Pending | undefined {
   return findByPrefix(pending, id, ({ entry }) => [entry.id, entry.finding.id])
+}
+
+/** Such fixes do not depend on the repository, so it need not be verified for them. */
+export function arePersonal(pending: Pending[], ids: string[]): boolean {
+  return ids.length > 0 && ids.every(id => findPending(pending, id)?.queue.isPersonal)
 }
 
 export function notQueued(id: string): never {
@@ -79,11 +84,7 @@ interface Declined {
 
 export async function dismiss(host: Host, { cwd, ids = [], all, shared }: DismissParams): Promise<{ dismissed: Handled[] }> {
   const workspace = await host.workspace(cwd)
-  const isPersonal = (id: string): boolean =>
-    userQueue(host.paths)
-      .pending()
-      .some(entry => entry.id === id)
-  const unqueued = all || !ids.every(isPersonal) ? await unqueuedFindings(workspace) : []
+  const unqueued = all || !arePersonal(pendingIn(workspace), ids) ? await unqueuedFindings(workspace) : []
   const queued = pendingIn(workspace).map(({ queue, entry }): Declined => ({
     queue,
     ids: [entry.id, entry.finding.id],

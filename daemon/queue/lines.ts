@@ -1,27 +1,23 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import { expandHome, type Paths, relativeInside } from '../../config/paths.js'
+import { expandHome, relativeInside } from '../../config/paths.js'
 import { decodeText } from '../support/text.js'
+import type { Territory } from './guard.js'
 
 const IGNORE_COMMENT = /<!--\s*memd-ignore(?:[\s:][^>]{0,500})?-->/
 const MAX_BYTES = 4 << 20
 
-interface Place {
-  paths: Paths
-  root?: string
-}
-
 /** The absolute path of a file that is named as in reports. */
-export function absolutePath(file: string, { paths, root }: Place): string {
+export function absolutePath(file: string, { paths, root }: Territory): string {
   return path.resolve(root ?? paths.home, expandHome(file, paths))
 }
 
 /** Each with its line end. None for a file that cannot be read, or that is a link out of its repository. */
-export function readLines(file: string, place: Place): string[] {
+export function readLines(file: string, place: Territory): string[] {
   try {
     const real = fs.realpathSync(absolutePath(file, place))
-    const isRepositoryFile = place.root !== undefined && !path.isAbsolute(expandHome(file, place.paths))
-    if (isRepositoryFile && relativeInside(place.root ?? '', real) === undefined) return []
+    const isRepositoryFile = !path.isAbsolute(expandHome(file, place.paths))
+    if (place.root !== undefined && isRepositoryFile && relativeInside(place.root, real) === undefined) return []
     const stat = fs.statSync(real)
     return stat.isFile() && stat.size <= MAX_BYTES ? decodeText(fs.readFileSync(real)).text.split(/(?<=\n|\r(?!\n))/) : []
   } catch {

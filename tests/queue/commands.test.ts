@@ -242,3 +242,12 @@ t.test('records and the trend', async t => {
     '',
   ])
 })
+
+t.test('a personal fix is decided without verifying the repository', async t => {
+  const { repo, home } = brokenProject(t, 'Use `src/a.ts`.\n')
+  const call = apiOf(repo)
+  writeTree(home, { '.claude/CLAUDE.md': 'Old habit.\n' })
+  const own = await queueFix(repo, [swapText(path.join(home, '.claude/CLAUDE.md'), 'Old', 'New')], { origin: 'ltm', personal: true, file: '~/.claude/CLAUDE.md' })
+  t.match(await call('dismiss', { ids: [own.slice(0, 6)] }), { dismissed: [{ id: own }] })
+  t.hasStrict(await call('queue'), { checkedAt: null }, 'also by a prefix of its id')
+})
