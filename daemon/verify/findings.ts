@@ -95,10 +95,18 @@ export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: Ch
   }
 }
 
-export function reasonOf({ anchor, evidence, verdict, safety }: CheckedClaim): string {
+export function reasonOf(claim: CheckedClaim): string {
+  const { anchor, evidence, verdict, safety } = claim
   const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
-  const reason = verdict === 'CONTRADICTED' ? `${said}, but ${evidence[0]?.text}` : `${said}: ${evidence[0]?.text}`
-  return safety && verdict === 'CONTRADICTED' ? `${reason} ${SAFETY_NOTE}` : reason
+  if (verdict !== 'CONTRADICTED') return `${said}: ${evidence[0]?.text}`
+  return `${said}, but ${evidence[0]?.text}${endOfChain(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
+}
+
+/** The first of several moves names a place that is gone too. */
+function endOfChain({ type, evidence, correction, gone }: CheckedClaim): string {
+  if (type !== 'PATH' || evidence.length < 2) return ''
+  if (correction) return `; it is now \`${correction.replacement}\``
+  return gone ? '; it has since been deleted' : ''
 }
 
 function fixesOf(claim: CheckedClaim, page: Page, context: FindingContext): Fix[] {

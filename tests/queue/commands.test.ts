@@ -251,3 +251,12 @@ t.test('a personal fix is decided without verifying the repository', async t => 
   t.match(await call('dismiss', { ids: [own.slice(0, 6)] }), { dismissed: [{ id: own }] })
   t.hasStrict(await call('queue'), { checkedAt: null }, 'also by a prefix of its id')
 })
+
+t.test('the first line of a finding says how a chain of moves ends', async t => {
+  const { repo, sha } = brokenProject(t, 'Use `src/a.ts`.\nUse `src/b.ts`.\n')
+  repo.commit({ 'app/a.ts': movedFrom('lib/a.ts'), 'lib/b.ts': null })
+  t.strictSame(repo.memd('verify', '--brief').stdout.split('\n').slice(1, -1), [
+    `✗ CLAUDE.md:1 says \`src/a.ts\`, but ${sha} moved it to lib/a.ts; it is now \`app/a.ts\``,
+    `✗ CLAUDE.md:2 says \`src/b.ts\`, but ${sha} moved it to lib/b.ts; it has since been deleted`,
+  ])
+})
