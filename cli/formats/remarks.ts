@@ -32,7 +32,7 @@ export interface Remark {
 const HISTORY_NOTES = {
   full: undefined,
   shallow:
-    'This clone is shallow, so memd may miss what broke and cites fewer commits. Run git fetch --unshallow first (in GitHub Actions, check out with fetch-depth: 0).',
+    'This clone is shallow or partial, so memd may miss what broke and cites fewer commits. Run git fetch --unshallow first, or clone without --filter (in GitHub Actions, check out with fetch-depth: 0).',
   none: 'There is no git history here, so memd may miss what broke and cites no commits.',
 }
 

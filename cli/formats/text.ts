@@ -18,7 +18,8 @@ const MARKS = {
   CONFIRMED: style.green(marks.ok),
 }
 const HISTORY_NOTES = {
-  shallow: 'This clone is shallow, so memd is less sure and cites less; git fetch --unshallow gives it the rest.',
+  shallow:
+    'This clone is shallow or partial, so memd is less sure and cites less; git fetch --unshallow, or a full clone, gives it the rest.',
   none: 'There is no git history here, so memd is less sure and cites no commits.',
 }
 
@@ -28,16 +29,17 @@ export const printReport: PrintReport = async (report, options) => {
   const shown = (verdict: string): ReportedClaim[] => report.claims.filter(claim => claim.verdict === verdict && !claim.dismissed)
   const broken = shown('CONTRADICTED')
   const notes = [...renderConflicts(report), ...(report.since ? [] : renderUnreached(report.unreached)), ...problems]
+  const historyNote = report.history === 'full' ? [] : wrap(HISTORY_NOTES[report.history])
 
   print(...verdictLine(report, broken.length))
-  if (options.brief) return print(...broken.map(claim => `${MARKS.CONTRADICTED} ${headline(claim)}`), ...notes)
+  if (options.brief) return print(...broken.map(claim => `${MARKS.CONTRADICTED} ${headline(claim)}`), ...notes, ...historyNote)
   await printPaged(broken, options)
   if (options.full) for (const verdict of ['STALE', 'UNVERIFIABLE']) printSection(shown(verdict).flatMap(claim => renderClaim(claim, true)))
   printSection(notes)
   if (options.files)
     printSection(report.files.map(file => `${verdictBar(file.counts)} ${String(file.health ?? 'n/a').padStart(3)}  ${visible(file.path)}`))
   if (!report.since) printSection(figures(report))
-  printSection([...(report.history === 'full' ? [] : wrap(HISTORY_NOTES[report.history])), ...nextSteps(report)])
+  printSection([...historyNote, ...nextSteps(report)])
 }
 
 function printSection(lines: string[]): void {

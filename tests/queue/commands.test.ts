@@ -260,3 +260,10 @@ t.test('the first line of a finding says how a chain of moves ends', async t => 
     `✗ CLAUDE.md:2 says \`src/b.ts\`, but ${sha} moved it to lib/b.ts; it has since been deleted`,
   ])
 })
+
+t.test('a brief report also says that history is missing', async t => {
+  const { repo, base } = brokenProject(t, 'Use `src/a.ts`.\n')
+  repo.git('clone', '-q', '--depth', '1', `file://${repo.root}`, path.join(base, 'shallow'))
+  const { stdout } = new Repo(path.join(base, 'shallow'), repo.env).memd('verify', '--brief')
+  t.match(stdout, /^✓ Nothing contradicted.*\nThis clone is shallow or partial/)
+})
