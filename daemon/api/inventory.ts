@@ -1,9 +1,16 @@
+import path from 'node:path'
+import { readPersonalFile } from '../audits/personal/files.js'
+import { INDEX } from '../audits/promote/memories.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile, Unreached } from '../model/source.js'
+import { claude, MEMORY_INDEX_CAP } from '../sources/agents/claude.js'
+import { cutOff } from '../sources/caps.js'
 import { findSources } from '../sources/discover.js'
 import { findUserSources } from '../sources/user.js'
 import { compareText, sum, unique } from '../support/collections.js'
+import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
+import { projectsOf } from './personal-audits.js'
 
 export type ListedFile = Pick<MemoryFile, 'path' | 'kind' | 'agents' | 'loaded' | 'loadedBy' | 'tokens' | 'aliases' | 'importedBy'>
 
@@ -29,9 +36,17 @@ export async function inventory(host: Host, { cwd }: { cwd: string }): Promise<I
     files: own.files.map(listed),
     userFiles: user.files.map(listed),
     agents: agents.map(agent => ({ agent, always: tokens(agent, 'always'), onDemand: tokens(agent, 'on-demand') })),
-    unreached: [...own.unreached, ...user.unreached],
+    unreached: [...own.unreached, ...user.unreached, ...(await autoMemoryCuts(workspace))],
     problems: [...problems, ...own.problems, ...user.problems],
   }
+}
+
+/** Auto-memory lies outside the repository. What else is wrong with it, an unreadable index included, is for `memd promote` to say. */
+async function autoMemoryCuts(workspace: Workspace): Promise<Unreached[]> {
+  return (await projectsOf(workspace)).flatMap(({ folder }) => {
+    const index = readPersonalFile(path.join(folder, INDEX), workspace.paths, [])
+    return (index && cutOff(index, claude.id, MEMORY_INDEX_CAP)) ?? []
+  })
 }
 
 function listed({ path, kind, agents, loaded, loadedBy, tokens, aliases, importedBy }: MemoryFile): ListedFile {

@@ -267,3 +267,13 @@ t.test('a brief report also says that history is missing', async t => {
   const { stdout } = new Repo(path.join(base, 'shallow'), repo.env).memd('verify', '--brief')
   t.match(stdout, /^✓ Nothing contradicted.*\nThis clone is shallow or partial/)
 })
+
+t.test("the inventory says where the repository's auto-memory index is cut off", async t => {
+  const { repo, home } = brokenProject(t, 'Be brief.\n')
+  const index = `.claude/projects/${repo.root.replace(/[^a-zA-Z0-9]/g, '-')}/memory/MEMORY.md`
+  const cuts = () => repo.json('inventory').unreached.map(({ file, line, agent }) => [file, line, agent])
+  writeTree(home, { [index]: '- entry\n'.repeat(200) })
+  t.strictSame(cuts(), [])
+  writeTree(home, { [index]: '- entry\n'.repeat(201) })
+  t.strictSame(cuts(), [[`~/${index}`, 201, 'claude']])
+})
