@@ -54,5 +54,8 @@ async function fromCommits(owner: string, path: string, snapshot: Snapshot): Pro
   if (!last) return unverifiable(`no CODEOWNERS rule or commit ties ${owner} to ${path || 'the repository'}`)
   const month = new Date(last.time).toISOString().slice(0, 7)
   const evidence = await history.cite(last.index, `is the last change by ${owner} there, in ${month}`)
-  return Date.now() - last.time < ACTIVE_MS ? { verdict: 'CONFIRMED', evidence: [evidence] } : { ...stale(evidence), heldUntil: month }
+  // The clock is not among the reads that keep a stored verdict true, so the months count back from the newest commit.
+  const tip = history.step(history.now)
+  const newest = tip.commit ? tip : history.step(Math.max(0, tip.index - 1))
+  return newest.time - last.time < ACTIVE_MS ? { verdict: 'CONFIRMED', evidence: [evidence] } : { ...stale(evidence), heldUntil: month }
 }

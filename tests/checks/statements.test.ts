@@ -74,6 +74,11 @@ t.test('without CODEOWNERS, nine months of commits decide', async t => {
     repo.git('add', '--all')
     repo.git('commit', '-qm', 'Work', `--author=${author}`, `--date=${new Date(Date.now() - daysAgo * 86_400_000).toISOString()}`)
   }
+  t.strictSame(await verdicts(repo, 'OWNER'), ['1 CONFIRMED @ana', '2 CONFIRMED @bo', '3 UNVERIFIABLE @ana'], 'time without commits changes no verdict')
+  repo.write(files('docs/a.ts'))
+  t.match(await verdicts(repo, 'OWNER'), { 1: '2 CONFIRMED @bo' }, 'nor does uncommitted work')
+  repo.git('add', '--all')
+  repo.git('commit', '-qm', 'Work', `--date=${new Date().toISOString()}`)
   t.strictSame(await verdicts(repo, 'OWNER'), ['1 CONFIRMED @ana', '2 STALE @bo', '3 UNVERIFIABLE @ana'])
 })
 
