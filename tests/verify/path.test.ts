@@ -26,6 +26,13 @@ t.test('moves and deletions', async t => claimTable(t, ['PATH'], {
     ],
     claims: ['AGENTS.md:1 CONTRADICTED pay/core.ts -> money/ledger.ts @1'],
   },
+  'an abbreviated path stays short only while it means one file': {
+    commits: [
+      { 'AGENTS.md': 'See `util/log.ts`.\nSee `util/fmt.ts`.\n', 'api/util/log.ts': unit('log'), 'api/util/fmt.ts': unit('fmt'), 'web/log.ts': unit('web') },
+      { 'api/log.ts': movedFrom('api/util/log.ts'), 'api/text/fmt.ts': movedFrom('api/util/fmt.ts') },
+    ],
+    claims: ['AGENTS.md:1 CONTRADICTED util/log.ts -> api/log.ts @1', 'AGENTS.md:2 CONTRADICTED util/fmt.ts -> text/fmt.ts @1'],
+  },
   'an uncommitted move is followed too': {
     commits: [{ 'CLAUDE.md': 'See `src/a.ts`.\n', 'src/a.ts': unit('a') }],
     dirty: { 'src/b.ts': movedFrom('src/a.ts') },

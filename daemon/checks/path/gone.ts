@@ -4,7 +4,7 @@ import type { Evidence, Outcome } from '../../model/claim.js'
 import { follow, type Move, removalOf } from '../../repo/succession.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { globBase } from '../../support/glob.js'
-import { resolveFrom } from '../../support/repo-path.js'
+import { isWithin, nameOf, relativeTo, resolveFrom } from '../../support/repo-path.js'
 import { unlessInHindsight } from '../hindsight.js'
 import { contradicted, unverifiable } from '../outcomes.js'
 import { describesElsewhere } from '../strangers.js'
@@ -54,13 +54,22 @@ function isInForeignList({ detail, file }: Question<PathDetail>, moments: Files[
 async function gonePath(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
   const moves = await follow(history, last.path)
   const heirs = (moves.at(-1)?.paths ?? []).filter(path => snapshot.kind(path))
-  const spelled = heirs.flatMap(path => respell(reference, meant.base, path, snapshot.kind(path) === 'dir') ?? [])
+  const spelled = heirs.flatMap(
+    path => respell(reference, baseFor(path, reference, meant, snapshot), path, snapshot.kind(path) === 'dir') ?? [],
+  )
   const outcome: Outcome = { ...contradicted(...(await evidenceOf(moves, history))), targets: heirs.length > 0 ? heirs : [last.path] }
   const [replacement] = spelled
   const isShelved = SHELF.test(heirs[0] ?? '') && !SHELF.test(last.path)
   if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved)
     return { ...outcome, correction: { replacement, proven: true } }
   return replacement === undefined ? { ...outcome, gone: heirs.length === 0 } : { ...outcome, candidates: spelled }
+}
+
+/** A path that was abbreviated to its end is written out if the new end also fits another file. */
+function baseFor(heir: string, { prefix, form, within }: Reference, { by, base }: Resolution, files: Files): string {
+  if (by !== 'tail' || prefix || within || form === 'tree' || !isWithin(base, heir)) return base
+  const end = `/${relativeTo(base, heir)}`
+  return files.named(nameOf(heir)).some(other => other !== heir && `/${other}`.endsWith(end)) ? '' : base
 }
 
 async function goneGlob(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
