@@ -8,6 +8,8 @@ import { groupBy, unique } from '../support/collections.js'
 
 /* Withdraws verdicts that only all the claims of a file, skill or fence together show to be about something else. */
 
+type ClaimTest = (claim: CheckedClaim) => boolean
+
 /** For a file that its place has made suspect. */
 export function withoutForeign(file: MemoryFile, claims: CheckedClaim[]): CheckedClaim[] {
   if (!file.foreign) return claims
@@ -20,33 +22,51 @@ export function withoutForeign(file: MemoryFile, claims: CheckedClaim[]): Checke
 
 /** A skill that documents a library, or a tree that shows a layout, is contradicted only where it spells out a place in this repository. */
 export function withoutIllustrations(files: MemoryFile[], claims: CheckedClaim[]): CheckedClaim[] {
-  const doubted = claims.filter(claim => isContradicted(claim) && !claim.spelledOut)
-  if (doubted.length === 0) return claims
+  const doubted = new Set(claims.filter(claim => isContradicted(claim) && !claim.spelledOut))
+  if (doubted.size === 0) return claims
   const byPath = new Map(files.map(file => [file.path, file]))
-  const skillOf = ({ file }: CheckedClaim): string | undefined =>
-    byPath.get(file)?.kind === 'skill' ? (/^.*skills\/[^/]+\//.exec(file)?.[0] ?? file) : undefined
-  const fenceOf = ({ file, place, start }: CheckedClaim): Block | undefined =>
-    place === 'fence' ? byPath.get(file)?.document.blocks.find(block => block.kind === 'fence' && holds(block, start)) : undefined
-  // Links among a skill's own pages hold wherever it is installed.
-  const isOutward = (claim: CheckedClaim): boolean => !claim.targets?.some(target => target.startsWith(skillOf(claim) ?? '\0'))
-
-  const doubtedFiles = new Set(doubted.map(claim => claim.file))
-  const skills = illustrationsAmong(claims.filter(isOutward), skillOf)
-  const fences = illustrationsAmong(
+  const doubtedFiles = new Set([...doubted].map(claim => claim.file))
+  const isInLibrarySkill = librarySkillTest(byPath, claims)
+  const isInLayout = layoutTest(
+    byPath,
     claims.filter(claim => doubtedFiles.has(claim.file)),
-    fenceOf,
   )
-  const spared = new Set(doubted.filter(claim => skills.has(skillOf(claim)) || (claim.type === 'PATH' && fences.has(fenceOf(claim)))))
   return claims.map(claim =>
-    spared.has(claim) ? excused(claim, 'much of what is named with it was never here, so the text is about projects in general') : claim,
+    doubted.has(claim) && (isInLibrarySkill(claim) || isInLayout(claim))
+      ? excused(claim, 'much of what is named with it was never here, so the text is about projects in general')
+      : claim,
   )
 }
 
-function illustrationsAmong<T>(claims: CheckedClaim[], textOf: (claim: CheckedClaim) => T | undefined): Set<T | undefined> {
+/** All pages of a skill are judged together. */
+function librarySkillTest(files: Map<string, MemoryFile>, claims: CheckedClaim[]): ClaimTest {
+  const skillOf = ({ file }: CheckedClaim): string | undefined =>
+    files.get(file)?.kind === 'skill' ? (/^.*skills\/[^/]+\//.exec(file)?.[0] ?? file) : undefined
+  // Links among a skill's own pages hold wherever it is installed.
+  const isOutward = (claim: CheckedClaim): boolean => {
+    const skill = skillOf(claim)
+    return skill !== undefined && !claim.targets?.some(target => target.startsWith(skill))
+  }
+  return illustrationTest(claims.filter(isOutward), skillOf)
+}
+
+/** Each fence is judged by itself, and excuses only its paths. */
+function layoutTest(files: Map<string, MemoryFile>, claims: CheckedClaim[]): ClaimTest {
+  const fenceOf = ({ file, place, start }: CheckedClaim): Block | undefined =>
+    place === 'fence' ? files.get(file)?.document.blocks.find(block => block.kind === 'fence' && holds(block, start)) : undefined
+  const isInIllustration = illustrationTest(claims, fenceOf)
+  return claim => claim.type === 'PATH' && isInIllustration(claim)
+}
+
+/** Whether a claim stands in a text where too many of `witnesses` are unverifiable. */
+function illustrationTest<Text>(witnesses: CheckedClaim[], textOf: (claim: CheckedClaim) => Text | undefined): ClaimTest {
   const anchorsOf = (some: CheckedClaim[]): number => unique(some.map(claim => claim.anchor)).length
-  const isIllustration = (own: CheckedClaim[]): boolean =>
-    describesElsewhere('illustration', anchorsOf(own.filter(claim => claim.verdict === 'UNVERIFIABLE')), anchorsOf(own))
-  return new Set([...groupBy(claims, textOf)].filter(([text, own]) => text !== undefined && isIllustration(own)).map(([text]) => text))
+  const illustrations = new Set<Text | undefined>()
+  for (const [text, own] of groupBy(witnesses, textOf)) {
+    const strangers = own.filter(claim => claim.verdict === 'UNVERIFIABLE')
+    if (text !== undefined && describesElsewhere('illustration', anchorsOf(strangers), anchorsOf(own))) illustrations.add(text)
+  }
+  return claim => illustrations.has(textOf(claim))
 }
 
 function excused(claim: CheckedClaim, reason: string): CheckedClaim {
