@@ -1,6 +1,6 @@
 import type { Verification } from '../model/verification.js'
 import { Approver, type Choice, type Outcome, type Wanted } from '../queue/approver.js'
-import { isProven } from '../queue/view.js'
+import { isProven } from '../queue/queue.js'
 import { byPlace } from '../support/collections.js'
 import { messageOf } from '../support/errors.js'
 import { STAMP_RULE } from '../verify/findings.js'

@@ -6,7 +6,7 @@ import { EditSet } from './edit-set.js'
 import type { Territory } from './guard.js'
 import { type ChangedFile, historyChange, readHistory } from './history.js'
 import { missingFolders, withJournal } from './journal.js'
-import { collide, type PlannedEdit, planFix, planOperations } from './plan.js'
+import { collide, type PlannedEdit, planFix, planOperations, planStamp } from './plan.js'
 import type { Queue, QueueEntry } from './queue.js'
 
 export interface Approved {
@@ -88,20 +88,11 @@ function addStamps(applied: Approved[], edits: EditSet<OwnedEdit>, drafts: Draft
   const fixed = new Set(applied.filter(({ fix }) => fix.stamp).map(({ entry }) => entry.finding.id))
   for (const { entry, fix } of applied) {
     if (!fix.stamp?.needs.every(id => fixed.has(id))) continue
-    for (const stamp of planStamp(entry, fix, drafts, territory)) {
+    for (const stamp of planStamp(fix, entry.finding.origin, drafts, territory)) {
       const other = edits.collidingWith(stamp)
       if (!other) edits.add({ ...stamp, owners: [entry.id], isStamp: true })
       else if (other.isStamp) other.owners.push(entry.id)
     }
-  }
-}
-
-/** A stamp that no longer fits is left out; its fix is still good. */
-export function planStamp({ finding }: QueueEntry, { stamp }: Fix, drafts: Drafts, territory: Territory): PlannedEdit[] {
-  try {
-    return planOperations(stamp ? [stamp.operation] : [], finding.origin, drafts, territory)
-  } catch {
-    return []
   }
 }
 

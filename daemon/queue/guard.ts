@@ -14,12 +14,16 @@ export interface Territory {
 const DOCUMENT = /\.(md|mdc|markdown)$/i
 const CLAUDE_SETUP = /^(settings(\.local)?\.json|hooks\/[^/]+)$/
 
+export function isAudit(origin: Origin): boolean {
+  return origin !== 'verify' && origin !== 'agent'
+}
+
 /** The file that a write to `file` reaches. Throws unless a fix of this origin may change it. */
 export function writableTarget(file: string, origin: Origin, { paths, root, memoryFiles }: Territory): string {
   const refuse = (why: string): MemdError => new MemdError(`${displayPath(file, root, paths)} ${why}`)
   const target = followLinks(file)
   if (target === undefined) throw refuse('is a link that leads nowhere')
-  const onlyMemory = root !== undefined && (origin === 'verify' || origin === 'agent')
+  const onlyMemory = root !== undefined && !isAudit(origin)
 
   // Links in the user's own folder are the user's, and often lead to a dotfiles repository.
   const ownFolders = onlyMemory ? [] : [paths.claudeDir, followLinks(paths.claudeDir) ?? paths.claudeDir]

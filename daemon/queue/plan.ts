@@ -34,6 +34,15 @@ export function planFix({ operations, requires = [] }: Fix, origin: Origin, draf
   return plan
 }
 
+/** A stamp that no longer fits is left out; its fix is still good. */
+export function planStamp({ stamp }: Fix, origin: Origin, drafts: Drafts, territory: Territory): PlannedEdit[] {
+  try {
+    return planOperations(stamp ? [stamp.operation] : [], origin, drafts, territory)
+  } catch {
+    return []
+  }
+}
+
 function editFor(operation: Operation, text: string | undefined): Edit | undefined {
   if (operation.kind === 'create') return text === undefined ? { start: 0, end: 0, text: operation.text } : undefined
   if (text === undefined) return undefined

@@ -117,6 +117,11 @@ export function fixIdOf(finding: Finding): string {
   return shortId('f', keyOf(finding), ...finding.fixes.map(fix => fix.title))
 }
 
+/** Whether `approve --all` applies it. An agent's word is no proof. */
+export function isProven({ finding }: QueueEntry): boolean {
+  return finding.origin !== 'agent' && Boolean(finding.fixes[0]?.proven)
+}
+
 function keyOf({ origin, id }: Finding): string {
   return `${origin} ${id}`
 }

@@ -38,5 +38,5 @@ function isLineStart(text: string, at: number): boolean {
 }
 
 function isLineBoundary(text: string, at: number): boolean {
-  return at === text.length || isLineEnd(text[at]) || (at < text.length && isLineStart(text, at))
+  return at === text.length || isLineEnd(text[at]) || isLineStart(text, at)
 }

@@ -1,11 +1,11 @@
 import type { Evidence } from '../model/claim.js'
 import type { Fix, Origin } from '../model/finding.js'
 import { messageOf } from '../support/errors.js'
-import { planStamp } from './apply.js'
 import { diffOf } from './diff.js'
 import { Drafts } from './drafts.js'
-import { collide, planFix } from './plan.js'
-import type { Queue, QueueEntry } from './queue.js'
+import { isAudit } from './guard.js'
+import { collide, planFix, planStamp } from './plan.js'
+import { isProven, type Queue, type QueueEntry } from './queue.js'
 
 export interface FixOption {
   title: string
@@ -61,16 +61,12 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
   })
 }
 
-export function isProven({ finding }: QueueEntry): boolean {
-  return finding.origin !== 'agent' && Boolean(finding.fixes[0]?.proven)
-}
-
 /** The ids of audit fixes whose text is no longer there. An agent's proposal stays: it may fit again on another branch. */
 export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[] {
   const drafts = new Drafts()
   const isOutdated = ({ finding: { origin, fixes } }: QueueEntry): boolean => {
     try {
-      if (origin !== 'verify' && origin !== 'agent' && fixes[0]) planFix(fixes[0], origin, drafts, queue.home)
+      if (isAudit(origin) && fixes[0]) planFix(fixes[0], origin, drafts, queue.home)
       return false
     } catch {
       return true
@@ -82,7 +78,7 @@ export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[
 function optionOf(entry: QueueEntry, fix: Fix, drafts: Drafts, { home }: Queue): FixOption {
   try {
     const plan = planFix(fix, entry.finding.origin, drafts, home)
-    const stamp = fix.stamp?.needs.length === 0 ? planStamp(entry, fix, drafts, home) : []
+    const stamp = fix.stamp?.needs.length === 0 ? planStamp(fix, entry.finding.origin, drafts, home) : []
     return { title: fix.title, diff: diffOf([...plan, ...stamp.filter(edit => !plan.some(other => collide(edit, other)))], home) }
   } catch (error) {
     return { title: fix.title, diff: '', problem: messageOf(error) }
