@@ -107,7 +107,7 @@ export function dismissalTest(workspace: Workspace, verification: Verification):
   const lineOf = lineReader(verification)
   return claim => {
     const own = lineOf(claim.file, claim.line)
-    return queue.dismissals.has(findingOf(claim, own)) || hasIgnoreComment(own, lineOf(claim.file, claim.line - 1))
+    return queue.dismissals.has(findingOf(claim, own)) || hasIgnoreComment(claim.line, line => lineOf(claim.file, line))
   }
 }
 

@@ -26,7 +26,10 @@ export function readLines(file: string, place: Territory): string[] {
 }
 
 /** A comment that follows other text speaks for its own line only; one that stands alone speaks for the next. */
-export function hasIgnoreComment(own = '', above = ''): boolean {
+export function hasIgnoreComment(line: number, textOf: (line: number) => string | undefined): boolean {
+  const [own = '', previous = ''] = [textOf(line), textOf(line - 1)]
+  // Formatters put a blank line after a comment that stands alone.
+  const above = /^[\s>]*$/.test(previous) ? (textOf(line - 2) ?? '') : previous
   const standsAlone = IGNORE_COMMENT.test(above) && /^[\s>#]*$/.test(above.replace(IGNORE_COMMENT, ''))
   return standsAlone || (IGNORE_COMMENT.test(own) && IGNORE_COMMENT.test(own.replace(/`[^`]*`/g, '')))
 }

@@ -54,7 +54,7 @@ export class Queue {
 
   isDismissed(finding: Dismissable): boolean {
     const lines = this.#linesOf(finding.file)
-    return this.dismissals.has(finding) || hasIgnoreComment(lines[finding.line - 1], lines[finding.line - 2])
+    return this.dismissals.has(finding) || hasIgnoreComment(finding.line, line => lines[line - 1])
   }
 
   /** Swaps the origin's pending findings, or only those in `files`, for these. Dismissed ones are left out. */

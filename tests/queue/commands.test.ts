@@ -181,6 +181,12 @@ t.test('dismissals for the team', async t => {
   t.strictSame([claims.map(claim => claim.dismissed), problems], [[true, true, true, false], []])
 })
 
+t.test('an ignore comment outlasts the blank line that a formatter adds', async t => {
+  const { repo } = brokenProject(t, '<!-- memd-ignore -->\n\nUse `src/a.ts`.\n\nUse `src/b.ts`.\n')
+  const { claims } = await apiOf(repo)('verify')
+  t.strictSame(claims.map(claim => [claim.dismissed, Boolean(claim.fix)]), [[true, false], [false, true]])
+})
+
 t.test('--since blames a branch only for what it broke', async t => {
   const { repo, base } = sandbox(t)
   repo.commit({ 'CLAUDE.md': MEMORY, ...Object.fromEntries(['a', 'b', 'gone', 'ok'].map(name => [`src/${name}.ts`, code(name)])) })
