@@ -92,6 +92,8 @@ function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'lin
     place: draft.place ?? (draft.block?.kind === 'fence' ? 'fence' : 'prose'),
     sentence: { start, end },
     echo: draft.echo,
-    safety: line.safety || SAFETY.test(draft.sentence?.text.slice(0, 2000) ?? ''),
+    safety:
+      line.safety ||
+      [draft.sentence?.text, (draft.block ?? draft.sentence?.block)?.section.title].some(text => SAFETY.test(text?.slice(0, 2000) ?? '')),
   }
 }

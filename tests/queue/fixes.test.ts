@@ -83,9 +83,10 @@ t.test('an item is offered for removal only if it says nothing else', t =>
     'not with another claim': ['- `src/gone.ts`, `src/ok.ts`\n'],
     'not with items beneath it': ['- `src/gone.ts`\n  - keep helpers pure\n'],
     'never a line about security': ['- `src/gone.ts`: input validation\n'],
+    'nor one under such a heading': ['## Security\n\n- `src/gone.ts`\n'],
   }, async call => {
     const { fixes } = await call('queue', { check: true })
-    t.match(fixes.filter(fix => fix.reason.endsWith('(safety: rewrite only)')), [{ lineText: /validation/, diff: '' }])
+    t.strictSame(fixes.filter(fix => fix.reason.endsWith('(safety: rewrite only)')).map(fix => [fix.lineText, fix.diff]), [['- `src/gone.ts`: input validation', ''], ['- `src/gone.ts`', '']])
     await call('approve', { ids: fixes.filter(fix => fix.diff).map(fix => fix.id) })
   }))
 
