@@ -1,6 +1,7 @@
 import { type GitHook, headMoveOf } from '../repo/head-move.js'
 import { operationInProgress } from '../repo/worktrees.js'
 import { digest } from '../support/hash.js'
+import { objectionTo } from '../verify/findings.js'
 import type { Host } from './host.js'
 import { refresh, undismissed } from './refresh.js'
 
@@ -33,12 +34,7 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
   const headstart = await workspace.footprints.headstartFor(move)
   if (headstart.isUntouched) return null
   const claims = undismissed(workspace, await workspace.brokenSince(move.before, move.after, headstart))
-  const broken = claims.map(({ file, line, anchor, evidence }) => ({
-    file,
-    line,
-    anchor,
-    because: evidence[0]?.text ?? 'it no longer holds',
-  }))
+  const broken = claims.map(claim => ({ file: claim.file, line: claim.line, anchor: claim.anchor, because: objectionTo(claim) }))
   return broken.length > 0 ? { key: digest(workspace.root, move.before, move.after), broken } : null
 }
 

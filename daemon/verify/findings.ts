@@ -99,7 +99,12 @@ export function reasonOf(claim: CheckedClaim): string {
   const { anchor, evidence, verdict, safety } = claim
   const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
   if (verdict !== 'CONTRADICTED') return `${said}: ${evidence[0]?.text}`
-  return `${said}, but ${evidence[0]?.text}${endOfChain(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
+  return `${said}, but ${objectionTo(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
+}
+
+/** Completes "says `anchor`, but …" for a contradicted claim. */
+export function objectionTo(claim: CheckedClaim): string {
+  return `${claim.evidence[0]?.text ?? 'it no longer holds'}${endOfChain(claim)}`
 }
 
 /** The first of several moves names a place that is gone too. */
