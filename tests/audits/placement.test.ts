@@ -156,7 +156,7 @@ const TABLE: Record<string, Record<string, Row>> = {
       as: 'JUDGMENT DISCUSS',
       fixed: {
         ...root(...PADDING, '## Releasing', '', 'For this topic, read [.claude/skills/releasing/SKILL.md](.claude/skills/releasing/SKILL.md) first.'),
-        '.claude/skills/releasing/SKILL.md': lines('---', 'name: releasing', 'description: "Releasing. Use when a task in this repository involves it."', '---', '', '## Releasing', '', ...STEPS),
+        '.claude/skills/releasing/SKILL.md': lines('---', 'name: releasing', 'description: Releasing. Use when a task in this repository involves it.', '---', '', '## Releasing', '', ...STEPS),
       },
     },
     'prose goes to a reference': {

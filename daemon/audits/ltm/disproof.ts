@@ -1,11 +1,11 @@
-import type { CheckedClaim } from '../../model/claim.js'
+import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Category, Checked, Entry, Suspicion } from './types.js'
 
 /** One suspicion for each entry that has a contradicted claim of the kind that `fits`. */
-export function disproved(checked: Checked[], category: Category, fits: (claim: CheckedClaim, entry: Entry) => boolean): Suspicion[] {
+export function disproved(checked: Checked[], category: Category, fits: (claim: CheckedClaim) => boolean): Suspicion[] {
   return checked.flatMap(({ entry, claims }) => {
-    const broken = claims.filter(claim => claim.verdict === 'CONTRADICTED')
-    const claim = broken.find(one => fits(one, entry))
+    const broken = claims.filter(isContradicted)
+    const claim = broken.find(fits)
     if (!claim) return []
     const reason = `says ${claim.anchor}, but ${claim.evidence[0]?.text ?? 'the repository disagrees'}`
     return [{ entry, category, reason, evidence: claim.evidence, corrected: correctedText(entry, broken) }]

@@ -1,10 +1,9 @@
 import path from 'node:path'
 import type { Paths } from '../../../config/paths.js'
 import type { Location } from '../../repo/locate.js'
-import { isRecord } from '../../support/collections.js'
-import { parseJson } from '../../support/json.js'
-import { namesIn, readText } from '../personal/files.js'
-import { mainRootOf } from '../personal/project.js'
+import { mainRootOf } from '../../repo/worktrees.js'
+import { entriesAt, textAt } from '../../support/fields.js'
+import { namesIn, readJson } from '../personal/files.js'
 
 const SUFFIX = '-long-term-memory.md'
 
@@ -40,13 +39,8 @@ export function belongsTo(file: string, location: Location): boolean {
     .some(name => prefix === slugOf(name) || prefix === name.toLowerCase())
 }
 
-/** The project folders that `projects-index.json` lists. The index is only a hint, so a broken one lists none. */
+/** The project folders that `projects-index.json` lists. */
 export function indexedRoots(paths: Paths): string[] {
-  try {
-    const index = parseJson(readText(path.join(ltmFolders(paths).global, 'projects-index.json')) ?? '{}')
-    const projects = isRecord(index) && isRecord(index.projects) ? Object.values(index.projects) : []
-    return projects.flatMap(project => (isRecord(project) && typeof project.originalPath === 'string' ? [project.originalPath] : []))
-  } catch {
-    return []
-  }
+  const index = readJson(path.join(ltmFolders(paths).global, 'projects-index.json'))
+  return entriesAt(index, 'projects').flatMap(([, project]) => textAt(project, 'originalPath') ?? [])
 }

@@ -5,6 +5,7 @@ import type { MemoryFile } from '../../model/source.js'
 import { looseMemoryFile } from '../../sources/memory-file.js'
 import { compareText } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
+import { parseJson } from '../../support/json.js'
 import { decodeText } from '../../support/text.js'
 
 export interface PersonalFile extends MemoryFile {
@@ -20,6 +21,15 @@ export function readText(file: string, maxBytes = MAX_BYTES): string | undefined
   if (!stat.isFile()) throw new Error('not a regular file')
   if (stat.size > maxBytes) throw new Error(`larger than ${maxBytes >> 20} MB`)
   return decodeText(fs.readFileSync(file)).text
+}
+
+/** For another tool's settings and lists. Those tools pass over a file that they cannot parse, so it is undefined then too. */
+export function readJson(file: string): unknown {
+  try {
+    return parseJson(readText(file) ?? '')
+  } catch {
+    return undefined
+  }
 }
 
 /** Undefined for a file that is missing, or that cannot be used and is added to `problems`. */

@@ -1,11 +1,7 @@
 import path from 'node:path'
 import type { Location } from '../../repo/locate.js'
+import { mainRootOf } from '../../repo/worktrees.js'
 import { escapeRegExp } from '../../support/text.js'
-
-/** Linked worktrees share the personal memory of the main one. */
-export function mainRootOf({ root, commonDir }: Location): string {
-  return commonDir !== undefined && path.basename(commonDir) === '.git' ? path.dirname(commonDir) : root
-}
 
 /** A folder may be called `api` or `docs`, so a plain word counts only where it is used as a project's name. */
 export function namesProject(text: string, location: Location): boolean {

@@ -1,7 +1,7 @@
 import type { Section } from '../../model/document.js'
 import type { Operation } from '../../model/finding.js'
 import { childOf, parentOf, relativeTo } from '../../support/repo-path.js'
-import { wordsOf } from '../prose/words.js'
+import { skillText, slugOf } from '../prose/skill-file.js'
 import { creating, replacing, textFor } from './fixes.js'
 import type { Audited } from './types.js'
 
@@ -11,34 +11,33 @@ export type Destination = 'skill' | 'reference'
 export async function extracting(audited: Audited, section: Section, destination: Destination): Promise<Operation[]> {
   const { file, site } = audited
   const heading = section.blocks[0]
-  const topic = section.title
-    .replace(/\]\([^)]{0,500}\)|[`*[\]<>]/g, '')
-    .replace(/:$/, '')
-    .trim()
   const { name, path } = await freePlace(audited, section, destination)
   if (!heading || (await site.snapshot.ignored(path))) return []
 
-  const text = textFor(path, file, section, target => Boolean(site.snapshot.kind(target)))
-  const description = JSON.stringify(`${topic}. Use when a task in this repository involves it.`)
-  const frontmatter = destination === 'skill' ? `---\nname: ${name}\ndescription: ${description}\n---\n\n` : ''
+  const moved = textFor(path, file, section, site)
+  const text =
+    destination === 'skill' ? skillText(name, `${topicOf(section)}. Use when a task in this repository involves it.`, moved) : moved
   const body = { start: heading.outer.end, end: section.start + file.document.text.slice(section.start, section.end).trimEnd().length }
   const link = relativeTo(parentOf(file.path), path)
-  return [replacing(audited, body, `\n\nFor this topic, read [${link}](${link}) first.`), creating(audited, path, frontmatter + text)]
+  return [replacing(audited, body, `\n\nFor this topic, read [${link}](${link}) first.`), creating(audited, path, text)]
+}
+
+/** Its title without markup. */
+function topicOf({ title }: Section): string {
+  return title
+    .replace(/\]\([^)]{0,500}\)|[`*[\]<>]/g, '')
+    .replace(/:$/, '')
+    .trim()
 }
 
 async function freePlace({ file, site }: Audited, section: Section, destination: Destination): Promise<{ name: string; path: string }> {
-  const slugOf = ({ title }: Section): string =>
-    wordsOf(title)
-      .filter(word => /^[a-z\d]+$/.test(word) && !/claude|anthropic/.test(word))
-      .join('-')
-      .slice(0, 50)
-      .replace(/-$/, '') || 'notes'
-  const namesakes = file.document.sections.filter(other => other.depth > 0 && slugOf(other) === slugOf(section))
+  const stem = slugOf(topicOf(section))
+  const namesakes = file.document.sections.filter(other => other.depth > 0 && slugOf(topicOf(other)) === stem)
   const usesClaudeFolder =
     site.namesOf(file).includes('CLAUDE.md') && !(await site.snapshot.ignored(childOf(file.scope, '.claude/references')))
   const references = usesClaudeFolder ? '.claude/references' : 'docs/agents'
   for (let number = namesakes.indexOf(section) + 1; ; number += namesakes.length) {
-    const name = number === 1 ? slugOf(section) : `${slugOf(section)}-${number}`
+    const name = number === 1 ? stem : `${stem}-${number}`
     const path = childOf(file.scope, destination === 'skill' ? `.claude/skills/${name}/SKILL.md` : `${references}/${name}.md`)
     if (!site.snapshot.kind(path)) return { name, path }
   }

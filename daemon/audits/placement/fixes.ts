@@ -9,6 +9,7 @@ import { appending, closeGaps, spansWithout, standing } from '../prose/cuts.js'
 import type { Statement } from '../prose/statements.js'
 import { mainNameOf } from '../score/subjects.js'
 import { within } from './sections.js'
+import type { Site } from './site.js'
 import type { Audited } from './types.js'
 
 /** A fix that needs its own decision. */
@@ -51,7 +52,7 @@ export function creating({ site, file }: Audited, path: string, text: string): O
 }
 
 /** The text of a span as it must read in the file at `target`: with LF line ends, and links and imports that still lead where they did. */
-export function textFor(target: string, file: MemoryFile, span: Span, exists: (path: string) => boolean): string {
+export function textFor(target: string, file: MemoryFile, span: Span, { snapshot }: Site): string {
   const { document } = file
   const links = document.blocks.flatMap(block => block.inlines).filter(inline => inline.kind === 'link')
   const references = [
@@ -59,11 +60,10 @@ export function textFor(target: string, file: MemoryFile, span: Span, exists: (p
     ...importsIn(document),
   ]
   let text = document.text.slice(span.start, span.end)
-  for (const { start } of within(span, references).sort((a, b) => b.start - a.start)) {
-    const end = references.find(reference => reference.start === start)?.end
+  for (const { start, end } of within(span, references).sort((a, b) => b.start - a.start)) {
     const written = document.text.slice(start, end).replace(/[#?].*/, '')
     const meant = /^(?:$|[/~]|\w+:)/.test(written) ? undefined : resolveFrom(parentOf(file.path), written)
-    if (meant === undefined || !exists(meant)) continue
+    if (meant === undefined || !snapshot.kind(meant)) continue
     const rebased = (relativeTo(parentOf(target), meant) || '.') + (written.endsWith('/') ? '/' : '')
     text = text.slice(0, start - span.start) + rebased + text.slice(start - span.start + written.length)
   }
@@ -80,7 +80,7 @@ export function homeIn(folder: string, { site, file }: Audited): string {
 export function movingTo(folder: string, audited: Audited, spans: Span[]): Operation[] {
   const { site, file } = audited
   const target = homeIn(folder, audited)
-  const text = spans.map(span => textFor(target, file, span, path => Boolean(site.snapshot.kind(path)))).join('\n\n')
+  const text = spans.map(span => textFor(target, file, span, site)).join('\n\n')
   const existing = site.at(target)
   if (existing) return [...removingSpans(audited, spans), appendingTo(audited, existing, topicHeading(file, spans[0]) + text)]
   if (site.snapshot.kind(target)) return []

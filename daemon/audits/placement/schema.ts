@@ -1,3 +1,4 @@
+import type { Block } from '../../model/document.js'
 import { isRecord } from '../../support/collections.js'
 import { fieldAt } from '../../support/fields.js'
 
@@ -27,6 +28,10 @@ const RECORDS: Record<string, Record<string, Field>> = {
   },
   conventions: { rule: 'string', why: 'string', keywords: 'keywords' },
   glossary: { term: 'string', definition: 'string' },
+}
+
+export function holdsSchema({ text }: Block): boolean {
+  return /^claude_md:/m.test(text)
 }
 
 /** What is wrong with the value of a `claude_md:` block. Unknown keys pass. */

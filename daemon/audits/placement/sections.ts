@@ -1,11 +1,14 @@
 import { holds } from '../../claims/inlines.js'
+import { isTreeListing } from '../../claims/tree-listing.js'
 import type { CheckedClaim } from '../../model/claim.js'
-import type { Document, Section, Span } from '../../model/document.js'
+import type { Block, Document, Section, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { nameOf } from '../../support/repo-path.js'
 import { estimateTokens } from '../../support/text.js'
 import { isProven, type Statement } from '../prose/statements.js'
 import { contentOf } from '../prose/words.js'
+import { isDocument } from './dimension.js'
+import { holdsSchema } from './schema.js'
 
 /** A comment by which another tool finds the text that it rewrites. */
 const MARKER = /^<!--\s*(?:\/|.{0,60}\b(?:begin|start|end)\b.{0,60}-->)/i
@@ -53,6 +56,16 @@ export function tokensOf(document: Document, { start, end }: Span): number {
 /** The repository paths that confirmed PATH claims mean. */
 export function pathsNamed(claims: CheckedClaim[]): string[] {
   return unique(claims.filter(claim => claim.type === 'PATH' && isProven(claim)).flatMap(claim => claim.targets?.slice(0, 1) ?? []))
+}
+
+/** The same without documents, which say nothing of where the code is. */
+export function codePathsNamed(claims: CheckedClaim[]): string[] {
+  return pathsNamed(claims).filter(path => !isDocument(path))
+}
+
+/** A fence that is neither a map of the code nor the file's `claude_md:` block. */
+export function isSample(block: Block): boolean {
+  return block.kind === 'fence' && !isTreeListing(block) && !holdsSchema(block)
 }
 
 export function titleOf(section: Section): string {

@@ -1,6 +1,7 @@
 import { parseDocument } from '../../claims/document.js'
 import { statementOf } from '../personal/statement.js'
 import { sharedTerms, termsOf } from '../personal/terms.js'
+import { withoutType } from './memories.js'
 import type { Memory } from './types.js'
 
 /* A memory's text in the forms that its targets take. Each holds all of it. */
@@ -45,19 +46,9 @@ export function asSection(memory: Memory, depth: number): string {
 }
 
 export function titleOf({ title }: Memory): string {
-  const words = title.replace(/^(?:user|feedback|project|reference)[-_]/, '')
+  const words = withoutType(title)
   const spaced = /\s/.test(words) ? words : words.replace(/[-_]+/g, ' ')
   return spaced.charAt(0).toUpperCase() + spaced.slice(1)
-}
-
-/** Valid as a file name, and as a skill's name on every platform. */
-export function slugOf(text: string): string {
-  const words = text
-    .normalize('NFKD')
-    .toLowerCase()
-    .replace(/\p{M}|claude|anthropic/gu, '')
-    .match(/[a-z\d]+/g) ?? ['memory']
-  return words.join('-').slice(0, 60).replace(/-$/, '')
 }
 
 /** An open fence would swallow the rest of the file that it is added to. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import type { CheckedClaim } from '../../model/claim.js'
+import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Finding } from '../../model/finding.js'
 import { groupBy } from '../../support/collections.js'
 import { replaceSpan } from '../../support/edits.js'
@@ -27,17 +27,15 @@ export async function claimsOf({ folder, workspace, index, links, memories }: Sh
 }
 
 export function falseClaimsIn(file: PersonalFile, claims: CheckedClaim[]): Finding[] {
-  return claims
-    .filter(claim => claim.verdict === 'CONTRADICTED')
-    .map(claim => {
-      const { id, line, anchor, evidence, correction } = claim
-      const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
-        title: `replace ${anchor} with ${text}`,
-        operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
-        proven: correction?.proven ?? false,
-      }))
-      const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
-      const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
-      return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
-    })
+  return claims.filter(isContradicted).map(claim => {
+    const { id, line, anchor, evidence, correction } = claim
+    const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
+      title: `replace ${anchor} with ${text}`,
+      operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
+      proven: correction?.proven ?? false,
+    }))
+    const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
+    const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
+    return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
+  })
 }

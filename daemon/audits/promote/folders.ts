@@ -1,10 +1,10 @@
 import path from 'node:path'
 import { expandHome, type Paths } from '../../../config/paths.js'
 import type { Location } from '../../repo/locate.js'
-import { isRecord, unique } from '../../support/collections.js'
-import { parseJson } from '../../support/json.js'
-import { isFolder, namesIn, readText } from '../personal/files.js'
-import { mainRootOf } from '../personal/project.js'
+import { mainRootOf } from '../../repo/worktrees.js'
+import { unique } from '../../support/collections.js'
+import { textAt } from '../../support/fields.js'
+import { isFolder, namesIn, readJson } from '../personal/files.js'
 import { dashed, folderNamesOf } from './folder-name.js'
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json'
@@ -50,13 +50,6 @@ export function findRootOf(memoryFolder: string): string | undefined {
 }
 
 function configuredFolder(settingsFile: string, paths: Paths): string | undefined {
-  try {
-    const settings = parseJson(readText(settingsFile) ?? '{}')
-    const folder =
-      isRecord(settings) && typeof settings.autoMemoryDirectory === 'string' ? expandHome(settings.autoMemoryDirectory, paths) : ''
-    return path.isAbsolute(folder) ? path.resolve(folder) : undefined
-  } catch {
-    // Claude Code ignores a settings file that it cannot parse.
-    return undefined
-  }
+  const folder = expandHome(textAt(readJson(settingsFile), 'autoMemoryDirectory') ?? '', paths)
+  return path.isAbsolute(folder) ? path.resolve(folder) : undefined
 }

@@ -1,7 +1,7 @@
 import type { Operation } from '../../model/finding.js'
 import { addHook, SettingsError } from '../../support/claude-settings.js'
 import { replaceSpan } from '../../support/edits.js'
-import { slugOf } from './content.js'
+import { slugOf } from '../prose/skill-file.js'
 import { betterLayer, claudeFile, type Destination, freeName, inEachLayer, type Layer, UnusableFile } from './destination.js'
 import { type GuardRule, guardScript } from './guard-script.js'
 import type { Candidate, Placement } from './types.js'

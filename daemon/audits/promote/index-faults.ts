@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Finding, Fix, Operation } from '../../model/finding.js'
-import { MEMORY_INDEX_CAP } from '../../sources/agents/claude.js'
+import { claude, MEMORY_INDEX_CAP } from '../../sources/agents/claude.js'
 import { cutOff } from '../../sources/caps.js'
 import { groupBy } from '../../support/collections.js'
 import { plural } from '../../support/text.js'
@@ -45,7 +45,7 @@ function repeatedLinks({ index, links }: Shelf): Finding[] {
 }
 
 function pastTheCap({ index, links }: Shelf): Finding[] {
-  const cut = index && cutOff(index, 'claude-code', MEMORY_INDEX_CAP)
+  const cut = index && cutOff(index, claude.id, MEMORY_INDEX_CAP)
   if (!index || !cut) return []
   const hidden = plural(links.filter(link => link.line >= cut.line).length, 'entry', 'entries')
   return [

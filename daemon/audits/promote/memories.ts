@@ -5,11 +5,13 @@ import { sentencesIn } from '../../claims/sentences.js'
 import type { Block } from '../../model/document.js'
 import type { Problem } from '../../model/problem.js'
 import { isRecord } from '../../support/collections.js'
+import { oneLine } from '../../support/text.js'
 import { isFolder, namesIn, type PersonalFile, readPersonalFile } from '../personal/files.js'
 import { type Memory, MEMORY_TYPES } from './types.js'
 
 export const INDEX = 'MEMORY.md'
 const MAX_DEPTH = 3
+const TYPE_PREFIX = new RegExp(`^(?:${MEMORY_TYPES.join('|')})[-_]`)
 
 /** Paths within the folder, without the index. */
 export function memoryNamesIn(folder: string, depth = MAX_DEPTH): string[] {
@@ -59,10 +61,12 @@ export function gistOf({ summary, rules }: Memory): string {
 
 /** Its file name as words, and below that its summary. */
 export function headlineOf({ name, summary }: Memory): string {
-  return `${path
-    .basename(name, '.md')
-    .replace(/^(?:user|feedback|project|reference)[-_]/, '')
-    .replace(/[-_]/g, ' ')}\n${summary}`
+  return `${withoutType(path.basename(name, '.md')).replace(/[-_]/g, ' ')}\n${summary}`
+}
+
+/** Memories are often named like `feedback_testing`. */
+export function withoutType(name: string): string {
+  return name.replace(TYPE_PREFIX, '')
 }
 
 function fieldOf({ document: { frontmatter, text } }: PersonalFile, key: string): string | undefined {
@@ -71,7 +75,7 @@ function fieldOf({ document: { frontmatter, text } }: PersonalFile, key: string)
   // Frontmatter that is not strict YAML is read without its nesting, and YAML takes the "#12" of an unquoted text for a comment.
   const nested = isRecord(data.metadata) ? data.metadata[key] : written(`^ +${key}: *(\\S+)\\s*$`)
   const value = nested ?? written(`^${key}: *([^"'\\s].* #\\S.*)`) ?? data[key]
-  return typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() || undefined : undefined
+  return typeof value === 'string' ? oneLine(value) || undefined : undefined
 }
 
 function rulesIn(blocks: Block[]): string[] {

@@ -1,3 +1,4 @@
+import { isContradicted } from '../../model/claim.js'
 import type { Finding, Fix, Operation } from '../../model/finding.js'
 import type { Problem } from '../../model/problem.js'
 import { MemdError } from '../../support/errors.js'
@@ -51,7 +52,7 @@ export function removalOf({ file, name }: Memory, { index, links }: Shelf): Oper
 
 function obstacleTo({ memory, claims }: Candidate): string | undefined {
   const { document } = memory.file
-  const broken = claims.find(claim => claim.verdict === 'CONTRADICTED')
+  const broken = claims.find(isContradicted)
   if (broken) return `line ${broken.line} is contradicted (\`${broken.anchor}\`); correct it first`
   // The user's own files are often tracked too, in a dotfiles repository.
   const credential = findCredential(document.text)

@@ -2,8 +2,8 @@ import path from 'node:path'
 import type { Paths } from '../../../config/paths.js'
 import { sentencesOf } from '../../claims/sentences.js'
 import { isRecord } from '../../support/collections.js'
-import { parseJson } from '../../support/json.js'
-import { isFolder, namesIn, readPersonalFile, readText } from '../personal/files.js'
+import { fieldAt, textAt } from '../../support/fields.js'
+import { isFolder, namesIn, readJson, readPersonalFile } from '../personal/files.js'
 import { type Statement, statementOf } from '../personal/statement.js'
 import { termsOf } from '../personal/terms.js'
 
@@ -39,14 +39,10 @@ function skillsIn(base: string, owner: Skill['owner'], paths: Paths): Skill[] {
 
 /** Undefined where Claude Code's own list is missing or unreadable. */
 function installedPlugins(folder: string): string[] | undefined {
-  try {
-    const list = parseJson(readText(path.join(folder, 'installed_plugins.json')) ?? 'null')
-    if (!isRecord(list) || !isRecord(list.plugins)) return undefined
-    const installs = Object.values(list.plugins).flat()
-    return installs.flatMap(install => (isRecord(install) && typeof install.installPath === 'string' ? [install.installPath] : []))
-  } catch {
-    return undefined
-  }
+  const plugins = fieldAt(readJson(path.join(folder, 'installed_plugins.json')), 'plugins')
+  if (!isRecord(plugins)) return undefined
+  const installs = Object.values(plugins).flat()
+  return installs.flatMap(install => textAt(install, 'installPath') ?? [])
 }
 
 function foldersWithSkills(folder: string, depth: number): string[] {

@@ -6,6 +6,7 @@ import { replaceSpan, wholeLines } from '../../support/edits.js'
 import { lineEndOf } from '../../support/text.js'
 import { SAFETY } from '../../verify/candidates.js'
 import type { Statement } from './statements.js'
+import { isLeadIn } from './words.js'
 
 const LONGEST_LABEL = 5
 
@@ -47,7 +48,7 @@ export function spansWithout(document: Document, blocks: Block[]): Span[] {
 
 /** For each list item what it holds, and for each paragraph that ends in a colon what it introduces. */
 function hangersOf(blocks: Block[]): Map<Block | undefined, Block[]> {
-  return groupBy(blocks, block => (block.leadIn && /:\W{0,4}$/.test(block.leadIn.text) ? block.leadIn : block.parent))
+  return groupBy(blocks, block => (block.leadIn && isLeadIn(block.leadIn.text) ? block.leadIn : block.parent))
 }
 
 /** Joins spans of whole lines that only blank lines part, and widens each by the blank lines that it would leave over. */

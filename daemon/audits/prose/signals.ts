@@ -1,5 +1,5 @@
 import { isProse, type Statement } from './statements.js'
-import { contentOf } from './words.js'
+import { contentOf, isLeadIn } from './words.js'
 
 /* How a statement is worded. Nothing here looks at a verdict, so breaking or correcting a claim changes none of it. */
 
@@ -113,7 +113,7 @@ function saysAfter(signal: RegExp, { prose, code }: Statement, words: number): b
 }
 
 function isLittleBut(phrases: RegExp, statement: Statement, otherWords: number): boolean {
-  if (!isProse(statement) || statement.code.length > 0 || /\]\(|\w\/\w|:\W{0,4}$/.test(statement.text)) return false
+  if (!isProse(statement) || statement.code.length > 0 || isLeadIn(statement.text) || /\]\(|\w\/\w/.test(statement.text)) return false
   const rest = statement.prose.replace(phrases, '')
   return rest !== statement.prose && contentOf(rest).length <= otherWords
 }

@@ -47,6 +47,11 @@ export function hasGrammar(text: string): boolean {
   return wordsOf(text).some(word => FUNCTION_WORDS.has(word))
 }
 
+/** It ends in a colon, and so speaks of what follows. */
+export function isLeadIn(text: string): boolean {
+  return /:\W{0,4}$/.test(text)
+}
+
 /** The start of a text, on one line. */
 export function excerpt(text: string, length = 60): string {
   return clip(oneLine(text), length)

@@ -1,6 +1,5 @@
 import type { Statement } from '../../prose/statements.js'
-import { isDocument } from '../dimension.js'
-import { pathsNamed } from '../sections.js'
+import { codePathsNamed } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 /** Something that a line says of a file's nature, and how to see it in the file's text. */
@@ -48,7 +47,7 @@ function traitOf({ text, prose }: Statement): Trait | undefined {
 }
 
 async function lostTrait(statement: Statement, trait: Trait, { site: { snapshot } }: Audited): Promise<Hit[]> {
-  const paths = pathsNamed(statement.claims).filter(path => snapshot.kind(path) === 'file' && !isDocument(path))
+  const paths = codePathsNamed(statement.claims).filter(path => snapshot.kind(path) === 'file')
   const texts = await Promise.all(paths.map(path => snapshot.read(path)))
   if (texts.some(text => text === undefined || trait.holds(text))) return []
   for (const path of paths) {

@@ -82,7 +82,7 @@ function hitFor(statement: Statement, child: MemoryFile, reason: string, audited
   const blocks = saysLittleElse ? removableBlocks(statements, other => other === statement) : []
   const body = { start: child.document.frontmatter?.end ?? 0, end: child.document.text.length }
   const gap = statement.block.endLine > statement.block.line ? '\n' : ''
-  const inlined = gap + textFor(file.path, child, body, path => Boolean(site.snapshot.kind(path))).trim()
+  const inlined = gap + textFor(file.path, child, body, site).trim()
   const lastLine = file.document.lineSpan(statement.block.endLine)
   const isImportLine = /^@\S+\s*$/.test(file.document.text.slice(lastLine.start, lastLine.end)) && lastLine.start < statement.end
   const reference = isImportLine ? lastLine : blocks[0]?.kind === 'paragraph' && !blocks[0].parent ? statement : undefined

@@ -1,6 +1,5 @@
-import { isTreeListing } from '../../../claims/tree-listing.js'
 import { groupBy } from '../../../support/collections.js'
-import { lineCountOf, spanOver } from '../sections.js'
+import { isSample, lineCountOf, spanOver } from '../sections.js'
 import type { Rule } from '../types.js'
 
 const MOST_LINES = 30
@@ -11,7 +10,7 @@ export const embeddedDocumentation: Rule = {
   group: 'Hygiene',
   severity: 'INFO',
   check({ file: { document } }) {
-    const samples = document.blocks.filter(block => block.kind === 'fence' && !isTreeListing(block) && !/^claude_md:/m.test(block.text))
+    const samples = document.blocks.filter(isSample)
     const tables = [
       ...groupBy(
         document.blocks.filter(block => block.kind === 'row'),

@@ -1,10 +1,9 @@
-import { isTreeListing } from '../../../claims/tree-listing.js'
 import type { Block, Section } from '../../../model/document.js'
 import { sum } from '../../../support/collections.js'
 import { isConstraint } from '../../prose/signals.js'
 import { extracting, loadsUnasked } from '../extraction.js'
 import { offer } from '../fixes.js'
-import { isFolderTopic, lineCountOf, outermost, titleOf, tokensOf, topicsOf, within } from '../sections.js'
+import { isFolderTopic, isSample, lineCountOf, outermost, titleOf, tokensOf, topicsOf, within } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 const LEAST_LINES = 30
@@ -58,10 +57,5 @@ function holdsRules(section: Section, { statements }: Audited): boolean {
 function isLookUp(block: Block): boolean {
   if (block.kind === 'row') return !/`[^`]*\/[^`]*`/.test(block.text)
   if (CONTRAST.test(block.text) || CONTRAST.test(block.leadIn?.text ?? '')) return false
-  return (
-    block.kind === 'fence' &&
-    !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '') &&
-    !isTreeListing(block) &&
-    !/^claude_md:/m.test(block.text)
-  )
+  return isSample(block) && !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '')
 }

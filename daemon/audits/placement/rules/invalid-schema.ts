@@ -6,7 +6,7 @@ import { messageOf } from '../../../support/errors.js'
 import { fieldAt } from '../../../support/fields.js'
 import { plural } from '../../../support/text.js'
 import { auto, replacing } from '../fixes.js'
-import { type SchemaFault, schemaFaults } from '../schema.js'
+import { holdsSchema, type SchemaFault, schemaFaults } from '../schema.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 const KEY = 'claude_md'
@@ -18,7 +18,7 @@ export const invalidSchema: Rule = {
   check(audited) {
     const { document } = audited.file
     const isAtMargin = (block: Block): boolean => document.lineSpan(block.line).start === block.outer.start
-    const block = document.blocks.find(each => /^ya?ml$/.test(each.lang ?? '') && isAtMargin(each) && /^claude_md:/m.test(each.text))
+    const block = document.blocks.find(each => /^ya?ml$/.test(each.lang ?? '') && isAtMargin(each) && holdsSchema(each))
     if (block) return faultsIn(block, audited)
     return audited.role === 'root' ? [{ line: 1, severity: 'INFO', reason: 'no `claude_md:` block (optional)' }] : []
   },

@@ -3,6 +3,7 @@ import type { Section } from '../../../model/document.js'
 import { removableBlocks } from '../../prose/cuts.js'
 import { isEmptyAdvice } from '../../prose/signals.js'
 import { isStep, type Statement } from '../../prose/statements.js'
+import { isLeadIn } from '../../prose/words.js'
 import { addedWords } from '../../score/anti-patterns.js'
 import { isDocument } from '../dimension.js'
 import { offer, removingBlocks } from '../fixes.js'
@@ -23,7 +24,7 @@ export const lowValueSection: Rule = {
     const formatter = await formatterOf(audited.file.scope, audited.site.snapshot)
     return bySection(audited.statements).flatMap(([section, own]) => {
       if (isProtected(section, own)) return []
-      const said = own.filter(statement => !/:\W{0,4}$/.test(statement.text))
+      const said = own.filter(statement => !isLeadIn(statement.text))
       const isMostly = (found: Statement[], least: number, share: number): boolean =>
         found.length >= least && found.length >= said.length * share
       const bare = said.filter(isBareName)

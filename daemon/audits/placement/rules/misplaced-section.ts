@@ -8,9 +8,8 @@ import { isProse, type Statement } from '../../prose/statements.js'
 import { contentOf } from '../../prose/words.js'
 import { innerFolderOf, outerFolderOf } from '../belonging.js'
 import { type CoChange, coChangesOf } from '../co-change.js'
-import { isDocument } from '../dimension.js'
 import { homeIn, movingTo, offer } from '../fixes.js'
-import { outermost, pathsNamed, titleOf, topicsOf, within } from '../sections.js'
+import { codePathsNamed, outermost, pathsNamed, titleOf, topicsOf, within } from '../sections.js'
 import type { Audited, Rule } from '../types.js'
 
 interface Misplaced {
@@ -101,7 +100,7 @@ function hasPatternBeyond(folder: string, statements: Statement[], scope: string
 
 /** It tells the reader where things are. That is needed before going there, and the folder's own file loads only after. */
 function isMap(statements: Statement[], children: string[]): boolean {
-  const naming = statements.filter(({ claims }) => pathsNamed(claims).some(path => !isDocument(path)))
+  const naming = statements.filter(({ claims }) => codePathsNamed(claims).length > 0)
   const entries = naming.filter(statement => statement.block.kind === 'item' && ENTRY.test(statement.text) && !isDirective(statement))
   return (
     (children.length >= MAP_ENTRIES || entries.length > naming.length / 2) && statements.filter(isDirective).length < statements.length / 2
@@ -110,8 +109,7 @@ function isMap(statements: Statement[], children: string[]): boolean {
 
 /** The paths that the statements are about. None where they are a passing mention, or outnumbered by names that fit no file or several. */
 function subjectPathsOf(statements: Statement[]): string[] {
-  const certain = ({ claims }: Statement): string[] =>
-    pathsNamed(claims.filter(claim => claim.targets?.length === 1)).filter(path => !isDocument(path))
+  const certain = ({ claims }: Statement): string[] => codePathsNamed(claims.filter(claim => claim.targets?.length === 1))
   // An argument in a sample command says little about the subject.
   const naming = statements.filter(statement => isProse(statement) && certain(statement).length > 0)
   const paths = unique(naming.flatMap(certain))

@@ -3,8 +3,8 @@ import type { Files } from '../../../repo/types.js'
 import { childOf, isWithin, nameOf } from '../../../support/repo-path.js'
 import { escapeRegExp } from '../../../support/text.js'
 import { isPackage } from '../../score/subjects.js'
-import { isCodeFile, isDocument } from '../dimension.js'
-import { pathsNamed } from '../sections.js'
+import { isCodeFile } from '../dimension.js'
+import { codePathsNamed } from '../sections.js'
 import { defersOn, isTopFile, loadedStatements } from '../top.js'
 import type { Rule } from '../types.js'
 
@@ -22,14 +22,14 @@ export const noOverview: Rule = {
     if (defersOn(/\b(?:architecture|structure|layout)\b/i, audited)) return []
     const components = componentsOf(audited.file.scope, audited.site.snapshot)
     const statements = loadedStatements(audited)
-    const paths = pathsNamed(statements.flatMap(statement => statement.claims)).filter(path => !isDocument(path))
+    const paths = codePathsNamed(statements.flatMap(statement => statement.claims))
     const titled = statements.filter(({ block }) => OVERVIEW.test(block.section.title))
     // Under any heading, a list whose entries open with the components' names is an overview.
     const labels = statements
       .filter(({ block }) => block.kind === 'item' || block.kind === 'row')
       .map(({ text }) => text.split(' ', 1).join())
     const overview = [...titled.map(statement => statement.text), ...labels].join('\n')
-    const hasSection = pathsNamed(titled.flatMap(statement => statement.claims)).filter(path => !isDocument(path)).length >= 3
+    const hasSection = codePathsNamed(titled.flatMap(statement => statement.claims)).length >= 3
     const isNamed = (folder: string): boolean =>
       paths.some(path => isWithin(folder, path)) || new RegExp(`(?<![\\w-])${escapeRegExp(nameOf(folder))}(?![\\w-])`, 'i').test(overview)
     const namesFolders = paths.filter(path => audited.site.snapshot.kind(path) === 'dir').length >= 3

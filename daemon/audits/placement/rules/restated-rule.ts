@@ -7,7 +7,7 @@ import { plural } from '../../../support/text.js'
 import { isSafety, removableBlocks } from '../../prose/cuts.js'
 import { isBoilerplate, isDirective, refersBack } from '../../prose/signals.js'
 import { isProse, isStep, type Statement } from '../../prose/statements.js'
-import { excerpt } from '../../prose/words.js'
+import { excerpt, isLeadIn } from '../../prose/words.js'
 import { withImports } from '../../score/subjects.js'
 import { auto, keeping, removingBlocks, removingSpans, replacing } from '../fixes.js'
 import { restates } from '../restating.js'
@@ -79,9 +79,7 @@ function inSection(own: Statement[], originals: Originals, audited: Audited): Hi
     if (next?.block === statement.block && !spare.has(next) && (refersBack(next) || leansOnContext(next))) spare.delete(statement)
   }
   const blocks = removableBlocks(own, statement => spare.has(statement))
-  const sentences = [...spare].filter(
-    each => !/:\W{0,4}$/.test(each.text) && own.some(other => other.block === each.block && !spare.has(other)),
-  )
+  const sentences = [...spare].filter(each => !isLeadIn(each.text) && own.some(other => other.block === each.block && !spare.has(other)))
   const going = own.filter(statement => blocks.includes(statement.block) || sentences.includes(statement))
   const operations = [...removingBlocks(audited, blocks), ...removingSentences(audited, sentences, own)]
   return [going, restated.filter(isSafety)].flatMap(found =>

@@ -38,7 +38,7 @@ export const teamContent: Rule = {
         statement => isShareable(statement) && needed.some(other => other.block === statement.block),
       ).filter(block => !block.parent && isClean(block.outer))
       const spans = movesWhole ? [section] : blocks.map(block => block.outer)
-      const texts = spans.map(span => textFor(shared?.path ?? file.path, file, span, path => Boolean(site.snapshot.kind(path))))
+      const texts = spans.map(span => textFor(shared?.path ?? file.path, file, span, site))
       const heading = !movesWhole && section.depth > 1 ? [`## ${section.title}`] : []
       const removal = movesWhole ? removingSpans(audited, spans) : removingBlocks(audited, blocks)
       const addition = [...heading, texts.join(blocks.every(block => block.kind === 'item') ? '\n' : '\n\n')].join('\n\n')

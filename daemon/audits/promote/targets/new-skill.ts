@@ -1,12 +1,11 @@
-import { stringify } from 'yaml'
+import { skillText, slugOf } from '../../prose/skill-file.js'
 import { commandsNamedIn } from '../commands.js'
-import { asSection, slugOf, titleOf } from '../content.js'
+import { asSection, titleOf } from '../content.js'
 import { betterLayer, claudeFile, freeName, inEachLayer } from '../destination.js'
 import { gistOf } from '../memories.js'
 import type { Memory, Target } from '../types.js'
 
 const MIN_STEPS = 3
-const MAX_DESCRIPTION = 1024
 // "Then retries" tells what a program does, and is no step to take.
 const NEXT_STEP = / (?:→|->|then) (?![a-z]+[^\Ws]s\b)/
 const NAMES_A_PROCEDURE =
@@ -24,8 +23,7 @@ export const newSkill: Target = {
       place: () =>
         inEachLayer(betterLayer(candidate), layer => {
           const { name, destination } = freeName(slugOf(titleOf(memory)), free => claudeFile(candidate, layer, `skills/${free}/SKILL.md`))
-          const description = memory.summary.replace(/<([^<>]*)>/g, '$1').slice(0, MAX_DESCRIPTION)
-          const text = `---\n${stringify({ name, description }, { lineWidth: 0 })}---\n\n${asSection(memory, 1)}\n`
+          const text = `${skillText(name, memory.summary, asSection(memory, 1))}\n`
           return { where: `a new skill, ${destination.shown}`, operations: [{ kind: 'create', file: destination.file, text }] }
         }),
     }

@@ -1,6 +1,7 @@
 import { relativeInside } from '../../../../config/paths.js'
 import { parentOf, relativeTo } from '../../../support/repo-path.js'
-import { asSection, slugOf, titleOf } from '../content.js'
+import { slugOf } from '../../prose/skill-file.js'
+import { asSection, titleOf } from '../content.js'
 import { freeName, instructionFile, repositoryFile } from '../destination.js'
 import { addToSection } from '../sections.js'
 import type { Candidate, Placement, Target } from '../types.js'
