@@ -7,6 +7,7 @@ import { operationInProgress } from '../repo/worktrees.js'
 import { digest } from '../support/hash.js'
 import { isWithin, nameOf } from '../support/repo-path.js'
 import type { Host } from './host.js'
+import { falseInIndex, falseInInstructions } from './loaded-personal.js'
 import { undismissed } from './refresh.js'
 
 export interface FalseLinesParams {
@@ -16,12 +17,18 @@ export interface FalseLinesParams {
   edited?: string
   /** Also work out which lines were false at HEAD. */
   compareWithHead?: boolean
+  /** Also check the user's own files that Claude Code loads. */
+  withPersonal?: boolean
 }
+
+export type PersonalKind = 'instructions' | 'auto-memory'
 
 export interface FalseLine {
   /** Stays the same while the line is reworded or moved. */
   key: string
   file: string
+  /** Missing for the repository's files. */
+  personal?: PersonalKind
   line: number
   anchor: string
   /** Completes "says `anchor`, but …". */
@@ -39,7 +46,10 @@ export interface FalseLine {
 }
 
 /** The contradicted claims that are not dismissed, as an agent needs to hear of them. Null while a rebase, merge or bisect is under way. */
-export async function falseLines(host: Host, { cwd, edited, compareWithHead }: FalseLinesParams): Promise<FalseLine[] | null> {
+export async function falseLines(
+  host: Host,
+  { cwd, edited, compareWithHead, withPersonal }: FalseLinesParams,
+): Promise<FalseLine[] | null> {
   const workspace = await host.workspace(cwd)
   if (operationInProgress(workspace.location)) return null
   const snapshot = await workspace.snapshot()
@@ -50,18 +60,23 @@ export async function falseLines(host: Host, { cwd, edited, compareWithHead }: F
   const inRepository = (file: string): string => relativeInside(workspace.root, fs.existsSync(file) ? fs.realpathSync(file) : file) ?? ''
   const loaded = loadedIn(inRepository(cwd), verification.files)
   const editedFile = edited === undefined ? undefined : inRepository(path.resolve(cwd, edited))
-  return claims.map(claim => ({
+  const lineOf = (claim: CheckedClaim, personal?: PersonalKind): FalseLine => ({
     key: digest(workspace.root, claim.file, claim.type, claim.anchor),
     file: claim.file,
+    personal,
     line: claim.line,
     anchor: claim.anchor,
     because: claim.evidence[0]?.text ?? 'it no longer holds',
     replacements: claim.correction?.proven ? [claim.correction.replacement] : (claim.candidates ?? []),
     isViolatedRule: claim.modality === 'requires-absent',
-    isLoaded: loaded.has(claim.file),
+    isLoaded: personal !== undefined || loaded.has(claim.file),
     mayFollowFromEdit: editedFile === undefined || concerns(claim, editedFile),
     wasFalseAtHead: fresh && !fresh.some(other => other.id === claim.id),
-  }))
+  })
+  const own = claims.map(claim => lineOf(claim))
+  if (!withPersonal) return own
+  const [instructions, index] = await Promise.all([falseInInstructions(workspace, snapshot), falseInIndex(workspace, snapshot)])
+  return [...own, ...instructions.map(claim => lineOf(claim, 'instructions')), ...index.map(claim => lineOf(claim, 'auto-memory'))]
 }
 
 /** What is always loaded, the instructions of the folders down to this one, and their imports. */

@@ -1,4 +1,5 @@
-import type { FalseLine } from '../../daemon/api/false-lines.js'
+import type { FalseLine, PersonalKind } from '../../daemon/api/false-lines.js'
+import { unique } from '../../daemon/support/collections.js'
 import { clip, oneLine, plural } from '../../daemon/support/text.js'
 import { visible } from '../../daemon/support/visible.js'
 
@@ -9,16 +10,21 @@ const MAX_LIST_LENGTH = 9000
 const MAX_LISTED = 20
 const MAX_CANDIDATES = 3
 const WAY_OUT = '`memd approve` shows the user the proof and the fix for each.'
+const PERSONAL_WAYS_OUT: Record<PersonalKind, string> = {
+  instructions: "memd queues no fix for the user's own instruction files; the user edits those.",
+  'auto-memory': '`memd promote` queues the fixes for MEMORY.md.',
+}
 
 export function startNotice(lines: FalseLine[]): string {
   const listed: string[] = []
   for (const item of lines.slice(0, MAX_LISTED).map(itemOf)) if ([...listed, item].join('\n').length <= MAX_LIST_LENGTH) listed.push(item)
   const rest = lines.length > listed.length ? [`${lines.length - listed.length} more are listed by \`memd verify\`.`] : []
+  const waysOut = unique(lines.map(({ personal }) => (personal ? PERSONAL_WAYS_OUT[personal] : WAY_OUT)))
   return [
     `memd checked the loaded memory files against the repository and found ${plural(lines.length, 'false statement')}:`,
     ...listed,
     ...rest,
-    WAY_OUT,
+    ...waysOut,
   ].join('\n')
 }
 

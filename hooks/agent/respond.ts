@@ -30,7 +30,12 @@ export async function respond(event: AgentEvent, paths: Paths, ask: Ask): Promis
 
   // What a switch of branch brings with it is not the agent's doing, so each branch is begun afresh.
   const begun = `begun in ${root} on ${gitDir && readIfPresent(path.join(gitDir, 'HEAD'))?.toString()}`
-  const lines = await ask({ cwd: event.folder, edited: event.edited, compareWithHead: isAfterTool && !conversation.has(begun) })
+  const lines = await ask({
+    cwd: event.folder,
+    edited: event.edited,
+    compareWithHead: isAfterTool && !conversation.has(begun),
+    withPersonal: !isAfterTool,
+  })
   if (!lines) return ''
   const additionalContext = isAfterTool ? afterTool(lines, conversation) : atStart(lines, conversation)
   conversation.set(begun)

@@ -8,6 +8,7 @@ import t from 'tap'
 import { resolvePaths } from '../../config/paths.js'
 import { falseLines } from '../../daemon/api/false-lines.js'
 import { Host } from '../../daemon/api/host.js'
+import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
 import { parseEvent } from '../../hooks/agent/event.js'
 import { editNotice, startNotice } from '../../hooks/agent/notices.js'
 import { respond } from '../../hooks/agent/respond.js'
@@ -63,6 +64,29 @@ t.test('SessionStart', async t => {
 
   repo.write({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('mail.ts`.', '$& <!-- memd-ignore -->') })
   t.same(await hear(start(root, 'four')), [], 'a dismissed line stays quiet')
+})
+
+t.test("SessionStart tells of the user's own loaded files", async t => {
+  const { repo, root, home, hear } = project(t, { 'CLAUDE.md': '# Project\n', 'package.json': '{"scripts":{"test":"tap"}}' })
+  const memory = `.claude/projects/${folderNameOf(root)}/memory`
+  const says = (name, lead = '') => `- ${lead}The ${name} code is in \`src/${name}.ts\`.\n`
+  writeTree(home, {
+    '.claude/CLAUDE.md': `- Always run \`npm run check\`.\n${says('db')}\n@more.md\n\n## The project repo\n\n${says('api')}<!-- memd-ignore -->\n${says('feed')}`,
+    '.claude/more.md': says('jobs', 'In the project repo: '),
+    '.claude/rules/scoped.md': `---\npaths: ["src/**"]\n---\n${says('db', 'project: ')}`,
+    [`${memory}/MEMORY.md`]: `${says('mail')}${'- More\n'.repeat(200)}${says('cache')}`,
+    [`${memory}/note.md`]: says('db'),
+  })
+  t.same(await hear(start(root)), [], 'advice for all repositories is not held against this one')
+
+  const sha = repo.commit(move(...NAMES)).slice(0, 7)
+  const at = (place, name) => moved(name, sha).replace(/CLAUDE.md:\d/, `~/${place}`)
+  const instructions = [at('.claude/CLAUDE.md:8', 'api'), at('.claude/more.md:1', 'jobs')]
+  const noFix = "memd queues no fix for the user's own instruction files; the user edits those."
+  t.same(await hear(start(root, 'two')), [`${START} 3 false statements:`, ...instructions, at(`${memory}/MEMORY.md:1`, 'mail'), noFix, '`memd promote` queues the fixes for MEMORY.md.'])
+
+  repo.memd('dismiss', ...repo.json('promote').projects[0].falseClaims.map(({ id }) => id))
+  t.same(await hear(start(root, 'three')), [`${START} 2 false statements:`, ...instructions, noFix], 'a dismissed line stays quiet')
 })
 
 t.test('PostToolUse tells each break once, and stops at the limit of the conversation', async t => {

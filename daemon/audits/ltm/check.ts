@@ -34,7 +34,7 @@ async function check(file: LtmFile, entries: Entry[], workspace: Workspace): Pro
   const checked = entries.map((entry): Checked => ({ entry, workspace, claims: [] }))
   const atLine = new Map<number, Checked>()
   for (const one of checked) for (let line = one.entry.line; line <= file.document.lineOf(one.entry.end); line++) atLine.set(line, one)
-  const claims = await verifyPersonal(workspace, [file], (_file, line) => writtenTime(atLine.get(line)?.entry.date))
+  const claims = await verifyPersonal(workspace, [file], { dateOf: (_file, line) => writtenTime(atLine.get(line)?.entry.date) })
   for (const claim of claims) atLine.get(claim.line)?.claims.push(claim)
   return checked
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Finding } from '../../model/finding.js'
+import type { RecordingSnapshot } from '../../repo/snapshot.js'
 import { groupBy } from '../../support/collections.js'
 import { replaceSpan } from '../../support/edits.js'
 import { digest } from '../../support/hash.js'
@@ -11,11 +12,14 @@ import { findingIn } from './findings.js'
 import type { Shelf } from './types.js'
 
 /** The claims of the memories and of their index, by file, as checked against the repository. */
-export async function claimsOf({ folder, workspace, index, links, memories }: Shelf): Promise<Map<string, CheckedClaim[]>> {
+export async function claimsOf(
+  { folder, workspace, index, links, memories }: Shelf,
+  snapshot?: RecordingSnapshot,
+): Promise<Map<string, CheckedClaim[]>> {
   const files = [...memories.map(memory => memory.file), ...(index ? [index] : [])]
   if (!workspace || files.length === 0) return new Map()
   const written = new Map(memories.map(memory => [memory.file.path, memory.writtenAt]))
-  const claims = await verifyPersonal(workspace, files, file => written.get(file.path))
+  const claims = await verifyPersonal(workspace, files, { snapshot, dateOf: file => written.get(file.path) })
   // Memories refer to each other, and those paths are not the repository's.
   const listed = new Set(links.map(link => link.name))
   const isMemory = ({ anchor }: CheckedClaim): boolean =>
@@ -27,15 +31,17 @@ export async function claimsOf({ folder, workspace, index, links, memories }: Sh
 }
 
 export function falseClaimsIn(file: PersonalFile, claims: CheckedClaim[]): Finding[] {
-  return claims.filter(isContradicted).map(claim => {
-    const { id, line, anchor, evidence, correction } = claim
-    const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
-      title: `replace ${anchor} with ${text}`,
-      operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
-      proven: correction?.proven ?? false,
-    }))
-    const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
-    const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
-    return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
-  })
+  return claims.filter(isContradicted).map(claim => findingFor(file, claim))
+}
+
+export function findingFor(file: PersonalFile, claim: CheckedClaim): Finding {
+  const { id, line, anchor, evidence, correction } = claim
+  const fixes = (correction ? [correction.replacement] : (claim.candidates ?? [])).map(text => ({
+    title: `replace ${anchor} with ${text}`,
+    operations: [replaceSpan(file.absolute, file.document.text, claim, text)],
+    proven: correction?.proven ?? false,
+  }))
+  const fingerprint = digest(anchor, ...evidence.map(({ text }) => text))
+  const reason = `says \`${anchor}\`, but ${evidence[0]?.text ?? 'the repository disagrees'}`
+  return findingIn(file, 'contradicted', id, { line, reason, evidence, fingerprint, fixes })
 }
