@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Paths } from '../../../config/paths.js'
 import type { Operation } from '../../model/finding.js'
-import { appendAt } from '../personal/append.js'
+import { appendAt } from '../prose/append.js'
 import { readText } from '../personal/files.js'
 import { ltmFolders } from './locate.js'
 import type { Entry } from './types.js'

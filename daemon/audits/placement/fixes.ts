@@ -5,7 +5,8 @@ import type { MemoryFile } from '../../model/source.js'
 import { replaceSpan, wholeLines } from '../../support/edits.js'
 import { childOf, parentOf, relativeTo, resolveFrom } from '../../support/repo-path.js'
 import { lineEndOf } from '../../support/text.js'
-import { appending, closeGaps, spansWithout, standing } from '../prose/cuts.js'
+import { appending, appendUnder, namesakeOf } from '../prose/append.js'
+import { closeGaps, spansWithout, standing } from '../prose/cuts.js'
 import type { Statement } from '../prose/statements.js'
 import { mainNameOf } from '../score/subjects.js'
 import { within } from './sections.js'
@@ -43,6 +44,8 @@ export function removingSpans(audited: Audited, spans: Span[]): Operation[] {
 }
 
 export function appendingTo({ site }: Audited, target: MemoryFile, addition: string): Operation {
+  const namesake = namesakeOf(target.document, addition)
+  if (namesake) return appendUnder(site.absolute(target.path), target.document, namesake, addition)
   const { span, text } = appending(target.document.text, addition)
   return replaceSpan(site.absolute(target.path), target.document.text, span, text)
 }

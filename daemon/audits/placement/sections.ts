@@ -5,21 +5,17 @@ import type { Block, Document, Section, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { nameOf } from '../../support/repo-path.js'
 import { estimateTokens } from '../../support/text.js'
+import { isGenerated } from '../prose/generated.js'
 import { isProven, type Statement } from '../prose/statements.js'
 import { contentOf } from '../prose/words.js'
 import { isDocument } from './dimension.js'
 import { holdsSchema } from './schema.js'
 
-/** A comment by which another tool finds the text that it rewrites. */
-const MARKER = /^<!--\s*(?:\/|.{0,60}\b(?:begin|start|end)\b.{0,60}-->)/i
-
 /** The sections that could stand elsewhere: not the preamble, nor a title that holds the whole file, nor another tool's text. */
-export function topicsOf({ sections, blocks }: Document): Section[] {
+export function topicsOf(document: Document): Section[] {
+  const { sections } = document
   const title = sections.find(section => section.depth > 0 && !section.parent)
-  const markers = blocks.filter(block => MARKER.test(block.text))
-  const isGenerated = (section: Section): boolean =>
-    within(section, markers).length > 0 || markers.filter(({ start }) => start < section.start).length % 2 === 1
-  return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === title) && !isGenerated(section))
+  return sections.filter(section => section.depth > 0 && !(section.depth === 1 && section === title) && !isGenerated(document, section))
 }
 
 /** Drops each section that lies inside another of them. */

@@ -1,6 +1,6 @@
 import { parseDocument } from '../../claims/document.js'
 import type { Section } from '../../model/document.js'
-import { appendAt, endsWithList } from '../personal/append.js'
+import { appendAt, endsWithList, ownEndOf } from '../prose/append.js'
 import { sharedTerms, termsOf } from '../personal/terms.js'
 import { asListItem, asSection, fullText, hasHeadings } from './content.js'
 import type { Destination } from './destination.js'
@@ -27,7 +27,7 @@ export function addToSection({ file, shown, text: source }: Destination, choice:
   if (source === undefined) return { ...place, operations: [{ kind: 'create', file, text: `## ${choice.title}\n\n${text}\n` }] }
   if (!section) return { ...place, operations: [appendAt(file, source, source.length, `## ${choice.title}\n\n${text}`, true)] }
 
-  const limit = isSubsection ? section.end : (document.sections.find(other => other.parent === section)?.start ?? section.end)
+  const limit = isSubsection ? section.end : ownEndOf(document, section)
   return { ...place, operations: [appendAt(file, source, limit, text, isSubsection || !endsWithList(document, limit))] }
 }
 

@@ -3,7 +3,6 @@ import type { Block, Document, Span } from '../../model/document.js'
 import type { Replacement } from '../../model/finding.js'
 import { groupBy } from '../../support/collections.js'
 import { replaceSpan, wholeLines } from '../../support/edits.js'
-import { lineEndOf } from '../../support/text.js'
 import { SAFETY } from '../../verify/candidates.js'
 import type { Statement } from './statements.js'
 import { isLeadIn } from './words.js'
@@ -72,11 +71,4 @@ export function closeGaps(text: string, spans: Span[]): Span[] {
 export function standing(absolutePath: string, statement: Statement): Replacement {
   const { text } = statement.file.document
   return replaceSpan(absolutePath, text, statement, text.slice(statement.start, statement.end))
-}
-
-/** The insertion that adds `addition` (with LF line ends) to the end of a text, after one blank line. */
-export function appending(text: string, addition: string): { span: Span; text: string } {
-  const endings = /(?:\r\n|\r|\n)*$/.exec(text.slice(-4))?.[0].replaceAll('\r\n', '\n').length ?? 0
-  const gap = text === '' ? '' : '\n'.repeat(Math.max(0, 2 - endings))
-  return { span: { start: text.length, end: text.length }, text: `${gap}${addition}\n`.replaceAll('\n', lineEndOf(text)) }
 }

@@ -4,7 +4,8 @@ import { sum } from '../../support/collections.js'
 import { replaceSpan } from '../../support/edits.js'
 import { digest, shortId } from '../../support/hash.js'
 import { plural } from '../../support/text.js'
-import { appending, isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts.js'
+import { appending, appendUnder, namesakeOf } from '../prose/append.js'
+import { isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts.js'
 import { isEmptyAdvice } from '../prose/signals.js'
 import { isStep, type Statement, wordingOf } from '../prose/statements.js'
 import { commandsSection, missingCommands } from './missing-commands.js'
@@ -25,7 +26,10 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
 
   const statements = subject.statements.filter(statement => statement.file === subject.file)
   const originals = originalsIn(statements)
-  const cut = removableBlocks(statements, statement => !isSafety(statement) && (isEmptyAdvice(statement) || originals.has(statement)))
+  const namesake = added.length > 0 ? namesakeOf(document, commandsSection(added)) : undefined
+  const isIdle = (statement: Statement): boolean => !isSafety(statement) && (isEmptyAdvice(statement) || originals.has(statement))
+  // A cut in the section that gains the commands could take away the place where they go.
+  const cut = removableBlocks(statements, statement => isIdle(statement) && statement.block.section !== namesake)
   const budget = MOST_CHANGED_LINES - (added.length > 0 ? added.length + SECTION_OVERHEAD : 0)
   const linesIn = (spans: Span[]): number => sum(spans.map(({ start, end }) => document.lineOf(end - 1) - document.lineOf(start) + 1))
   cut.splice(budget)
@@ -33,7 +37,7 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
   if (added.length + cut.length === 0) return undefined
 
   const edits = spansWithout(document, cut).map(span => ({ span, text: '' }))
-  if (added.length > 0) {
+  if (added.length > 0 && !namesake) {
     const tail = edits.at(-1)?.span.end === document.text.length ? edits.pop()?.span.start : undefined
     const { span, text } = appending(document.text.slice(0, tail), commandsSection(added))
     edits.push({ span: { start: span.start, end: document.text.length }, text })
@@ -56,7 +60,10 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
       {
         title,
         proven: false,
-        operations: edits.map(({ span, text }) => replaceSpan(absolutePath, document.text, span, text)),
+        operations: [
+          ...edits.map(({ span, text }) => replaceSpan(absolutePath, document.text, span, text)),
+          ...(namesake ? [appendUnder(absolutePath, document, namesake, commandsSection(added))] : []),
+        ],
         requires: requires.map(original => standing(absolutePath, original)),
       },
     ],
