@@ -89,3 +89,17 @@ t.test('a workflow has steps to take, and a quirk has something that goes wrong'
     ['repository', 'project', 'Build conventions', 'Workers run apart. Each has its own `queue_name`.'],
   ])
 })
+
+t.test("a ban on the repository's own command is enforced there, and not in every other", async t => {
+  const { call, remember, repo } = personalSandbox(t)
+  repo.commit({ 'package.json': '{"scripts":{"deploy":"sh ship.sh"}}', Makefile: 'wipe:\n\trm data\n', 'ship.sh': 'exit\n' })
+  const rows = [
+    ['Never run `npm run deploy`.', '.claude'],
+    ['Only a person runs `make wipe`.', '.claude'],
+    ['Never run `./ship.sh`.', '.claude'],
+    ['Never run `git push --force`.', '~/.claude'],
+    ['Never run `npm run deploy`. This holds in every repository.', '~/.claude'],
+  ]
+  remember(Object.fromEntries(rows.map(([body], at) => [`m${at}.md`, memory('feedback', body, body)])))
+  t.strictSame(itemsOf(await call('promote', { list: true })).map(({ summary, where }) => [summary, where]), rows.map(([body, folder]) => [body, `a PreToolUse hook in ${folder}/settings.json`]))
+})

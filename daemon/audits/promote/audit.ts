@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { type Config, isRuleOn } from '../../../config/defaults.js'
 import type { Paths } from '../../../config/paths.js'
+import { definedCommands } from '../../checks/runners/index.js'
 import type { Finding } from '../../model/finding.js'
 import type { Problem } from '../../model/problem.js'
 import { readPersonalFile } from '../personal/files.js'
@@ -25,15 +26,21 @@ export async function auditProject(project: Project, installed: Skill[], paths: 
   const { workspace } = project
   const problems: Problem[] = []
   const shelf = shelfOf(project, paths, problems)
-  const claims = await claimsOf(shelf)
+  const snapshot = shelf.memories.length > 0 ? await workspace?.snapshot() : undefined
+  const claims = await claimsOf(shelf, snapshot)
   const skills = [...(workspace ? projectSkills(workspace.root, paths) : []), ...installed]
-  const subjects = workspace && shelf.memories.length > 0 ? subjectsOf(await workspace.snapshot()) : new Set<string>()
+  const subjects = snapshot ? subjectsOf(snapshot) : new Set<string>()
+  const ownCommands = snapshot ? (await definedCommands(snapshot, '')).map(({ command }) => command) : []
   const files = [...(shelf.index ? [shelf.index] : []), ...shelf.memories.map(memory => memory.file)]
   const isOn = ({ rule }: Finding): boolean => isRuleOn(config, `promote/${rule}`)
   return {
     ...project,
     promotions: shelf.memories.map(memory =>
-      promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], workspace, subjects, skills, paths, config }, shelf, problems),
+      promotionOf(
+        { memory, claims: claims.get(memory.file.path) ?? [], workspace, subjects, ownCommands, skills, paths, config },
+        shelf,
+        problems,
+      ),
     ),
     indexFaults: indexFaults(shelf).filter(isOn),
     falseClaims: files.flatMap(file => falseClaimsIn(file, claims.get(file.path) ?? [])).filter(isOn),

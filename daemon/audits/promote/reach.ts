@@ -1,5 +1,6 @@
 import { namesProject } from '../personal/project.js'
 import { sharedTerms, termsOf } from '../personal/terms.js'
+import { commandsNamedIn } from './commands.js'
 import { gistOf, headlineOf } from './memories.js'
 import type { Candidate, Memory } from './types.js'
 
@@ -27,7 +28,9 @@ export function saysEverywhere({ memory }: Candidate): boolean {
 /** Its rules speak of this repository, or name something that is in it. */
 export function isAboutHere(candidate: Candidate): boolean {
   const gist = gistOf(candidate.memory)
-  return speaksOfHere(candidate) || namesWhatIsHere(candidate, gist)
+  // A ban makes no claim that its command exists.
+  const namesOwnCommand = commandsNamedIn(gist).some(words => candidate.ownCommands.includes(words.join(' ')))
+  return speaksOfHere(candidate) || namesWhatIsHere(candidate, gist) || namesOwnCommand
 }
 
 /** Nothing ties it to one code base: no code, no product, and not the things that this repository's files are named after. */

@@ -50,6 +50,8 @@ export interface Candidate {
   workspace?: Workspace
   /** The terms that its repository's files are named with. */
   subjects: Set<string>
+  /** What the manifests at its repository's root define, such as `npm run deploy`. */
+  ownCommands: string[]
   skills: Skill[]
   paths: Paths
   config: Config
