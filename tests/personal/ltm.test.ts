@@ -72,6 +72,21 @@ t.test('each category is found, archived to the letter, and restored by one undo
   t.strictSame(everything(), before)
 })
 
+t.test('a number that the code never had is for a reader to judge', async t => {
+  const { write, call, commitOn } = personalSandbox(t)
+  commitOn('2024-01-01', { 'src/limits.ts': 'export const MAX_RETRIES = 3\nexport const POOL_SIZE = 8\nexport const IDLE_TIMEOUT = 5000\n' }, 'Start')
+  write({ [PROJECT_LTM]: learnings(...['`MAX_RETRIES` is 5', '`POOL_SIZE` is 8', '`IDLE_TIMEOUT` is 5 seconds'].map(text => `- (2024-01-10) [design] ${text}`)) })
+  t.strictSame(summary(await call('ltm')), [[4, 'incorrect', 'says 5, but src/limits.ts sets MAX_RETRIES to 3', 'JUDGMENT']])
+})
+
+t.test('a global entry may name its project as "the … repo"', async t => {
+  const { write, call, sha } = changedProject(t)
+  write({ [GLOBAL]: learnings('- (2024-01-10) [design] In the project repo the pool is opened in `src/db.ts`', '- (2024-01-10) [design] In the billing repo, see `src/shim.ts`') })
+  const report = await call('ltm')
+  t.strictSame(summary(report), [[4, 'outdated', `says src/db.ts, but ${sha} moved it to src/store/db.ts`]])
+  t.equal(report.findings[0].correction, 'In the project repo the pool is opened in `src/store/db.ts`')
+})
+
 t.test('an entry answers only to its own project, and a preference to none', async t => {
   const { call, write, sha, addRepo } = changedProject(t)
   const other = addRepo('My_App.v2')

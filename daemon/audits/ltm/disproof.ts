@@ -6,10 +6,12 @@ export function disproved(checked: Checked[], category: Category, fits: (claim: 
   return checked.flatMap(({ entry, claims }) => {
     const broken = claims.filter(isContradicted)
     const claim = broken.find(fits)
-    if (!claim) return []
-    const reason = `says ${claim.anchor}, but ${claim.evidence[0]?.text ?? 'the repository disagrees'}`
-    return [{ entry, category, reason, evidence: claim.evidence, corrected: correctedText(entry, broken) }]
+    return claim ? [{ ...suspicionOf(entry, category, claim), corrected: correctedText(entry, broken) }] : []
   })
+}
+
+export function suspicionOf(entry: Entry, category: Category, { anchor, evidence }: CheckedClaim): Suspicion {
+  return { entry, category, reason: `says ${anchor}, but ${evidence[0]?.text ?? 'the repository disagrees'}`, evidence }
 }
 
 /** The thing that the claim names is no longer where it says. */
