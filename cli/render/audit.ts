@@ -60,6 +60,7 @@ function renderFinding({ id, rule, severity, bucket, line, reason, evidence, fix
     ...wrap(`${rule} line ${line}: ${visible(reason)}`, `    ${PAINT[severity](severity)} `, INDENT),
     ...evidence.flatMap(({ text }) => wrap(visible(text), INDENT, `${INDENT}  `).map(style.dim)),
     ...(id ? wrap(action, `${INDENT}${style.cyan(`${bucket} ${id}`)} `, `${INDENT}  `) : []),
+    ...(rule === 'H2' && !id ? [`${INDENT}${style.cyan(bucket)} mend it in the code`] : []),
   ]
 }
 

@@ -35,7 +35,7 @@ export function renderFix(fix: QueuedFix, label = '', rest?: string): string[] {
   const { options, evidence, reason } = fix
   const isNumbered = options.length > 1
   return [
-    `${label}${style.bold(place(fix))}  ${style.dim(`${fix.id} ${fix.origin === 'verify' ? '' : `${fix.origin} `}${visible(fix.rule)}`)}`,
+    `${label}${style.bold(place(fix))}  ${style.dim(`${fix.id} ${fix.origin === 'verify' || fix.origin === fix.rule ? '' : `${fix.origin} `}${visible(fix.rule)}`)}`,
     ...wrap(visible(reason), '  '),
     ...renderEvidence(
       evidence.filter(one => !reason.includes(one.text)),

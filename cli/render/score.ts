@@ -2,7 +2,7 @@ import type { ScoreReport } from '../../daemon/api/score.js'
 import type { Award, FileScore, Grade } from '../../daemon/audits/score/types.js'
 import { groupBy, unique } from '../../daemon/support/collections.js'
 import { plural } from '../../daemon/support/text.js'
-import { renderProblems } from './findings.js'
+import { place, renderProblems } from './findings.js'
 import { table } from './table.js'
 import { style, visible } from './terminal.js'
 import { wrap } from './wrap.js'
@@ -54,8 +54,9 @@ function antiPatternSummary({ path, antiPatterns }: FileScore): string[] {
 }
 
 function placesOf(places: Award['lines'], home: string): string {
-  const shown = unique(places.map(({ file, line }) => (file === home ? String(line) : `${visible(file)}:${line}`)))
-  return `${shown.length === 1 ? 'line' : 'lines'} ${shown.join(', ')}`
+  const own = unique(places.filter(({ file }) => file === home).map(({ line }) => line))
+  const imported = unique(places.filter(({ file }) => file !== home).map(place))
+  return [...(own.length > 0 ? [`${own.length === 1 ? 'line' : 'lines'} ${own.join(', ')}`] : []), ...imported].join(', ')
 }
 
 function nextSteps(files: ScoreReport['files']): string[] {

@@ -29,7 +29,9 @@ export function statusLines({ daemon, repos, here, personal, rollup, problems }:
       remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`)),
     ),
     ...problems.flatMap(({ file, message }) => marked('bad', `${file}: ${message}`)),
-    ...rollup.failures.flatMap(({ subject, message }) => marked('warn', `The last rollup left out ${subject}: ${message}`)),
+    ...rollup.failures
+      .filter(({ subject }) => !repos.some(repo => repo.root === subject && repo.problem))
+      .flatMap(({ subject, message }) => marked('warn', `The last rollup left out ${subject}: ${message}`)),
     ...(here?.watched === false && here.hooks.problem ? marked('bad', here.hooks.problem) : []),
     ...(repos.length === 0 ? marked('warn', 'Nothing is watched yet; run memd init in a repository.') : []),
     ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git'

@@ -179,3 +179,9 @@ t.test('no move or split loses a line, and undo restores every byte', async t =>
   await fc.assert(property, options)
   t.same([...rules].sort((a, b) => String(a).localeCompare(String(b))), ['A', 'C', 'G', 'M'])
 })
+
+t.test('what is forbidden and present is to be mended in the code', async t => {
+  const { repo } = project({ 'CLAUDE.md': `${ROOT}- Never commit \`secrets.env\`.\n` })
+  repo.commit({ 'secrets.env': 'A=1\n' })
+  t.match(repo.memd('audit'), { status: 1, stdout: /FAIL H2 line 6: forbids `secrets.env`.*\n +DISCUSS mend it in the code\n/ })
+})

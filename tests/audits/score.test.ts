@@ -92,6 +92,8 @@ t.test('anti-patterns are named by line and cost points', async t => {
     [[], [], 100],
     [['- `src/store/db.ts`: db file', '- `src/ui/page.ts`: the page', '- `src/queue/worker.ts`: queue worker'], ['restates-code:28', 'restates-code:29', 'restates-code:30'], 95],
     [['- `src/store/db.ts`: pooled connections'], [], 100],
+    [['- The file `src/store/db.ts` holds the db.'], ['restates-code:28'], 100],
+    [['- Routes: `src/api/routes.ts`', '- [Parts](#parts)', '- The store (`src/store/`):', '```sh', 'ls src/ui/ # the ui', '```', '@src/ui/page.ts'], [], 100],
     [['- Write clean code.'], ['generic-advice:28'], 95],
     [['- Follow the best practices in `src/api/routes.ts`.'], [], 100],
     [['- Do not deploy on Fridays; last week that broke checkout.'], ['one-off-incident:28'], 95],
@@ -159,6 +161,21 @@ t.test('the diff adds real commands and cuts idle lines', async t => {
   }
 })
 
+t.test('added commands join a Commands section that is there', async t => {
+  const [test, build, lint] = ['- `npm test`: unit tests', '- `npm run build`: build the project', '- `npm run lint`: run the linter']
+  const generated = ['<!-- BEGIN tool -->', '', '## Commands', '', test, '', '<!-- END tool -->']
+  const rows = {
+    'a list, and a cut right after it': [['## Commands', '', test, '', '## Style', '', '- Write clean code.'], ['## Commands', '', test, build, lint]],
+    'a fence, and a subsection': [['## commands', '```sh', 'npm test', '```', '### Notes', FACT], ['## commands', '```sh', 'npm test', '```', '', build, lint, '### Notes', FACT]],
+    "another tool's section": [generated, [...generated, '', '## Commands', '', build, lint]],
+  }
+  for (const [name, [before, after]] of Object.entries(rows)) {
+    const { repo, score, approve } = project({ 'CLAUDE.md': lines('# Shop', '', ...before) })
+    await approve((await score()).fix.id)
+    t.equal(repo.read('CLAUDE.md'), lines('# Shop', '', ...after), name)
+  }
+})
+
 t.test('the diff stays small, spares safety lines, and is only for C or lower', async t => {
   const { repo, score, call } = project({ 'CLAUDE.md': lines(FACT, '', '- Follow security best practices.', ...numbered(60, () => '- Write clean code.')) })
   await score()
@@ -206,7 +223,7 @@ t.test('memd score', async t => {
       '',
       'File                 Kind     Grade  Score  Top issue',
       'CLAUDE.md            project  A        100  none',
-      '~/.claude/CLAUDE.md  global   F         20  no command that verifies',
+      '~/.claude/CLAUDE.md  global   F         20  few constraints with reasons',
       '',
       'Consider a rewrite, or archiving: ~/.claude/CLAUDE.md',
       '',
@@ -218,4 +235,10 @@ t.test('memd score', async t => {
   const cache = JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json')))
   t.same(cache.files[1], { path: 'CLAUDE.md', repo: repo.root, score: 100, grade: 'A', criteria })
   t.same(cache.summary, { avgScore: 60, minScore: 20, maxScore: 100, count: 2 })
+})
+
+t.test('the report names a line of an import by its file', async t => {
+  const { repo } = project({ 'CLAUDE.md': lines(FACT, '', '- Write clean code.', '', '@docs/more.md'), 'docs/more.md': lines('It is important to note that carts expire.') })
+  t.match(repo.memd('score').stdout, 'CLAUDE.md: generic-advice (line 3), wordy-prose (docs/more.md:1)\n')
+  t.match(repo.memd('queue').stdout, /^CLAUDE.md:3 {2}f-\w+ score\n/)
 })

@@ -7,13 +7,16 @@ import { resolvePaths } from '../../config/paths.js'
 import { isRollupDue } from '../../daemon/api/rollup-log.js'
 import { openLog, readLog } from '../../daemon/runtime/log.js'
 import { daemonSandbox, eventually, SMALL_PROJECT } from '../helpers/daemon.js'
-import { BIN, movedFrom, PROJECT } from '../helpers/sandbox.js'
+import { BIN, movedFrom, PROJECT, writeTree } from '../helpers/sandbox.js'
 
 const CACHE = '.claude/artibot/audit-cache.json'
 
 t.test('a rollup scores each repository once, survives a broken one, and applies nothing', async t => {
   const { repo, base, home, addRepo, inState, queued } = daemonSandbox(t)
   const cache = () => JSON.parse(repo.read(path.join(home, CACHE)))
+  writeTree(home, { '.claude/CLAUDE.md': 'Ask before you edit.\n' })
+  t.equal(repo.json('score').summary.count, 1)
+  writeTree(home, { '.claude/CLAUDE.md': null })
   t.equal(repo.memd('rollup').status, 0)
   t.match(cache(), { files: { length: 0 }, summary: { avgScore: null, minScore: null, maxScore: null, count: 0 } })
 
@@ -35,6 +38,7 @@ t.test('a rollup scores each repository once, survives a broken one, and applies
   t.equal(repo.git('status', '--porcelain'), '')
   t.ok(fs.readdirSync(inState(), { recursive: true }).some(file => /records/.test(String(file))), "the day's record is in memd's state")
   t.match(repo.json('status').rollup, { lastAt: /^\d{4}-/, failures: [{ subject: broken.root }] })
+  t.notMatch(repo.memd('status').stdout, 'The last rollup left out', 'the line on the repository itself already says why')
 })
 
 t.test('the daemon runs it at its time, and once after downtime', async t => {

@@ -88,6 +88,10 @@ t.test('a repository too large to watch whole still sees what its memory names',
   t.same(await eventually(queued, ['CLAUDE.md:1']), ['CLAUDE.md:1'])
 })
 
+t.test('status refuses a folder that is not there', async t => {
+  t.match(daemonSandbox(t).repo.memd('-C', 'nowhere', 'status'), { status: 2, stdout: /^$/, stderr: /^memd: .*nowhere is not a folder\n$/ })
+})
+
 t.test('status notes a file that outgrew its cap, and two that nobody touches', async t => {
   const { repo, init } = daemonSandbox(t)
   repo.write({ ...SMALL_PROJECT, 'src/CLAUDE.md': '- Keep handlers thin.\n' })

@@ -1,6 +1,7 @@
+import type { Span } from '../../model/document.js'
 import { fillersIn, isGeneric, tellsOfIncident } from '../prose/signals.js'
 import type { Statement } from '../prose/statements.js'
-import { contentOf } from '../prose/words.js'
+import { contentOf, isLeadIn } from '../prose/words.js'
 import type { AntiPatternName, CriterionName } from './types.js'
 
 export interface AntiPattern {
@@ -35,9 +36,16 @@ export function addedWords({ content, claims, code }: Statement): string[] {
 function restatesCode(statement: Statement): boolean {
   const names = statement.claims.filter(claim => claim.type === 'PATH' || claim.type === 'SYMBOL')
   if (names.length !== 1 || statement.content.length === 0 || statement.claims.some(claim => claim.type === 'SCRIPT')) return false
+  if (!names.every(name => isSubjectOf(statement, name))) return false
   const isUnproven = names.some(claim => claim.modality === 'requires-present' && claim.verdict !== 'CONFIRMED')
   const gloss = statement.content.filter(word => !EMPTY_WORDS.includes(word))
   return gloss.length <= 2 && (isUnproven || addedWords(statement).length === 0)
+}
+
+/** Not so for a command's argument, a link's target, an import, or the place in which a line says to look. */
+function isSubjectOf({ file, start, text }: Statement, name: Span): boolean {
+  const before = contentOf(file.document.text.slice(start, name.start))
+  return before.every(word => EMPTY_WORDS.includes(word)) && !isLeadIn(text) && !/^@\S+$/.test(text)
 }
 
 function isWordy(statement: Statement): boolean {

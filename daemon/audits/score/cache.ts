@@ -23,8 +23,9 @@ export async function writeScoreCache(file: string, scored: RepoScores[], kept: 
   const fresh = scored.flatMap(({ repo, files }) =>
     files.map(({ path, kind, score, grade, criteria }): Entry => ({ path, repo: kind === 'global' ? null : repo, score, grade, criteria })),
   )
+  // Each scored repository brings the global file's score along. With no repository at all, nothing would ever renew it.
   const isKept = ({ repo }: Entry): boolean =>
-    repo === null ? scored.length === 0 : kept.includes(repo) && !scored.some(each => each.repo === repo)
+    repo === null ? scored.length === 0 && kept.length > 0 : kept.includes(repo) && !scored.some(each => each.repo === repo)
   try {
     const target = fs.existsSync(file) ? fs.realpathSync(file) : file
     return await withLock(target, lock => {

@@ -14,6 +14,8 @@ import { lineCapOf, standardLines } from './length.js'
 import type { Award, CriterionName, FileScore, Subject } from './types.js'
 
 const CRITERIA = [commands, architecture, patterns, conciseness, currency, actionability]
+/** The user's own file can earn nothing for these, so they are never its top issue. */
+const NEED_A_REPOSITORY: CriterionName[] = ['commands', 'architecture']
 
 export async function applyRubric(subject: Subject): Promise<FileScore> {
   const shown = ANTI_PATTERNS.map(pattern => ({ pattern, statements: subject.statements.filter(statement => pattern.shows(statement)) }))
@@ -36,7 +38,7 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
   // A false line misleads, which is worse than any gap.
   const worst = subject.claims.some(isContradicted)
     ? results.find(result => result.name === 'currency')
-    : results.toSorted((a, b) => b.missing - a.missing)[0]
+    : results.filter(({ name }) => subject.snapshot || !NEED_A_REPOSITORY.includes(name)).toSorted((a, b) => b.missing - a.missing)[0]
   return {
     path: subject.file.path,
     kind: subject.kind,

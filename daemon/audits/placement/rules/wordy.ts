@@ -7,8 +7,8 @@ import type { Rule } from '../types.js'
 
 /** Only swaps that keep the meaning wherever they stand. */
 const SHORTER: [RegExp, string][] = [
-  [/^(?:it is|it's) (?:\w+ )?(?:important|worth) (?:to (?:note|remember|understand|mention)|noting|mentioning) that\s+/gi, ''],
-  [/^(?:it should be noted|it goes without saying|please (?:note|be aware|keep in mind)|keep in mind) that\s+/gi, ''],
+  [/^(?:it is|it's) (?:\w+ )?(?:important|worth) (?:to (?:note|remember|understand|mention)|noting|mentioning) that,?\s+/gi, ''],
+  [/^(?:it should be noted|it goes without saying|please (?:note|be aware|keep in mind)|keep in mind) that,?\s+/gi, ''],
   [/^(?:basically|essentially|needless to say|as a matter of fact|generally speaking|as you can see|at the end of the day),\s+/gi, ''],
   [/^please (?:make sure|be sure|remember) (?:to|that you)\s+/gi, ''],
   [/\bin order to\b/gi, 'to'],
