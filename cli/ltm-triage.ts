@@ -1,4 +1,5 @@
 import type { LtmFinding, LtmReport } from '../daemon/api/ltm.js'
+import { oneLine } from '../daemon/support/text.js'
 import { renderLtmPage } from './render/ltm.js'
 import { ask, parseNumbers } from './render/prompt.js'
 import { print, style, visible } from './render/terminal.js'
@@ -88,6 +89,6 @@ async function decide(verb: string, finding: LtmFinding, number: number): Promis
 async function askWording({ category, other, correction, text }: LtmFinding): Promise<Decision | undefined> {
   const kept = category === 'duplicate' ? other?.text : undefined
   if (kept !== undefined) print(...wrap(`Write the one entry that stands for both. The other says: ${visible(text)}`).map(style.dim))
-  const wording = (await ask('>', visible((kept ?? correction ?? text).replace(/\s+/g, ' '))))?.trim()
+  const wording = (await ask('>', visible(oneLine(kept ?? correction ?? text))))?.trim()
   return wording && wording !== (kept ?? text) ? { wording } : undefined
 }

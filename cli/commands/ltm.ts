@@ -1,5 +1,6 @@
 import type { LtmFinding, LtmParams, LtmReport } from '../../daemon/api/ltm.js'
 import { plural } from '../../daemon/support/text.js'
+import { applyChoices } from '../apply-choices.js'
 import type { Context, ExitCode, Run } from '../command.js'
 import { triage } from '../ltm-triage.js'
 import { renderProblems } from '../render/findings.js'
@@ -34,7 +35,8 @@ function exitCodeFor(open: LtmFinding[]): ExitCode {
 }
 
 /** Carries out the user's decisions as one approval, and returns the findings that are still open. */
-async function act({ api, cwd }: Context, params: LtmParams, report: LtmReport): Promise<LtmFinding[]> {
+async function act(context: Context, params: LtmParams, report: LtmReport): Promise<LtmFinding[]> {
+  const { api, cwd } = context
   const decisions = [...(await triage(report))]
   const dismissed = decisions.flatMap(([{ id }, decision]) => (decision === 'dismiss' ? [id] : []))
   if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
@@ -47,8 +49,7 @@ async function act({ api, cwd }: Context, params: LtmParams, report: LtmReport):
   const choices = decisions.flatMap(([finding, decision]) =>
     decision === 'dismiss' ? [] : [{ id: idOf(finding), option: 'option' in decision ? decision.option : 0 }],
   )
-  const approval =
-    choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
+  const approval = await applyChoices(context, choices)
 
   const settled = new Set([...dismissed, ...approval.applied.map(({ id }) => id)])
   const open = report.findings.filter(finding => !settled.has(idOf(finding)) && !settled.has(finding.id))

@@ -2,6 +2,7 @@ import type { Choice } from '../../daemon/api/approve.js'
 import type { PromoteItem, PromoteParams } from '../../daemon/api/promote.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import { plural } from '../../daemon/support/text.js'
+import { applyChoices } from '../apply-choices.js'
 import type { Context, Options, Run } from '../command.js'
 import { withProgress } from '../render/progress.js'
 import { renderItem, renderProject } from '../render/promote.js'
@@ -49,8 +50,8 @@ function requestOf(words: string[], options: Options): Omit<PromoteParams, 'cwd'
   return { project, scope, list: has('list'), apply: has('apply') }
 }
 
-/** Each promotion needs its own yes, and all of them are one approval, so one undo covers them. */
-async function choose({ api, cwd }: Context, items: PromoteItem[], isItemByItem: boolean): Promise<void> {
+/** Each promotion needs its own yes. */
+async function choose(context: Context, items: PromoteItem[], isItemByItem: boolean): Promise<void> {
   print('A promoted memory is removed, with its line in MEMORY.md.')
   const numbers = isItemByItem ? items.map((_, at) => at + 1) : await askNumbers('Which to promote?', 1, items.length)
   const choices: Choice[] = []
@@ -62,7 +63,6 @@ async function choose({ api, cwd }: Context, items: PromoteItem[], isItemByItem:
     if (/^y(es)?$/i.test(answer)) choices.push({ id: item.id })
     else if (answer === '2' && item.alternative) choices.push({ id: item.id, option: 1 })
   }
-  const approval =
-    choices.length > 0 ? await withProgress('Applying', api.call('approve', { cwd, choices })) : { applied: [], refused: [], remaining: 0 }
+  const approval = await applyChoices(context, choices)
   printApproval(approval, items.length - approval.applied.length)
 }

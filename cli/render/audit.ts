@@ -54,7 +54,7 @@ function renderFile({ path, role, parent, lines, tokens, findings, counts, bucke
 }
 
 function renderFinding({ id, rule, severity, bucket, line, reason, evidence, fixes, tokensSaved }: ReportedFinding): string[] {
-  const saving = tokensSaved ? ` (saves ~${tokensSaved} tokens)` : ''
+  const saving = tokensSaved ? ` (saves ~${plural(tokensSaved, 'token')})` : ''
   const action = fixes.length > 0 ? `${visible(fixes.join(', or '))}${saving}` : 'needs your own edit'
   return [
     ...wrap(`${rule} line ${line}: ${visible(reason)}`, `    ${PAINT[severity](severity)} `, INDENT),

@@ -1,6 +1,6 @@
 import type { LtmFinding, LtmReport } from '../../daemon/api/ltm.js'
 import { groupBy } from '../../daemon/support/collections.js'
-import { plural } from '../../daemon/support/text.js'
+import { oneLine, plural } from '../../daemon/support/text.js'
 import { table } from './table.js'
 import { interactive, style, visible } from './terminal.js'
 import { truncate } from './wrap.js'
@@ -28,13 +28,17 @@ export function renderLtmPage({ context, findings }: LtmReport, page: LtmFinding
       own.map(finding => [
         numbers.get(finding) ?? 0,
         finding.pinned && finding.section !== 'Pinned' ? `${finding.section} (pinned)` : finding.section,
-        truncate(finding.text.replace(/\s+/g, ' '), ENTRY_WIDTH),
+        shortened(finding.text),
         finding.judgment ? `${finding.category} (JUDGMENT)` : finding.category,
-        finding.other ? `${finding.reason}: "${truncate(finding.other.text.replace(/\s+/g, ' '), ENTRY_WIDTH)}"` : finding.reason,
+        finding.other ? `${finding.reason}: "${shortened(finding.other.text)}"` : finding.reason,
         ...(context === undefined ? [] : [finding.correction ?? '(archive it)']),
         ...(interactive ? [] : [finding.id]),
       ]),
     ),
     '',
   ])
+}
+
+function shortened(entry: string): string {
+  return truncate(oneLine(entry), ENTRY_WIDTH)
 }

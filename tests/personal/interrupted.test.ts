@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
 import { runAsync } from '../helpers/daemon.js'
-import { BIN, PROJECT } from '../helpers/sandbox.js'
+import { ageLocks, interruptEnv } from '../helpers/interrupt.js'
+import { BIN } from '../helpers/sandbox.js'
 import { ARCHIVE, GLOBAL, learnings, memory, personalSandbox, PROJECT_LTM } from './fixtures.js'
 
 const [OLD, NEW] = ['Always vacuum the ledger weekly', 'Never vacuum the ledger weekly']
@@ -31,11 +32,9 @@ const SCENARIOS = {
 
 /** Kills a real `memd approve` before its nth change to a file, right after an append. False if it had no such step. */
 async function killAt(at, { repo, env }, id, busy) {
-  const INTERRUPT = JSON.stringify({ at, kill: true, append: [[busy, LATE]] })
-  const settings = [`INTERRUPT=${INTERRUPT}`, `NODE_OPTIONS=--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}`]
+  const settings = Object.entries(interruptEnv({ at, kill: true, append: [[busy, LATE]] })).map(setting => setting.join('='))
   const { stderr } = await runAsync(repo, 'env', [...settings, process.execPath, BIN, 'approve', id])
-  // Spares the wait until the dead process's locks count as stale.
-  for (const lock of ['journal.json.lock', 'user/queue.json.lock']) fs.rmSync(path.join(env.MEMD_HOME, lock), { recursive: true, force: true })
+  ageLocks(env)
   return stderr.startsWith('interrupted')
 }
 

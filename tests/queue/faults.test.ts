@@ -5,7 +5,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
 import { apiOf } from '../helpers/api.js'
-import { BIN, PROJECT, sandbox, writeTree } from '../helpers/sandbox.js'
+import { ageLocks, interruptEnv } from '../helpers/interrupt.js'
+import { BIN, sandbox, writeTree } from '../helpers/sandbox.js'
 import { brokenProject, contents, queueFix, swapText } from './helpers.js'
 
 const OLD = { 'CLAUDE.md': '# Mine\n', 'memory/MEMORY.md': '- [Tip](tip.md)\n- other\n', 'memory/tip.md': 'Retry twice.\n' }
@@ -35,10 +36,9 @@ async function promotion({ repo, home, env }) {
     call,
     id,
     state: () => contents(folder),
-    approve: interrupt => memd(repo, ['approve', id], { NODE_OPTIONS: `--import=${path.join(PROJECT, 'tests/queue/interrupt.mjs')}`, INTERRUPT: JSON.stringify(interrupt) }),
-    /** Spares the wait until the locks of the dead process count as stale. */
+    approve: interrupt => memd(repo, ['approve', id], interruptEnv(interrupt)),
     recover: async () => {
-      for (const lock of ['journal.json.lock', 'user/queue.json.lock'].map(name => path.join(env.MEMD_HOME, name))) if (fs.existsSync(lock)) fs.utimesSync(lock, 0, 0)
+      ageLocks(env)
       await call('queue')
     },
   }

@@ -2,6 +2,7 @@ import path from 'node:path'
 import type { Paths } from '../../../config/paths.js'
 import type { Operation } from '../../model/finding.js'
 import { appendAt } from '../prose/append.js'
+import { oneLine } from '../../support/text.js'
 import { readText } from '../personal/files.js'
 import { ltmFolders } from './locate.js'
 import type { Entry } from './types.js'
@@ -34,7 +35,7 @@ export class Archive {
 
   record(entries: Entry[], category: string, reason: string): Operation {
     const source = this.#source
-    const tag = `[audit:${category} - ${reason.replace(/\s+/g, ' ')}]`
+    const tag = `[audit:${category} - ${oneLine(reason)}]`
     const record = entries.map(entry => `${entry.source} ${tag}\n  - *Source: ${entry.file.name}*`).join('\n')
     const section = `${this.#heading}\n${record}`
     if (source === undefined) return { kind: 'create', file: this.file, text: `${TITLE}\n\n${section.replace(/\r\n?/g, '\n')}\n` }

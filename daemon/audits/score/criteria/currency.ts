@@ -47,7 +47,7 @@ async function change({ parts, statements, snapshot, now }: Subject): Promise<Aw
   const known: MemoryFile[] = []
   for (const part of parts) if (snapshot.tracked(part.path) || !(await snapshot.ignored(part.path))) known.push(part)
   for (const { days, points } of WINDOWS) {
-    const old = (await Promise.all(known.map(part => textAt(part, now.getTime() - days * DAY_MS, history)))).join('\n')
+    const old = (await Promise.all(known.map(part => textAsOf(part, now.getTime() - days * DAY_MS, history)))).join('\n')
     const isNew = noveltyAgainst(old)
     const fresh = statements.find(statement => known.includes(statement.file) && hasSubstance(statement) && isNew(statement))
     if (fresh) return { points, reason: `gained a statement within ${days} days`, lines: [placeOf(fresh)] }
@@ -65,12 +65,12 @@ function noveltyAgainst(old: string): (statement: Weighed) => boolean {
 }
 
 /** The file's text at that time, under whatever name it had; '' if it was written later. */
-async function textAt({ path }: Pick<MemoryFile, 'path'>, time: number, history: History, before = Infinity): Promise<string> {
+async function textAsOf({ path }: Pick<MemoryFile, 'path'>, time: number, history: History, before = Infinity): Promise<string> {
   const changes = history.changesTo(path).filter(({ step, kind }) => step < before && kind !== 'deleted')
   const last = changes.findLast(({ step }) => history.step(step).time <= time)
   const added = changes.find(({ kind }) => kind === 'added')?.step
   if (last) return (await history.at(last.step).read(path)) ?? ''
   if (!added) return history.step(0).time <= time ? ((await history.at(0).read(path)) ?? '') : ''
   const sources = history.changesIn(added).filter(other => other.kind !== 'added' && /(?:CLAUDE|AGENTS|GEMINI)\.md$/.test(other.path))
-  return (await Promise.all(sources.map(source => textAt(source, time, history, added)))).join('\n')
+  return (await Promise.all(sources.map(source => textAsOf(source, time, history, added)))).join('\n')
 }
