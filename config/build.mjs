@@ -44,12 +44,14 @@ const leaveOutOnDemand = {
   },
 }
 
+const commonJs = { ...shared, format: 'cjs', define: { ...define, 'import.meta.dirname': '__dirname' } }
+
 fs.rmSync('dist', { recursive: true, force: true })
+// In one piece, so that V8's compiled code for all of it can be kept.
+await build({ ...commonJs, entryPoints: { 'git-worker': 'hooks/git/worker.ts' } })
 await build({
-  ...shared,
+  ...commonJs,
   entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
-  format: 'cjs',
-  define: { ...define, 'import.meta.dirname': '__dirname' },
   plugins: [leaveOutOnDemand],
 })
 await build({

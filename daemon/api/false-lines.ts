@@ -6,6 +6,7 @@ import type { MemoryFile } from '../model/source.js'
 import { operationInProgress } from '../repo/worktrees.js'
 import { digest } from '../support/hash.js'
 import { isWithin, nameOf } from '../support/repo-path.js'
+import { objectionTo } from '../verify/findings.js'
 import type { Host } from './host.js'
 import { falseInIndex, falseInInstructions } from './loaded-personal.js'
 import { undismissed } from './refresh.js'
@@ -66,7 +67,7 @@ export async function falseLines(
     personal,
     line: claim.line,
     anchor: claim.anchor,
-    because: claim.evidence[0]?.text ?? 'it no longer holds',
+    because: objectionTo(claim),
     replacements: claim.correction?.proven ? [claim.correction.replacement] : (claim.candidates ?? []),
     isViolatedRule: claim.modality === 'requires-absent',
     isLoaded: personal !== undefined || loaded.has(claim.file),

@@ -24,7 +24,7 @@ export async function falseInInstructions(workspace: Workspace, snapshot: Record
   const claims = await falseInstructions(files, workspace, snapshot)
   return claims.filter(({ file, line }) => {
     const lines = readLines(file, { paths })
-    return !hasIgnoreComment(lines[line - 1], lines[line - 2])
+    return !hasIgnoreComment(line, at => lines[at - 1])
   })
 }
 

@@ -1,15 +1,15 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { displayPath, expandHome, relativeInside } from '../../config/paths.js'
+import { withoutGeneralAdvice } from '../audits/personal/instructions.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import { looseMemoryFile } from '../sources/memory-file.js'
+import { findUserSources } from '../sources/user.js'
 import { MemdError, messageOf } from '../support/errors.js'
 import { isWithin, parentOf } from '../support/repo-path.js'
-import { decodeText } from '../support/text.js'
+import { decodeText, MAX_FILE_BYTES } from '../support/text.js'
 import type { Workspace } from '../verify/workspace.js'
-
-const MAX_BYTES = 2 << 20
 
 /** The files and folders that were named on the command line. */
 export class NamedFiles {
@@ -55,11 +55,12 @@ export class NamedFiles {
     const known = new Set([...verification.files.map(file => file.path), ...verification.problems.map(problem => problem.file)])
     const files = this.#names.filter(name => !known.has(name)).flatMap(name => this.#read(name))
     if (files.length === 0) return verification
-    const more = await this.workspace.verify({ files })
+    const { location, paths } = this.workspace
+    const [more, user] = await Promise.all([this.workspace.verify({ files }), findUserSources(paths)])
     return {
       ...verification,
       files: [...verification.files, ...more.files],
-      claims: [...verification.claims, ...more.claims],
+      claims: [...verification.claims, ...withoutGeneralAdvice(user.files, more.claims, location)],
       opinions: { ...verification.opinions, ...more.opinions },
       problems: [...verification.problems, ...more.problems.filter(problem => !known.has(problem.file))],
     }
@@ -71,7 +72,7 @@ export class NamedFiles {
     const stat = fs.statSync(absolute)
     if (stat.isDirectory()) return []
     try {
-      if (!stat.isFile() || stat.size > MAX_BYTES) throw new Error('not a regular file of at most 2 MB')
+      if (!stat.isFile() || stat.size > MAX_FILE_BYTES) throw new Error('not a regular file of at most 2 MB')
       const place = relativeInside(root, absolute) === undefined ? {} : { kind: 'instructions' as const, scope: parentOf(name) }
       const file = looseMemoryFile(name, decodeText(fs.readFileSync(absolute)).text, {
         ...place,

@@ -11,6 +11,7 @@ import { conflictFinding, findingOf } from '../verify/findings.js'
 import type { Workspace } from '../verify/workspace.js'
 import { runningDaemon } from './daemon-record.js'
 import type { Host } from './host.js'
+import { refreshIfOwed } from './owed-refresh.js'
 import { lineReader, refresh, storedSummary, undismissed } from './refresh.js'
 
 export type { QueuedFix }
@@ -54,7 +55,7 @@ export function notQueued(id: string): never {
 
 export async function listQueue(host: Host, { cwd, ids, check, stamps }: QueueParams): Promise<QueueListing> {
   const workspace = await host.workspace(cwd)
-  await (check ? refresh(workspace) : recover(host.paths))
+  await (check ? refresh(workspace) : recover(host.paths).then(() => refreshIfOwed(workspace)))
   const pending = pendingIn(workspace)
   const chosen = ids?.map(id => findPending(pending, id) ?? notQueued(id)) ?? pending
   const fixes = [...groupBy(chosen, one => one.queue)].flatMap(([queue, own]) =>

@@ -8,6 +8,7 @@ import { assertSound, type GitOperation, operationInProgress } from '../repo/wor
 import { messageOf } from '../support/errors.js'
 import { type DaemonRecord, environmentOf, runningDaemon, type WatchState } from './daemon-record.js'
 import type { Host } from './host.js'
+import { refreshIfOwed } from './owed-refresh.js'
 import { storedSummary } from './refresh.js'
 import { nextRollupAfter, readRollupLog, type RollupFailure } from './rollup-log.js'
 import { storedUpkeep, type Upkeep } from './upkeep.js'
@@ -44,7 +45,7 @@ export interface Status {
   problems: Problem[]
 }
 
-/** Reports stored state, and verifies nothing. */
+/** Reports stored state. */
 export async function status(host: Host, { cwd }: { cwd: string }): Promise<Status> {
   const { paths } = host
   const daemon = runningDaemon(paths)
@@ -79,6 +80,7 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
   try {
     const workspace = await watchedWorkspace(host, worktree.root)
     await assertSound(workspace.location)
+    await refreshIfOwed(workspace)
     const summary = storedSummary(host.paths, worktree.root)
     return {
       ...worktree,

@@ -3,7 +3,8 @@ import { operationInProgress } from '../repo/worktrees.js'
 import { digest } from '../support/hash.js'
 import { objectionTo } from '../verify/findings.js'
 import type { Host } from './host.js'
-import { refresh, undismissed } from './refresh.js'
+import { payRefresh } from './owed-refresh.js'
+import { undismissed } from './refresh.js'
 
 export interface TripwireParams {
   cwd: string
@@ -39,10 +40,9 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
 }
 
 /** Brings the queue up to date, except in the middle of an operation. Git runs the last hook of one before it clears its marks. */
-export async function refreshAfterHook(host: Host, { cwd, hook, args }: TripwireParams, onQueued?: () => void): Promise<void> {
+export async function refreshAfterHook(host: Host, { cwd, hook, args }: TripwireParams): Promise<void> {
   const workspace = await host.workspace(cwd)
   if (operationInProgress(workspace.location) && !(await headMoveOf(workspace.location, hook, args))) return
-  await refresh(workspace)
-  onQueued?.()
+  await payRefresh(workspace)
   await workspace.leaveFootprint()
 }

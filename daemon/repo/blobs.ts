@@ -2,11 +2,9 @@ import type { Stats } from 'node:fs'
 import { cached } from '../support/collections.js'
 import { digest } from '../support/hash.js'
 import { Recent } from '../support/recent.js'
-import { decodeText } from '../support/text.js'
+import { decodeText, MAX_FILE_BYTES } from '../support/text.js'
 import { ObjectReader } from './object-reader.js'
 import type { Token } from './token.js'
-
-export const MAX_FILE_BYTES = 2 << 20
 
 /** The files that git has stored. Their text is kept until `clear`. */
 export class Blobs {

@@ -4,7 +4,7 @@ import { relativeInside } from '../../config/paths.js'
 import { compileIgnore } from '../support/glob.js'
 import { digest } from '../support/hash.js'
 import { childOf } from '../support/repo-path.js'
-import { MAX_FILE_BYTES } from './blobs.js'
+import { MAX_FILE_BYTES } from '../support/text.js'
 import { type Token, unstoredToken } from './token.js'
 
 const MAX_WALKED_FILES = 50_000

@@ -2,13 +2,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import picomatch from 'picomatch'
 import { displayPath, expandHome, type Paths } from '../../config/paths.js'
-import { decodeText } from '../support/text.js'
+import { decodeText, MAX_FILE_BYTES } from '../support/text.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf } from './collection.js'
 import { userPath } from './settings.js'
 import type { Sources } from './types.js'
 
-const MAX_BYTES = 2 * 1024 * 1024
 const MAX_DEPTH = 6
 
 /** The user's own instruction files and rules, which agents load in every repository. Their paths start with `~/`. */
@@ -57,7 +56,7 @@ function homeShelf(paths: Paths): Shelf {
     },
     async read(name) {
       const file = expandHome(name, paths)
-      if (fs.statSync(file).size > MAX_BYTES) throw new Error('larger than 2 MB')
+      if (fs.statSync(file).size > MAX_FILE_BYTES) throw new Error('larger than 2 MB')
       return decodeText(fs.readFileSync(file)).text
     },
     importTarget: (importer, written) => path.resolve(path.dirname(expandHome(importer, paths)), expandHome(written, paths)),

@@ -8,6 +8,7 @@ const DIST = import.meta.dirname
 
 export const CLI_ENTRY: string = path.join(DIST, 'memd.js')
 export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')
+export const GIT_WORKER_BUNDLE: string = path.join(DIST, 'git-worker.js')
 export const AGENT_HOOK_ENTRY: string = path.join(DIST, 'agent-hook.js')
 export const PACKAGE_ROOT: string = path.dirname(DIST)
 

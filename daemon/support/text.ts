@@ -10,6 +10,9 @@ export interface DecodedText {
   encoding: Encoding
 }
 
+/** No larger memory file or manifest is read. */
+export const MAX_FILE_BYTES = 2 << 20
+
 // Windows-1252 differs from Latin-1 in 0x80 to 0x9f only. Node's TextDecoder treats them as one in some releases.
 const WINDOWS_1252_HIGH = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ'
 

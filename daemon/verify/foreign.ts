@@ -69,7 +69,7 @@ function illustrationTest<Text>(witnesses: CheckedClaim[], textOf: (claim: Check
   return claim => illustrations.has(textOf(claim))
 }
 
-function excused(claim: CheckedClaim, reason: string): CheckedClaim {
+export function excused(claim: CheckedClaim, reason: string): CheckedClaim {
   const findings = {
     correction: undefined,
     candidates: undefined,

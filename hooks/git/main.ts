@@ -1,12 +1,16 @@
 /* The entry point that git's hooks run, as `git-hook.js HOOK ARGS…`. It loads little, says nothing on failure, and exits 0. */
 import fs from 'node:fs'
+import path from 'node:path'
 import { resolvePaths } from '../../config/paths.js'
 import { parseLine } from '../../daemon/api/protocol.js'
 import { askDaemon } from '../../daemon/api/remote.js'
 import type { Trip, TripwireParams } from '../../daemon/api/tripwire.js'
-import { GIT_HOOK_ENTRY, spawnDetached } from '../../daemon/support/installation.js'
+import { ensurePrivateDir } from '../../daemon/support/files.js'
+import { GIT_HOOK_ENTRY, GIT_WORKER_BUNDLE, spawnDetached } from '../../daemon/support/installation.js'
+import { runCompiled } from './compiled.js'
 import { isFirstReport } from './reported.js'
 import { tripLines } from './trip-lines.js'
+import type { work } from './worker.js'
 
 const DEADLINE_MS = 2000
 const WORKER_FLAG = '--worker'
@@ -15,22 +19,17 @@ const STDOUT = 1
 const paths = resolvePaths()
 const leave = (): never => process.exit(0)
 
-/** Returns whether it printed anything. */
-function report(trip: Trip | null | undefined): boolean {
-  if (!trip || !isFirstReport(paths, trip.key)) return false
+function report(trip: Trip | null | undefined): void {
   // Written at once, since the process exits next.
-  fs.writeSync(STDOUT, `${tripLines(trip.broken).join('\n')}\n`)
-  return true
+  if (trip && isFirstReport(paths, trip.key)) fs.writeSync(STDOUT, `${tripLines(trip.broken).join('\n')}\n`)
 }
 
 /** A second process does the work, so that this one can leave at the deadline whatever that is doing. */
 async function askWorker(params: TripwireParams): Promise<void> {
   const { stdout } = spawnDetached([GIT_HOOK_ENTRY, WORKER_FLAG, JSON.stringify(params)], ['ignore', 'pipe', 'ignore'])
   if (!stdout) return
-  const lines = process.getBuiltinModule('node:readline').createInterface(stdout)[Symbol.asyncIterator]()
-  const answer = await lines.next()
-  // The line points to the queue, so the worker gets the time that is left to fill it.
-  if (!answer.done && report(parseLine<Trip>(answer.value))) await lines.next()
+  const answer = await process.getBuiltinModule('node:readline').createInterface(stdout)[Symbol.asyncIterator]().next()
+  if (!answer.done) report(parseLine<Trip>(answer.value))
 }
 
 async function runHook(hook: string, args: string[]): Promise<void> {
@@ -42,7 +41,10 @@ async function runHook(hook: string, args: string[]): Promise<void> {
 }
 
 async function runWorker(params: string): Promise<void> {
-  await (await import('./worker.js')).work(paths, JSON.parse(params) as TripwireParams)
+  ensurePrivateDir(paths.stateDir)
+  const worker = runCompiled<{ work: typeof work }>(GIT_WORKER_BUNDLE, path.join(paths.stateDir, 'git-worker.v8'))
+  await worker.exports.work(paths, JSON.parse(params) as TripwireParams)
+  worker.keep()
 }
 
 const [first = '', ...rest] = process.argv.slice(2)

@@ -26,7 +26,7 @@ export async function editMs(root, { hooks = true } = {}) {
   const sources = run(root, 'git', ['ls-files', '--', ...SOURCES]).stdout.split('\n')
   const times = []
   for (const share of [0.1, 0.3, 0.5, 0.7, 0.9]) {
-    const file = sources[Math.floor(sources.length * share)]
+    const file = sources[Math.floor(sources.length * share) + 1]
     fs.appendFileSync(path.join(root, file), '\n')
     run(root, 'git', ['add', file])
     times.push((await commit(root, hooks ? [] : NO_HOOKS)).ms)

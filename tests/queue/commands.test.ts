@@ -213,6 +213,15 @@ t.test('named files', async t => {
   await t.rejects(found(['missing.md']), /missing.md does not exist/)
 })
 
+t.test("the user's own file is contradicted only in lines that name the repository", async t => {
+  const { repo, home } = brokenProject(t, { 'CLAUDE.md': 'Use `src/ok.ts`.\n' })
+  const file = path.join(home, '.claude/CLAUDE.md')
+  fs.mkdirSync(path.dirname(file), { recursive: true })
+  fs.writeFileSync(file, `Always start from \`src/a.ts\`.\n\n## The ${path.basename(repo.root)} project\n\nUse \`src/b.ts\`.\n`)
+  const { claims } = await apiOf(repo)('verify', { files: [file] })
+  t.strictSame(claims.map(claim => `${claim.anchor} ${claim.verdict}`), ['src/a.ts UNVERIFIABLE', 'src/b.ts CONTRADICTED'])
+})
+
 t.test('records and the trend', async t => {
   const { repo, sha } = brokenProject(t, { 'CLAUDE.md': 'Use `src/a.ts`.\nUse `src/ok.ts`.\n', '.stale-brain/audit-2031-03-01.md': 'date: 2031-03-01\nhealth: 90\n' })
   const yesterday = await workspaceOf(repo, () => new Date(2031, 2, 3))

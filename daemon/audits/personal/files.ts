@@ -6,16 +6,14 @@ import { looseMemoryFile } from '../../sources/memory-file.js'
 import { compareText } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
 import { parseJson } from '../../support/json.js'
-import { decodeText } from '../../support/text.js'
+import { decodeText, MAX_FILE_BYTES } from '../../support/text.js'
 
 export interface PersonalFile extends MemoryFile {
   absolute: string
 }
 
-const MAX_BYTES = 2 * 1024 * 1024
-
 /** Undefined for a missing file. Throws for one that is there but is no text of a workable size. */
-export function readText(file: string, maxBytes = MAX_BYTES): string | undefined {
+export function readText(file: string, maxBytes = MAX_FILE_BYTES): string | undefined {
   const stat = fs.statSync(file, { throwIfNoEntry: false })
   if (!stat) return undefined
   if (!stat.isFile()) throw new Error('not a regular file')
