@@ -45,13 +45,13 @@ t.test('fault 1: no daemon, or no socket possible', async t => {
 })
 
 t.test('fault 2: a frozen daemon', async t => {
-  const { repo, init, idle, queued, record } = project(t)
+  const { repo, init, idle, record } = project(t)
   await init()
   await idle()
   const { pid } = record()
   process.kill(pid, 'SIGSTOP')
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'], 'the hook does the work itself')
-  t.same(queued(), ['CLAUDE.md:3'])
+  t.same(repo.json('queue').fixes.map(fix => fix.line), [3])
   t.equal(repo.memd('verify').status, 1)
   t.match(repo.json('status').daemon, { running: true, responsive: false })
   t.match(repo.memd('approve', '--all').stdout, 'APPROVED: 1')
