@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { holds } from '../../claims/inlines.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Inline } from '../../model/document.js'
@@ -12,6 +13,8 @@ const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
 /** A path, call or command that is not in a code span. */
 const LOOKS_LIKE_CODE =
   /\w\/|\w\.[a-z]{1,4}\b(?!\.)|\w\(\)|\b(?:npm|npx|pnpm|yarn|bun|cargo|uv|poetry) (?:run \w|\w+[:-]\w)|\brun (?:make|just) \w/i
+/** The daemon has saved files to answer meanwhile. */
+const PATHS_PER_TURN = 1000
 const LEAST_CONTENT = 4
 /** Shorter prose, such as "run the tests", is rightly said of another folder's command or file. */
 const LEAST_INHERITED_CONTENT = 4
@@ -21,7 +24,6 @@ const LEAST_INHERITED_CONTENT = 4
  * Repetition is judged without code spans, so that swapping one name for another does not make a sentence new.
  */
 export async function weigh(statements: Runnable[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
-  const vocabulary = await snapshot?.memo('score vocabulary', async files => vocabularyOf(files.filesUnder('')))
   const said = new Set(earlier.filter(statement => statement.content.length >= LEAST_INHERITED_CONTENT).map(gistOf))
   const inherited = new Set(earlier.map(wordingOf))
   const isCopied = (statement: Runnable): boolean =>
@@ -32,11 +34,13 @@ export async function weigh(statements: Runnable[], earlier: Statement[], snapsh
     if (claims.some(isInDoubt) || !readsAsProse(prose) || isIdle(statement)) return 'none'
     if (claims.some(isProven) || statement.commands.length > 0) return 'anchored'
     if (!isProse(statement)) return 'none'
-    if (!snapshot || !vocabulary) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
+    if (!snapshot) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
     if ((await Promise.all(code.map(span => isKnownName(span, statement, snapshot)))).includes(true)) return 'anchored'
     const isPlain = code.length === 0 && claims.length === 0 && !LOOKS_LIKE_CODE.test(prose) && hasGrammar(prose)
-    return isPlain && content.length >= LEAST_CONTENT && content.some(word => vocabulary.has(word)) ? 'topical' : 'none'
+    if (!isPlain || content.length < LEAST_CONTENT) return 'none'
+    const vocabulary = await snapshot.memo('score vocabulary', files => vocabularyOf(files.filesUnder('')))
+    return content.some(word => vocabulary.has(word)) ? 'topical' : 'none'
   }
 
   // All at once, so that the names which they look up share one scan of the code.
@@ -65,9 +69,14 @@ function isIdle(statement: Statement): boolean {
 }
 
 /** The words in the names of files and folders. Markdown is left out, or a memory file could vouch for itself. */
-function vocabularyOf(paths: string[]): Set<string> {
-  const names = unique(paths.filter(path => !path.endsWith('.md')).flatMap(path => path.replace(/\.\w+$/, '').split('/')))
-  return new Set(names.flatMap(contentOf))
+async function vocabularyOf(paths: string[]): Promise<Set<string>> {
+  const words = new Set<string>()
+  for (let start = 0; start < paths.length; start += PATHS_PER_TURN) {
+    const some = paths.slice(start, start + PATHS_PER_TURN).filter(path => !path.endsWith('.md'))
+    for (const word of unique(some.flatMap(path => path.replace(/\.\w+$/, '').split('/'))).flatMap(contentOf)) words.add(word)
+    await setImmediate()
+  }
+  return words
 }
 
 /** Verification passes over a name that the reader is told to avoid, but the code can still show that it is real. */
