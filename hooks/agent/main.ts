@@ -27,7 +27,7 @@ async function runHook(): Promise<string> {
   const event = parseEvent(await text(process.stdin))
   clearTimeout(waitingForInput)
   if (!event) return ''
-  setTimeout(leave, DEADLINE_MS[event.name] - performance.now())
+  setTimeout(leave, DEADLINE_MS[event.name] - process.uptime() * 1000)
   return respond(event, paths, ask)
 }
 
