@@ -8,6 +8,8 @@ import type { Sentence, ShellCommand, Word } from './types.js'
 
 const SHELL_LANGUAGES = new Set(['sh', 'bash', 'shell', 'zsh', 'fish', 'console', 'shell-session', 'shellscript', 'terminal'])
 const MAX_SOURCE = 20_000
+/** Comes with text that was pasted from a web page. */
+const NO_BREAK_SPACE = '\u00a0'
 const PLACEHOLDER_MASK = '\u00a4'
 
 /** The commands of shell fences, and of code spans with more than one word. */
@@ -61,6 +63,7 @@ function masked(text: string): string {
   const lines = text.replaceAll('\\\r\n', ' \\\n').replaceAll('\r\n', ' \n').replaceAll('\r', '\n').split('\n')
   const hasPrompts = lines.some(line => /^\s*\$ /.test(line))
   return lines
+    .map(line => line.replaceAll(NO_BREAK_SPACE, ' '))
     .map((line, index) => {
       if (!hasPrompts || lines[index - 1]?.endsWith('\\')) return line
       return /^\s*\$ /.test(line) ? line.replace('$', ' ') : spaces(line)

@@ -24,6 +24,13 @@ claimTable(t, ['SCRIPT'], {
       'AGENTS.md:7 STALE pnpm knip',
     ],
   },
+  'a no-break space separates the words of a command': {
+    commits: [
+      { 'AGENTS.md': list('npm\u00a0run\u00a0types'), 'package.json': scripts({ types: 'tsc' }) },
+      { 'package.json': scripts({ check: 'tsc' }) },
+    ],
+    claims: ['AGENTS.md:1 CONTRADICTED npm\u00a0run\u00a0types -> npm run check @1'],
+  },
   'package.json: a rename is followed through a second one, and a look-alike is no successor': {
     commits: [
       { 'AGENTS.md': list('npm run types', 'npm run unit'), 'package.json': scripts({ types: 'tsc', unit: 'ava' }) },
