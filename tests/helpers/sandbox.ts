@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import fs from 'node:fs'
 import os from 'node:os'
 import path from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import processOnSpawn from 'process-on-spawn'
 
@@ -74,7 +75,7 @@ export function sandbox(t) {
   const home = path.join(base, 'home')
   const env = { PATH: process.env.PATH!, HOME: home, MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', NO_COLOR: '1', GIT_CONFIG_NOSYSTEM: '1' }
   writeTree(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n' })
-  t.teardown(() => fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 }))
+  t.teardown(() => remove(base))
 
   function addRepo(name) {
     const repo = new Repo(path.join(base, name), env)
@@ -83,4 +84,15 @@ export function sandbox(t) {
     return repo
   }
   return { base, home, env, addRepo, repo: addRepo('project') }
+}
+
+/** A hook's worker may still be writing its caches, and Node's own retries do not remove what came meanwhile. */
+async function remove(folder: string, tries = 20) {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true })
+  } catch (error) {
+    if (tries === 0) throw error
+    await sleep(250)
+    await remove(folder, tries - 1)
+  }
 }
