@@ -18,12 +18,12 @@ export function meterOf(files: MemoryFile[], claims: CheckedClaim[]): Meter {
   const always = files.filter(file => file.loaded === 'always')
   const tokensOfLines = (counts: (onLine: CheckedClaim[]) => boolean): number =>
     sum(
-      always.flatMap(({ path, document }) =>
-        [...groupBy(claimsByFile.get(path) ?? [], claim => claim.line)]
-          .filter(([, onLine]) => counts(onLine))
-          .map(([line]) => document.lineSpan(line))
-          .map(({ start, end }) => estimateTokens(document.text.slice(start, end))),
-      ),
+      always.map(({ path, document, tokens }) => {
+        const lines = [...groupBy(claimsByFile.get(path) ?? [], claim => claim.line)].filter(([, onLine]) => counts(onLine))
+        const spans = lines.map(([line]) => document.lineSpan(line))
+        // Each line's estimate is rounded up.
+        return Math.min(tokens, sum(spans.map(({ start, end }) => estimateTokens(document.text.slice(start, end)))))
+      }),
     )
   return {
     always: sum(always.map(file => file.tokens)),

@@ -222,6 +222,12 @@ t.test("the user's own file is contradicted only in lines that name the reposito
   t.strictSame(claims.map(claim => `${claim.anchor} ${claim.verdict}`), ['src/a.ts UNVERIFIABLE', 'src/b.ts CONTRADICTED'])
 })
 
+t.test('no more tokens mislead than are loaded', async t => {
+  const { repo } = brokenProject(t, { 'CLAUDE.md': '- Use `src/a.ts`.\n'.repeat(10) })
+  const { meter } = await apiOf(repo)('verify')
+  t.strictSame([meter.always, meter.misleading], [45, 45])
+})
+
 t.test('records and the trend', async t => {
   const { repo, sha } = brokenProject(t, { 'CLAUDE.md': 'Use `src/a.ts`.\nUse `src/ok.ts`.\n', '.stale-brain/audit-2031-03-01.md': 'date: 2031-03-01\nhealth: 90\n' })
   const yesterday = await workspaceOf(repo, () => new Date(2031, 2, 3))
