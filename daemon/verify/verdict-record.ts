@@ -26,19 +26,19 @@ interface Stored {
 export class VerdictRecord {
   readonly #file: KeptFile<Stored>
   #last?: Verdicts
-  #saved?: Verdicts
+  #isSaved = true
 
   constructor(file: string) {
     this.#file = new KeptFile(file)
   }
 
   get last(): Verdicts {
-    return (this.#last ??= this.#saved = restore(this.#file.read()))
+    return (this.#last ??= restore(this.#file.read()))
   }
 
   keep(verdicts: Verdicts): void {
+    this.#isSaved = (this.#isSaved && verdicts === this.#last) || this.#file.offer(() => storedOf(verdicts))
     this.#last = verdicts
-    if (verdicts !== this.#saved && this.#file.offer(() => storedOf(verdicts))) this.#saved = verdicts
   }
 }
 
