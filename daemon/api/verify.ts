@@ -44,7 +44,7 @@ async function baseFor({ repository }: Workspace, ref: string, history: Verifica
   if (base) return base
   if (history === 'none') throw new MemdError('--since needs git history, and there is none here; run memd verify without it')
   const cause = (await repository.resolveCommit(ref)) ? `${ref} and HEAD have no commit in common` : `${ref} is no commit here`
-  if (history === 'shallow')
+  if (await repository.isShallow())
     throw new MemdError(
       `${cause}, since this clone is shallow; run git fetch --unshallow (in GitHub Actions, check out with fetch-depth: 0)`,
     )

@@ -73,6 +73,11 @@ export class Repository {
     return first && second && askGit(this.location.root, ['merge-base', first, second])
   }
 
+  /** Whether commits are missing. A partial clone lacks only their content. */
+  async isShallow(): Promise<boolean> {
+    return (await askGit(this.location.root, ['rev-parse', '--is-shallow-repository'])) === 'true'
+  }
+
   saveCaches(): void {
     this.#store.save()
   }

@@ -202,6 +202,11 @@ t.test('--since blames a branch only for what it broke', async t => {
   repo.git('clone', '--quiet', '--depth=1', '--no-single-branch', `file://${repo.root}`, path.join(base, 'shallow'))
   const shallow = apiOf(new Repo(path.join(base, 'shallow'), repo.env))
   await t.rejects(shallow('verify', { since: 'origin/main' }), /no commit in common, since this clone is shallow; run git fetch --unshallow/)
+
+  repo.git('config', 'uploadpack.allowFilter', 'true')
+  repo.git('clone', '--quiet', '--filter=blob:none', `file://${repo.root}`, path.join(base, 'partial'))
+  const partial = apiOf(new Repo(path.join(base, 'partial'), repo.env))
+  await t.rejects(partial('verify', { since: 'mian' }), /mian is no commit here; give --since a branch/, 'a partial clone has every commit')
 })
 
 t.test('named files', async t => {
