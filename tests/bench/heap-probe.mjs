@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import { Session } from 'node:inspector/promises'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import v8 from 'node:v8'
 
 process.on('SIGUSR2', async () => {
   const session = new Session()
@@ -12,5 +13,7 @@ process.on('SIGUSR2', async () => {
     await sleep(100)
   }
   session.disconnect()
-  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), String(process.memoryUsage().heapUsed))
+  const heap = process.memoryUsage().heapUsed
+  const { code_and_metadata_size: compiled, bytecode_and_metadata_size: bytecode } = v8.getHeapCodeStatistics()
+  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), JSON.stringify({ heap, data: heap - compiled - bytecode }))
 })

@@ -14,7 +14,7 @@ const BIN = fileURLToPath(new URL('../../dist/memd.js', import.meta.url))
 const MAX_SECONDS = 540
 const MODULES = 12
 const BRANCHES = ['main', 'side']
-const seconds = Math.min(Number(process.argv[2] ?? 480), MAX_SECONDS)
+const seconds = Math.min(Number(process.argv[2] ?? MAX_SECONDS), MAX_SECONDS)
 const seed = Number(process.argv[3] ?? 1)
 
 const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-soak-')))
@@ -120,9 +120,10 @@ async function footprint() {
   const proc = `/proc/${daemonPid()}`
   process.kill(daemonPid(), 'SIGUSR2')
   await sleep(3000)
-  const heap = Number((Number(fs.readFileSync(path.join(env.MEMD_HOME, 'live-heap'), 'utf8')) / 2 ** 20).toFixed(1))
+  const live = JSON.parse(fs.readFileSync(path.join(env.MEMD_HOME, 'live-heap'), 'utf8'))
+  const [heap, data] = [live.heap, live.data].map(bytes => Number((bytes / 2 ** 20).toFixed(1)))
   const megabytes = Math.round(Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`${proc}/status`, 'utf8'))[1]) / 1024)
-  return { heap, megabytes, openFiles: fs.readdirSync(`${proc}/fd`).length }
+  return { heap, data, megabytes, openFiles: fs.readdirSync(`${proc}/fd`).length }
 }
 
 /** Read from the disk: asking the daemon would make it check first, and hide a change that it missed. */
@@ -144,9 +145,9 @@ function lostLines(repo) {
 }
 
 const repos = ['one', 'two', 'three'].map(makeRepo)
-await work(repos, 0.5, 12)
-// One daemon lives through the second half, so that growth has time to show.
-await work(repos, 0.15)
+await work(repos, 0.35, 12)
+// One daemon lives through the rest. V8 compiles most of its hot code in the first two hundred commits, so the baseline comes after them.
+await work(repos, 0.3)
 const warm = await footprint()
 await work(repos, 0.35)
 for (const repo of repos) WORK.moves(repo)
@@ -167,6 +168,7 @@ const checks = {
   [`no memd command failed (${failures.memd.length})`]: failures.memd.length === 0,
   [`no process left over (${leftovers.length})`]: leftovers.length === 0,
   [`live heap within 10% (${warm.heap} MB, then ${last.heap} MB)`]: last.heap <= warm.heap * 1.1,
+  [`live heap without code within 10% (${warm.data} MB, then ${last.data} MB)`]: last.data <= warm.data * 1.1,
   [`process within 10% (${warm.megabytes} MB, then ${last.megabytes} MB)`]: last.megabytes <= warm.megabytes * 1.1,
   [`no more open files (${warm.openFiles}, then ${last.openFiles})`]: last.openFiles <= warm.openFiles,
 }
