@@ -146,7 +146,7 @@ function lostLines(repo) {
 
 const repos = ['one', 'two', 'three'].map(makeRepo)
 await work(repos, 0.35, 12)
-// One daemon lives through the rest. V8 compiles most of its hot code in the first two hundred commits, so the baseline comes after them.
+// One daemon lives through the rest. Compiled code grows fastest in its first two hundred commits, so the baseline comes after them.
 await work(repos, 0.3)
 const warm = await footprint()
 await work(repos, 0.35)
