@@ -1,5 +1,5 @@
 import { runningDaemon } from '../../daemon/api/daemon-record.js'
-import { isFolder } from '../../daemon/audits/personal/files.js'
+import { isFolder } from '../../daemon/personal/shared/files.js'
 import { isResponsive } from '../../daemon/runtime/control.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import { diagnoseHooks } from '../../hooks/git/diagnose.js'

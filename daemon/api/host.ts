@@ -1,5 +1,5 @@
 import type { Paths } from '../../config/paths.js'
-import { locate } from '../repo/locate.js'
+import { locate } from '../repo/git/locate.js'
 import { cached } from '../support/collections.js'
 import { ensurePrivateDir } from '../support/files.js'
 import { Workspace } from '../verify/workspace.js'

@@ -1,6 +1,6 @@
 import path from 'node:path'
-import { readPersonalFile } from '../audits/personal/files.js'
-import { INDEX } from '../audits/promote/memories.js'
+import { readPersonalFile } from '../personal/shared/files.js'
+import { INDEX } from '../personal/promote/memories.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile, Unreached } from '../model/source.js'
 import { claude, MEMORY_INDEX_CAP } from '../sources/agents/claude.js'

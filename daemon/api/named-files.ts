@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { displayPath, expandHome, relativeInside } from '../../config/paths.js'
-import { withoutGeneralAdvice } from '../audits/personal/instructions.js'
+import { withoutGeneralAdvice } from '../personal/shared/instructions.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import { looseMemoryFile } from '../sources/memory-file.js'

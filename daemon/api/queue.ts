@@ -1,4 +1,4 @@
-import { concernsProject } from '../audits/personal/ownership.js'
+import { concernsProject } from '../personal/shared/ownership.js'
 import { type Handled, handled, type Pending } from '../queue/approver.js'
 import type { Dismissable } from '../queue/dismissals.js'
 import { recover } from '../queue/journal.js'

@@ -1,10 +1,10 @@
 import type { Verification } from '../model/verification.js'
 import { queueOf } from '../queue/queue.js'
-import { type GitHook, type HeadMove, headMoveOf } from '../repo/head-move.js'
-import { operationInProgress } from '../repo/worktrees.js'
+import { type GitHook, type HeadMove, headMoveOf } from '../repo/git/head-move.js'
+import { operationInProgress } from '../repo/git/worktrees.js'
 import { digest } from '../support/hash.js'
 import { findingOf, objectionTo } from '../verify/findings.js'
-import type { Headstart } from '../verify/footprint.js'
+import type { Reusable } from '../verify/commit-baseline.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { type BrokenClaim, keepTrip, type Trip, unprintedTrips } from './late-warnings.js'
@@ -24,26 +24,26 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
   const move = await headMoveOf(workspace.location, hook, args)
   if (!move) return []
   const key = digest(workspace.root, move.before, move.after)
-  const headstart = await workspace.footprints.headstartFor(move)
-  const broken = headstart.isUntouched ? [] : brokenIn(workspace, await workspace.brokenSince(move.before, move.after, headstart))
+  const reusable = await workspace.baselines.reusableFor(move)
+  const broken = reusable.isUntouched ? [] : brokenIn(workspace, await workspace.brokenSince(move.before, move.after, reusable))
   const own = { key, broken, falseAt: move.after }
   if (broken.length > 0) keepTrip(workspace, own)
 
   const trips = [own]
   for (const late of unprintedTrips(workspace).filter(trip => trip.key !== key)) {
-    const renewed = { ...late, broken: await stillBroken(workspace, late, move, headstart), falseAt: move.after }
+    const renewed = { ...late, broken: await stillBroken(workspace, late, move, reusable), falseAt: move.after }
     keepTrip(workspace, renewed)
     trips.push(renewed)
   }
   return trips.filter(trip => trip.broken.length > 0)
 }
 
-async function stillBroken(workspace: Workspace, { broken, falseAt }: Trip, move: HeadMove, headstart: Headstart): Promise<BrokenClaim[]> {
+async function stillBroken(workspace: Workspace, { broken, falseAt }: Trip, move: HeadMove, reusable: Reusable): Promise<BrokenClaim[]> {
   const { dismissals } = queueOf(workspace)
-  if (headstart.isUntouched && falseAt === move.before) return broken.filter(claim => !dismissals.has(claim))
+  if (reusable.isUntouched && falseAt === move.before) return broken.filter(claim => !dismissals.has(claim))
   const nameOf = ({ file, type, anchor }: BrokenClaim): string => [file, type, anchor].join('\0')
   const names = new Set(broken.map(nameOf))
-  return brokenIn(workspace, await workspace.verifyCommit(move.after, headstart)).filter(claim => names.has(nameOf(claim)))
+  return brokenIn(workspace, await workspace.verifyCommit(move.after, reusable)).filter(claim => names.has(nameOf(claim)))
 }
 
 function brokenIn(workspace: Workspace, verification: Verification): BrokenClaim[] {
@@ -59,5 +59,5 @@ export async function refreshAfterHook(host: Host, { cwd, hook, args }: Tripwire
   const workspace = await host.workspace(cwd)
   if (operationInProgress(workspace.location) && !(await headMoveOf(workspace.location, hook, args))) return
   await payRefresh(workspace)
-  await workspace.leaveFootprint()
+  await workspace.keepBaseline()
 }

@@ -71,5 +71,5 @@ async function touchedAt(snapshot: Snapshot, file: string): Promise<number> {
   const onDisk = fs.statSync(path.join(snapshot.root, file), { throwIfNoEntry: false })?.mtimeMs ?? Date.now()
   if (!snapshot.tracked(file)) return onDisk
   const history = await snapshot.history()
-  return Math.min(onDisk, history.step(history.changesTo(file).at(-1)?.step ?? 0).time)
+  return Math.min(onDisk, history.commitAt(history.changesTo(file).at(-1)?.commit ?? 0).time)
 }

@@ -1,62 +1,21 @@
-import type { ClaimType, Modality } from '../model/claim.js'
-import type { Block, Inline, Span } from '../model/document.js'
+import type { Extractor } from '../markdown/types.js'
+import type { Modality, Outcome } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
+import type { Snapshot } from '../repo/types.js'
 
-/** One sentence of a paragraph, list item or table cell. */
-export interface Sentence extends Span {
-  /** The source with comments and line ends turned into spaces, so `start` plus an index is an offset in the file. */
-  text: string
-  /** The same with code spans and link targets turned into spaces too. */
-  words: string
-  inlines: Inline[]
-  block: Block
-}
-
-export interface Word extends Span {
-  /** Without its quotes. */
-  value: string
-  /** It holds a variable, a substitution or a `<placeholder>`. */
-  dynamic: boolean
-}
-
-/** One simple command from a shell fence or a code span, without leading `VAR=x` and redirections. */
-export interface ShellCommand extends Span {
-  words: Word[]
-  /** The names of those leading variables. */
-  variables: string[]
-  /** Where earlier `cd`s in the same fence or span lead, as written: '' for none, undefined for somewhere unknown. */
-  cwd: string | undefined
-  /** The fence or span that holds it; for a span also its sentence. */
-  block: Block
-  sentence?: Sentence
-}
-
-/** A memory file, cut up once for all extractors. Headings, comments and the config section are left out. */
-export interface Reading {
-  file: MemoryFile
-  sentences: Sentence[]
-  commands: ShellCommand[]
-  /** Empty when config `fences` is false. */
-  fences: Block[]
-  /** What the sentence, its list parents, table row and headings say of the anchor at `span`. */
-  modalityOf(span: Span, block: Block, sentence?: Sentence): Modality
-  /** Text that may be the folder which this place speaks of, nearest first: paths named before it, in its row, parents and headings. */
-  foldersNear(span: Span, block: Block): string[]
-}
-
-/** A possible claim; the span bounds its anchor. Of drafts with the same span, the one with the firmest verdict is kept. */
-export interface Draft<Detail> extends Span {
+/** What a check knows of a claim. The same input on the same reads must give the same outcome. */
+export interface CheckInput<Detail> {
+  anchor: string
   modality: Modality
-  block?: Block
-  sentence?: Sentence
-  place?: 'frontmatter' | 'import'
-  echo?: Span
-  /** All that the check needs besides the anchor. Plain JSON without offsets: it is the key of the stored verdict. */
   detail: Detail
+  file: Pick<MemoryFile, 'path' | 'scope' | 'kind'>
+  /** The words with which its sentence denies something or looks back, if it does. */
+  contrast?: string
+  /** The commit of history since which `text` (by default the anchor) has stood in the file. */
+  writtenAt(text?: string): Promise<number>
 }
 
-/** Pure: markdown in, drafts out. */
-export interface Extractor<Detail> {
-  type: ClaimType
-  extract(reading: Reading): Draft<Detail>[]
+export interface ClaimKind<Detail> extends Extractor<Detail> {
+  /** Undefined where the repository shows that the text is no claim of this kind. */
+  check(input: CheckInput<Detail>, snapshot: Snapshot): Promise<Outcome | undefined>
 }

@@ -6,7 +6,7 @@ import { compileIgnore } from '../support/glob.js'
 import { digest } from '../support/hash.js'
 import { childOf } from '../support/repo-path.js'
 import { MAX_FILE_BYTES } from '../support/text.js'
-import { type Token, unstoredToken } from './token.js'
+import { type BlobId, unstoredBlobId } from './git/blob-id.js'
 
 const MAX_WALKED_FILES = 50_000
 /** File times come from a coarser clock than Date.now(): on some file systems it ticks every two seconds. */
@@ -23,10 +23,10 @@ export function statOf(root: string, file: string): fs.Stats | undefined {
 }
 
 /** Undefined for anything but a file or a link. */
-export function tokenOnDisk(root: string, file: string): Token | undefined {
+export function blobIdOnDisk(root: string, file: string): BlobId | undefined {
   const stat = statOf(root, file)
   if (!stat?.isFile() && !stat?.isSymbolicLink()) return undefined
-  return unstoredToken(stat.isFile() ? 'file' : 'link', digest(file, stat.size, stat.ino, stat.mtimeMs, stat.ctimeMs))
+  return unstoredBlobId(stat.isFile() ? 'file' : 'link', digest(file, stat.size, stat.ino, stat.mtimeMs, stat.ctimeMs))
 }
 
 /**

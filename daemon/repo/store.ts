@@ -2,11 +2,11 @@ import path from 'node:path'
 import { readCache, writeCache } from '../support/cache-file.js'
 import { readIfPresent } from '../support/files.js'
 import { digest } from '../support/hash.js'
-import { Blobs } from './blobs.js'
-import { IdentifierIndex } from './identifiers.js'
-import type { Location } from './locate.js'
-import { ownGitConfig } from './status.js'
-import { NO_COMMITS, Timeline, type TimelineData } from './timeline.js'
+import { Blobs } from './git/blobs.js'
+import { IdentifierIndex } from './code/identifiers.js'
+import type { Location } from './git/locate.js'
+import { ownGitConfig } from './git/status.js'
+import { NO_COMMITS, Timeline, type TimelineData } from './history/timeline.js'
 
 const MAX_FACTS = 20_000
 // Reading a few commits again is cheaper than writing the timeline after each one.

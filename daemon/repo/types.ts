@@ -1,15 +1,15 @@
 import type { Evidence } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
-import type { Standing } from './scanner.js'
+import type { Usage } from './code/scanner.js'
 
 export interface Sighting {
   path: string
-  standing: Standing
+  usage: Usage
 }
 
 export type EntryKind = 'file' | 'dir' | 'link' | 'submodule'
 
-/** The files of a repository at one moment. Paths are as in `support/repo-path.ts`, and results are sorted. */
+/** The files of a repository at one revision. Paths are as in `support/repo-path.ts`, and results are sorted. */
 export interface Files {
   /** Knows tracked files and untracked ones that are not ignored. It does not follow links. */
   kind(path: string): EntryKind | undefined
@@ -23,11 +23,11 @@ export interface Files {
   /** Undefined for a file that is missing, unreadable, binary or over 2 MB. A link gives its target's name. */
   read(path: string): Promise<string | undefined>
   /**
-   * Computes once per key and moment. `compute` must read only through the `files` that it is given:
+   * Computes once per key and revision. `compute` must read only through the `files` that it is given:
    * those reads then count for every caller.
    */
   memo<T>(key: string, compute: (files: this) => Promise<T>): Promise<T>
-  /** Tells the user of a broken file, once. Does nothing for past moments. */
+  /** Tells the user of a broken file, once. Does nothing for past revisions. */
   report(problem: Problem): void
 }
 
@@ -55,10 +55,10 @@ export interface Snapshot extends Files {
   history(): Promise<History>
 }
 
-/** One commit on the first-parent line, or the uncommitted changes, which come last and have no `commit`. */
-export interface Step {
+/** One commit on the first-parent line, or the uncommitted changes, which come last and have no `sha`. */
+export interface Commit {
   index: number
-  commit?: string
+  sha?: string
   /** Author time in milliseconds; the present for uncommitted changes. */
   time: number
   author: string
@@ -67,7 +67,7 @@ export interface Step {
 }
 
 export interface Change {
-  step: number
+  commit: number
   path: string
   kind: 'added' | 'modified' | 'deleted'
 }
@@ -75,28 +75,28 @@ export interface Change {
 /** Everything here is answered from one cached log; only reading a file's old text runs git. */
 export interface History {
   readonly depth: 'full' | 'shallow' | 'none'
-  /** The index of the step that is the snapshot itself. A claim that reads it is checked again after every commit. */
+  /** The index of the commit that is the snapshot itself. A claim that reads it is checked again after every commit. */
   readonly now: number
   readonly present: Files
-  /** Step 0 is the first commit, whose files count as always there. */
-  step(index: number): Step
+  /** Commit 0 is the first commit, whose files count as always there. */
+  commitAt(index: number): Commit
   /** Oldest first. For a folder, the changes to all files in it. */
   changesTo(path: string): Change[]
-  changesIn(step: number): Change[]
-  /** The files as they were after a step. */
-  at(step: number): Files
+  changesIn(commit: number): Change[]
+  /** The files as they were after a commit. */
+  at(commit: number): Files
   /** Files and folders of that name that are there now or once were. */
   everNamed(name: string): string[]
   /** Equal for two committed files with the same content; undefined for an uncommitted one. */
-  contentId(path: string, step: number): string | undefined
-  /** For a name that no code uses now: the files in `folders` that used it after `step`, definitions first. */
-  formerUses(name: string, step: number, folders: string[]): Promise<string[]>
-  /** Keeps a result, as plain JSON, that depends only on the commits up to `step`. */
-  remember<T>(step: number, key: string, compute: () => Promise<T>): Promise<T>
-  /** The step since which `text` has stood in the memory file, through rewording, moves and renames of the file. */
+  contentId(path: string, commit: number): string | undefined
+  /** For a name that no code uses now: the files in `folders` that used it after `commit`, definitions first. */
+  formerUses(name: string, commit: number, folders: string[]): Promise<string[]>
+  /** Keeps a result, as plain JSON, that depends only on the commits up to `commit`. */
+  remember<T>(commit: number, key: string, compute: () => Promise<T>): Promise<T>
+  /** The commit since which `text` has stood in the memory file, through rewording, moves and renames of the file. */
   writtenAt(file: string, text: string): Promise<number>
   /**
-   * The step at which `holds` last turned false, looking only at steps that changed one of `paths`.
+   * The commit at which `holds` last turned false, looking only at commits that changed one of `paths`.
    * Undefined if it never held. It looks back from now, so it reads little for a recent change.
    */
   whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined>
@@ -104,5 +104,5 @@ export interface History {
    * Evidence of the form "3fa9c1e <did>" or "an uncommitted change <did>". Given the `path` concerned,
    * it names the commit inside a merged branch rather than the merge.
    */
-  cite(step: number, did: string, path?: string): Promise<Evidence>
+  cite(commit: number, did: string, path?: string): Promise<Evidence>
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type { Verification } from '../model/verification.js'
-import type { Location } from '../repo/locate.js'
+import type { Location } from '../repo/git/locate.js'
 import type { Files } from '../repo/types.js'
 import { unique } from '../support/collections.js'
 import { childOf, foldersUpFrom, parentOf } from '../support/repo-path.js'

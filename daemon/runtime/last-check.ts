@@ -1,9 +1,9 @@
 import path from 'node:path'
 import { REPO_CONFIG } from '../../config/defaults.js'
 import type { Verification } from '../model/verification.js'
-import { tokenOnDisk } from '../repo/disk.js'
-import type { RecordingSnapshot } from '../repo/snapshot.js'
-import type { Status } from '../repo/status.js'
+import { blobIdOnDisk } from '../repo/disk.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
+import type { Status } from '../repo/git/status.js'
 import { digest } from '../support/hash.js'
 
 /** An ignored file matters if an agent may load it: markdown, or an agent's dot-file or dot-folder. */
@@ -47,6 +47,6 @@ export class LastCheck {
   /** Git does not say when an ignored file changes, so those that matter are looked at here. */
   #printOf({ head, changes, untracked, ignored }: Status): string {
     const unseen = [REPO_CONFIG, ...this.#memoryFiles, ...ignored.filter(entry => MAYBE_MEMORY.test(path.basename(entry)))]
-    return digest(JSON.stringify([head, [...changes], [...untracked], unseen.map(file => [file, tokenOnDisk(this.#root, file)])]))
+    return digest(JSON.stringify([head, [...changes], [...untracked], unseen.map(file => [file, blobIdOnDisk(this.#root, file)])]))
   }
 }

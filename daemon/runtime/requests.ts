@@ -5,7 +5,7 @@ import type { Host } from '../api/host.js'
 import { methods } from '../api/methods.js'
 import { REPEATABLE_METHODS, type Reply, type Request } from '../api/protocol.js'
 import { refreshAfterHook, type TripwireParams } from '../api/tripwire.js'
-import { locate } from '../repo/locate.js'
+import { locate } from '../repo/git/locate.js'
 import type { Log } from './log.js'
 import type { Supervisor } from './supervisor.js'
 

@@ -6,9 +6,9 @@ import type { Host } from '../api/host.js'
 import { refresh } from '../api/refresh.js'
 import { rescoreChanged } from '../api/upkeep.js'
 import { watchedWorkspace } from '../api/watch.js'
-import type { RecordingSnapshot } from '../repo/snapshot.js'
-import { readStatus } from '../repo/status.js'
-import { operationInProgress } from '../repo/worktrees.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
+import { readStatus } from '../repo/git/status.js'
+import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
 import type { Workspace } from '../verify/workspace.js'
 import { chooseFolders, type FolderChoice, gitFoldersOf, namedPathsOf } from './folder-choice.js'
@@ -151,7 +151,7 @@ export class WorktreeMonitor {
     this.#unscored = undefined
     if (!unscored) return
     const warn = (what: string) => (error: unknown) => this.context.log.warn({ root: this.root, error }, what)
-    await unscored[0].leaveFootprint().catch(warn('cannot prepare for the hook'))
+    await unscored[0].keepBaseline().catch(warn('cannot prepare for the hook'))
     await rescoreChanged(...unscored).catch(warn('scoring failed'))
   }
 

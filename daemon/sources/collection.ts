@@ -1,4 +1,4 @@
-import { importsIn } from '../claims/imports.js'
+import { importsIn } from '../markdown/imports.js'
 import type { Problem } from '../model/problem.js'
 import type { Loading, MemoryFile, Unreached } from '../model/source.js'
 import { compareText, sum, unique } from '../support/collections.js'

@@ -1,4 +1,4 @@
-import { parseDocument } from '../claims/document.js'
+import { parseDocument } from '../markdown/document.js'
 import type { Loading, MemoryFile } from '../model/source.js'
 import { estimateTokens } from '../support/text.js'
 

@@ -1,4 +1,4 @@
-import type { Import } from '../claims/imports.js'
+import type { Import } from '../markdown/imports.js'
 import type { Problem } from '../model/problem.js'
 import type { Loading, MemoryFile, Unreached } from '../model/source.js'
 

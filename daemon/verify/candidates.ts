@@ -1,9 +1,9 @@
-import { CLAIM_KINDS } from '../checks/index.js'
-import type { ClaimKind } from '../checks/types.js'
-import { contrastNear } from '../claims/contrast.js'
-import { countOpinions } from '../claims/opinions.js'
-import { readingOf } from '../claims/reading.js'
-import type { Draft } from '../claims/types.js'
+import { CLAIM_KINDS } from '../claims/index.js'
+import type { ClaimKind } from '../claims/types.js'
+import { contrastNear } from '../markdown/contrast.js'
+import { countOpinions } from '../markdown/opinions.js'
+import { parseFile } from '../markdown/parsed-file.js'
+import type { Draft } from '../markdown/types.js'
 import type { Claim } from '../model/claim.js'
 import type { Document } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
@@ -16,7 +16,7 @@ export interface Candidate {
   kind: ClaimKind<unknown>
   detail: unknown
   contrast?: string
-  /** Equal for the same question, wherever in the file it stands. */
+  /** Equal for the same query, wherever in the file it stands. */
   key: string
 }
 
@@ -37,8 +37,8 @@ export function placeOf(file: MemoryFile, withFences: boolean): string {
 /** Throws for a file with more claims than anyone would write. */
 export function extract(file: MemoryFile, withFences: boolean): Extraction {
   const place = placeOf(file, withFences)
-  const reading = readingOf(file, withFences)
-  const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(reading).map(draft => ({ kind, order, draft })))
+  const parsed = parseFile(file, withFences)
+  const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(parsed).map(draft => ({ kind, order, draft })))
   if (drafts.length > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
   const lines = new Map<number, LineFacts>()
   const seen = new Map<string, number>()
@@ -65,7 +65,7 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
         key: digest(place, order, anchor, modality, contrast ?? '', JSON.stringify(detail ?? null)),
       }
     })
-  return { candidates, opinions: countOpinions(reading.sentences) }
+  return { candidates, opinions: countOpinions(parsed.sentences) }
 }
 
 interface LineFacts {

@@ -1,5 +1,5 @@
-import { CLAIM_KINDS } from '../checks/index.js'
-import type { ClaimKind } from '../checks/types.js'
+import { CLAIM_KINDS } from '../claims/index.js'
+import type { ClaimKind } from '../claims/types.js'
 import type { Document } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'

@@ -8,12 +8,12 @@ import type { Snapshot } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
 import { localDay } from '../support/dates.js'
 import { digest, factsFingerprint, shortId } from '../support/hash.js'
-import { CodeChanges } from './changed-code.js'
-import { correctionOf } from './correction.js'
-import { downgradeOf } from './downgrade.js'
-import { Page } from './page.js'
-import { removalOf } from './removal.js'
-import { correctedStamp, stampIn, stampPlaceOf, verifiedStamp, withoutStamp } from './stamps.js'
+import { CodeChanges } from '../fixes/changed-code.js'
+import { correctionOf } from '../fixes/correction.js'
+import { downgradeOf } from '../fixes/downgrade.js'
+import { Page } from '../fixes/page.js'
+import { removalOf } from '../fixes/removal.js'
+import { correctedStamp, stampIn, stampPlaceOf, verifiedStamp, withoutStamp } from '../fixes/stamps.js'
 
 export interface FindingContext {
   root: string

@@ -1,8 +1,8 @@
-import { generatedBlockAt } from '../claims/generated.js'
+import { generatedBlockAt } from '../markdown/generated.js'
 import type { CheckedClaim } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'
-import { withoutStamp } from './stamps.js'
+import { withoutStamp } from '../fixes/stamps.js'
 
 /** The folders from which ruler and rulesync write every agent's files. */
 const GENERATOR_SOURCE = /(?:^|\/)\.(?:ruler|rulesync)\//

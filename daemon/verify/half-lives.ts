@@ -1,4 +1,4 @@
-import { configSectionsOf } from '../claims/reading.js'
+import { configSectionsOf } from '../markdown/parsed-file.js'
 import { CLAIM_TYPES, type ClaimType } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'

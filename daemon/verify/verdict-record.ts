@@ -1,24 +1,24 @@
 import type { Outcome } from '../model/claim.js'
-import { type Prints, type Reads, ReadsTable, restoreReads, type StoredReads } from '../repo/reads.js'
+import { type Fingerprints, type ReadSet, ReadSetTable, restoreReadSets, type StoredReadSets } from '../engine/read-set.js'
 import { KeptFile } from '../support/kept-file.js'
 
 export interface Recorded {
   /** Undefined where the text turned out to be no claim. */
   outcome?: Outcome
-  reads: Reads
+  reads: ReadSet
   checkedAt: number
   confirmedAt?: number
 }
 
-/** The outcome of each question in one run, and the answers that all of them rest on. It never changes once made. */
+/** The outcome of each query in one run, and the answers that all of them rest on. It never changes once made. */
 export interface Verdicts {
   byKey: ReadonlyMap<string, Recorded>
-  prints: Prints
+  fingerprints: Fingerprints
 }
 
 interface Stored {
-  reads: StoredReads
-  prints: string[]
+  reads: StoredReadSets
+  fingerprints: string[]
   verdicts: [string, Omit<Recorded, 'reads'> & { reads: number }][]
 }
 
@@ -42,17 +42,17 @@ export class VerdictRecord {
   }
 }
 
-function storedOf({ byKey, prints }: Verdicts): Stored {
-  const table = new ReadsTable()
+function storedOf({ byKey, fingerprints }: Verdicts): Stored {
+  const table = new ReadSetTable()
   const verdicts: Stored['verdicts'] = Array.from(byKey, ([key, recorded]) => [key, { ...recorded, reads: table.idOf(recorded.reads) }])
-  return { reads: table.stored, prints: table.stored.keys.map(key => prints.get(key) ?? ''), verdicts }
+  return { reads: table.stored, fingerprints: table.stored.keys.map(key => fingerprints.get(key) ?? ''), verdicts }
 }
 
 function restore(stored: Stored | undefined): Verdicts {
-  if (!stored) return { byKey: new Map(), prints: new Map() }
-  const reads = restoreReads(stored.reads)
+  if (!stored) return { byKey: new Map(), fingerprints: new Map() }
+  const reads = restoreReadSets(stored.reads)
   return {
-    byKey: new Map(stored.verdicts.map(([key, recorded]) => [key, { ...recorded, reads: reads[recorded.reads] as Reads }])),
-    prints: new Map(stored.reads.keys.map((key, index) => [key, stored.prints[index] ?? ''])),
+    byKey: new Map(stored.verdicts.map(([key, recorded]) => [key, { ...recorded, reads: reads[recorded.reads] as ReadSet }])),
+    fingerprints: new Map(stored.reads.keys.map((key, index) => [key, stored.fingerprints[index] ?? ''])),
   }
 }

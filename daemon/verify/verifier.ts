@@ -1,11 +1,11 @@
 import { type Config, isRuleOn } from '../../config/defaults.js'
-import { mergeConflictsOf } from '../claims/merge-conflict.js'
+import { mergeConflictsOf } from '../markdown/merge-conflict.js'
 import type { CheckedClaim, Claim, ClaimType, Verdict } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { keysIn, problemsIn, readsAnyOf } from '../repo/reads.js'
-import type { RecordingSnapshot } from '../repo/snapshot.js'
+import { keysIn, problemsIn, readsAnyOf } from '../engine/read-set.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { History } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
@@ -99,9 +99,11 @@ async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, 
     return last && last.checkedAt <= now.getTime() && now.getTime() < dueAtOf(task, last, halfLives) ? last : undefined
   })
   const isSameSet = tasks.length === known.byKey.size && recorded.every(Boolean)
-  const prints = await snapshot.printsOf(isSameSet ? known.prints.keys() : keysOf(recorded.filter(one => one !== undefined)))
+  const fingerprints = await snapshot.fingerprintsOf(
+    isSameSet ? known.fingerprints.keys() : keysOf(recorded.filter(one => one !== undefined)),
+  )
   const changed = new Set<string>()
-  for (const [key, print] of prints) if (known.prints.get(key) !== print) changed.add(key)
+  for (const [key, hash] of fingerprints) if (known.fingerprints.get(key) !== hash) changed.add(key)
   if (isSameSet && changed.size === 0) return known
 
   const isOutdated = readsAnyOf(changed)
@@ -111,7 +113,7 @@ async function verdictsFor(tasks: Task[], halfLives: Record<ClaimType, number>, 
   const unchanged = tasks.flatMap((task, index) => (kept[index] ? [[task.key, kept[index]] as const] : []))
   return {
     byKey: new Map([...unchanged, ...checked]),
-    prints: new Map([...prints, ...(await snapshot.printsOf(keysOf(checked.map(([, one]) => one))))]),
+    fingerprints: new Map([...fingerprints, ...(await snapshot.fingerprintsOf(keysOf(checked.map(([, one]) => one))))]),
   }
 }
 
@@ -123,9 +125,9 @@ async function check({ candidate: { kind, claim, detail, contrast }, key, file, 
   const snapshot = run.snapshot.fork()
   const writtenAt = async (text = claim.anchor): Promise<number> => {
     const history = await snapshot.history()
-    return date === undefined ? history.writtenAt(file.path, text) : lastStepBy(history, date)
+    return date === undefined ? history.writtenAt(file.path, text) : lastCommitBy(history, date)
   }
-  const question = {
+  const input = {
     anchor: claim.anchor,
     modality: claim.modality,
     detail,
@@ -133,7 +135,7 @@ async function check({ candidate: { kind, claim, detail, contrast }, key, file, 
     file: { path: file.path, scope: file.scope, kind: file.kind },
     writtenAt,
   }
-  const outcome = await kind.check(question, snapshot)
+  const outcome = await kind.check(input, snapshot)
   const checkedAt = run.now.getTime()
   return {
     outcome,
@@ -143,10 +145,10 @@ async function check({ candidate: { kind, claim, detail, contrast }, key, file, 
   }
 }
 
-function lastStepBy(history: History, time: number): number {
-  let step = history.now
-  while (step > 0 && history.step(step).time > time) step--
-  return step
+function lastCommitBy(history: History, time: number): number {
+  let commit = history.now
+  while (commit > 0 && history.commitAt(commit).time > time) commit--
+  return commit
 }
 
 const lastChecked = new WeakMap<Claim, { recorded: Recorded; checked: CheckedClaim }>()

@@ -4,19 +4,19 @@ import { type LoadedConfig, loadConfig } from '../../config/load.js'
 import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import type { Location } from '../repo/locate.js'
-import { keysIn } from '../repo/reads.js'
-import { Repository } from '../repo/repository.js'
-import type { RecordingSnapshot } from '../repo/snapshot.js'
+import type { Location } from '../repo/git/locate.js'
+import { keysIn } from '../engine/read-set.js'
+import { Repository } from '../engine/repository.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Snapshot } from '../repo/types.js'
 import { findSources } from '../sources/discover.js'
 import { digest } from '../support/hash.js'
 import { newlyBroken } from './compare.js'
 import { Extractions } from './extractions.js'
-import { Footprints, type Headstart } from './footprint.js'
+import { CommitBaselines, type Reusable } from './commit-baseline.js'
 import { IncompleteVerification } from './incomplete.js'
-import { type Occasion, type Result, Standing } from './standing.js'
-import { surveyOf, untrackedAmong } from './survey.js'
+import { type RunInput, type Result, LastRun } from './last-run.js'
+import { sourceBaselineOf, untrackedAmong } from './source-baseline.js'
 import { VerdictRecord } from './verdict-record.js'
 import { verifyFiles } from './verifier.js'
 
@@ -39,10 +39,10 @@ export class Workspace {
   readonly stateDir: string
   /** State that all worktrees of the repository share: caches and dismissals. */
   readonly sharedStateDir: string
-  readonly footprints: Footprints
+  readonly baselines: CommitBaselines
   readonly #extractions: Extractions
   readonly #record: VerdictRecord
-  #standing?: Standing
+  #lastRun?: LastRun
   /** The work tree's memory files at the last run. Holding them keeps their text parsed for the next. */
   lastFiles: MemoryFile[] = []
 
@@ -55,7 +55,7 @@ export class Workspace {
     this.stateDir = worktreeStateDir(paths, location.root)
     this.sharedStateDir = path.join(paths.stateDir, 'repos', digest(location.commonDir ?? location.root))
     this.repository = new Repository(location, path.join(this.sharedStateDir, 'cache'))
-    this.footprints = new Footprints(this.root, this.repository, this.stateDir)
+    this.baselines = new CommitBaselines(this.root, this.repository, this.stateDir)
     this.#extractions = new Extractions(path.join(this.stateDir, 'claims.json'))
     this.#record = new VerdictRecord(path.join(this.stateDir, 'verdicts.json'))
   }
@@ -78,62 +78,62 @@ export class Workspace {
    * The verification of `after` (by default the work tree), narrowed to the claims that are contradicted there
    * and were not at `before`. Commits are judged by their own trees plus today's untracked memory files.
    */
-  async brokenSince(before: string, after?: string, headstart: Headstart = {}): Promise<Verification> {
+  async brokenSince(before: string, after?: string, reusable: Reusable = {}): Promise<Verification> {
     const { repository } = this
-    const worktree = after === undefined || !headstart.untracked ? this.snapshot() : undefined
+    const worktree = after === undefined || !reusable.untracked ? this.snapshot() : undefined
     const [untracked] = await Promise.all([
-      headstart.untracked ?? this.#untrackedMemory(worktree as Promise<Snapshot>),
-      headstart.printsWith ? undefined : repository.prepare(after ?? 'HEAD'),
+      reusable.untracked ?? this.#untrackedMemory(worktree as Promise<Snapshot>),
+      reusable.fingerprintsWith ? undefined : repository.prepare(after ?? 'HEAD'),
     ])
-    const prints = headstart.printsWith?.(untracked)
-    const later = await (after === undefined ? worktree : repository.at(after, untracked, prints))
+    const fingerprints = reusable.fingerprintsWith?.(untracked)
+    const later = await (after === undefined ? worktree : repository.at(after, untracked, fingerprints))
     return newlyBroken(await this.verify({ snapshot: later }), async anchors =>
-      this.verify({ snapshot: await repository.at(before, untracked, prints), anchors }),
+      this.verify({ snapshot: await repository.at(before, untracked, fingerprints), anchors }),
     )
   }
 
   /** By the commit's own tree, plus today's untracked memory files. */
-  async verifyCommit(commit: string, headstart: Headstart = {}): Promise<Verification> {
-    const untracked = headstart.untracked ?? (await this.#untrackedMemory(this.snapshot()))
-    return this.verify({ snapshot: await this.repository.at(commit, untracked, headstart.printsWith?.(untracked)) })
+  async verifyCommit(commit: string, reusable: Reusable = {}): Promise<Verification> {
+    const untracked = reusable.untracked ?? (await this.#untrackedMemory(this.snapshot()))
+    return this.verify({ snapshot: await this.repository.at(commit, untracked, reusable.fingerprintsWith?.(untracked)) })
   }
 
   /** Prepares for the next commit's hook. Call it after a verification of the work tree, and when nobody is waiting. */
-  async leaveFootprint(): Promise<void> {
+  async keepBaseline(): Promise<void> {
     const worktree = await this.snapshot([])
     const files = this.lastFiles.map(file => file.path)
-    if (!worktree.head || this.footprints.isCurrent(worktree.head, files)) return
-    const survey = await surveyOf(worktree, this.paths, this.footprints.latest?.survey)
-    const commit = await this.repository.at(worktree.head, new Map(survey.untracked))
+    if (!worktree.head || this.baselines.isCurrent(worktree.head, files)) return
+    const sources = await sourceBaselineOf(worktree, this.paths, this.baselines.latest?.sources)
+    const commit = await this.repository.at(worktree.head, new Map(sources.untracked))
     const { verdicts } = await this.#verify({ snapshot: commit })
     const keys = keysIn([commit.reads, ...Array.from(verdicts.byKey.values(), recorded => recorded.reads)])
-    this.footprints.keep({ survey, answers: await this.repository.answersOf(commit, keys) })
+    this.baselines.keep({ sources, answers: await this.repository.answersOf(commit, keys) })
   }
 
   async #verify(options: VerifyOptions): Promise<Result> {
     const [snapshot, settings] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
-    const occasion = { snapshot, settings, now: this.now() }
-    const result = await (snapshot.isWorktree && !options.files ? this.#verifyOwn(occasion, options) : this.#run(occasion, options))
+    const input = { snapshot, settings, now: this.now() }
+    const result = await (snapshot.isWorktree && !options.files ? this.#verifyOwn(input, options) : this.#run(input, options))
     this.repository.saveCaches()
     return result
   }
 
   /** Only the work tree's own memory files leave a record. */
-  async #verifyOwn(occasion: Occasion, options: VerifyOptions): Promise<Result> {
-    let result = await this.#standing?.resultFor(occasion)
+  async #verifyOwn(input: RunInput, options: VerifyOptions): Promise<Result> {
+    let result = await this.#lastRun?.resultFor(input)
     if (!result) {
       const [startedAt, userFilesRead] = [Date.now(), new Set<string>()]
-      result = await this.#run(occasion, options, userFilesRead)
-      this.#standing = await Standing.of(result, occasion, userFilesRead, startedAt)
+      result = await this.#run(input, options, userFilesRead)
+      this.#lastRun = await LastRun.of(result, input, userFilesRead, startedAt)
     }
     this.#record.keep(result.verdicts)
-    this.#extractions.keep(result.verification.files, occasion.settings.config.fences)
+    this.#extractions.keep(result.verification.files, input.settings.config.fences)
     this.lastFiles = result.verification.files
     return result
   }
 
   async #run(
-    { snapshot, settings, now }: Occasion,
+    { snapshot, settings, now }: RunInput,
     { files, dateOf, anchors }: VerifyOptions,
     userFilesRead?: Set<string>,
   ): Promise<Result> {

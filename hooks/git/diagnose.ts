@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import { locate } from '../../daemon/repo/locate.js'
+import { locate } from '../../daemon/repo/git/locate.js'
 import { messageOf } from '../../daemon/support/errors.js'
 import { hasLauncher, readInstallation } from './launcher.js'
 import { sitesOf } from './sites.js'

@@ -1,4 +1,4 @@
-import type { GitHook } from '../../daemon/repo/head-move.js'
+import type { GitHook } from '../../daemon/repo/git/head-move.js'
 
 const LINE_MARK = '# added by memd'
 /** Stands only in files that memd made, which may be deleted again while they hold nothing else. */

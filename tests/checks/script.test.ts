@@ -1,5 +1,5 @@
 import t from 'tap'
-import { definedCommands } from '../../daemon/checks/runners/index.js'
+import { definedCommands } from '../../daemon/claims/script/runners/index.js'
 import { claimTable, workspaceOf } from '../helpers/claims.js'
 import { sandbox } from '../helpers/sandbox.js'
 

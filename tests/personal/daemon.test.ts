@@ -1,7 +1,7 @@
 import path from 'node:path'
 import t from 'tap'
 import { resolvePaths } from '../../config/paths.js'
-import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
+import { folderNameOf } from '../../daemon/personal/promote/folder-name.js'
 import { userQueue } from '../../daemon/queue/queue.js'
 import { daemonSandbox, eventually, SMALL_PROJECT } from '../helpers/daemon.js'
 import { movedFrom, writeTree } from '../helpers/sandbox.js'

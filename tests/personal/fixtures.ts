@@ -4,7 +4,7 @@ import path from 'node:path'
 import { resolvePaths } from '../../config/paths.js'
 import { Host } from '../../daemon/api/host.js'
 import { methods } from '../../daemon/api/methods.js'
-import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
+import { folderNameOf } from '../../daemon/personal/promote/folder-name.js'
 import { localDay } from '../../daemon/support/dates.js'
 import { BIN, sandbox, writeTree } from '../helpers/sandbox.js'
 

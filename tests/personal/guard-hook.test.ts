@@ -1,6 +1,6 @@
 import vm from 'node:vm'
 import t from 'tap'
-import { guardScript } from '../../daemon/audits/promote/guard-script.js'
+import { guardScript } from '../../daemon/personal/promote/guard-script.js'
 
 /** Runs the generated script with its stdin and stdout stood in for; promote.test.ts runs one as Claude Code does. */
 function answerTo(rule, command) {

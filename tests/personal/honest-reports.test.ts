@@ -1,5 +1,5 @@
 import t from 'tap'
-import { folderNameOf } from '../../daemon/audits/promote/folder-name.js'
+import { folderNameOf } from '../../daemon/personal/promote/folder-name.js'
 import { linkTo, movedFrom } from '../helpers/sandbox.js'
 import { GLOBAL, learnings, lines, memory, personalSandbox, PROJECT_LTM } from './fixtures.js'
 

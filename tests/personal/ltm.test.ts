@@ -1,5 +1,5 @@
 import t from 'tap'
-import { slugOf } from '../../daemon/audits/ltm/locate.js'
+import { slugOf } from '../../daemon/personal/ltm/locate.js'
 import { movedFrom } from '../helpers/sandbox.js'
 import { ARCHIVE, GLOBAL, learnings, lines, personalSandbox, PROJECT_LTM, TODAY } from './fixtures.js'
 

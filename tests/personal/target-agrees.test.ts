@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
-import { areOpposed, ruleOf } from '../../daemon/audits/personal/opposition.js'
+import { areOpposed, ruleOf } from '../../daemon/personal/shared/opposition.js'
 import { idsOf, itemsOf, lines, memory, personalSandbox } from './fixtures.js'
 
 const RULE = 'Invoices are numbered per tenant.'

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
-import { wordsLost } from '../../daemon/audits/promote/loss.js'
-import { readMemory } from '../../daemon/audits/promote/memories.js'
+import { wordsLost } from '../../daemon/personal/promote/loss.js'
+import { readMemory } from '../../daemon/personal/promote/memories.js'
 import { resolvePaths } from '../../config/paths.js'
 import { itemsOf, lines, memory, personalSandbox } from './fixtures.js'
 

@@ -1,4 +1,4 @@
-import { importsIn } from '../../claims/imports.js'
+import { importsIn } from '../../markdown/imports.js'
 import type { Block, Span } from '../../model/document.js'
 import type { Fix, Operation } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'

@@ -1,6 +1,6 @@
 import type { Fix } from '../../model/finding.js'
 
-import { generatedBlockAt } from '../../claims/generated.js'
+import { generatedBlockAt } from '../../markdown/generated.js'
 
 import { type Config, isRuleOn } from '../../../config/defaults.js'
 import type { MemoryFile } from '../../model/source.js'

@@ -1,5 +1,5 @@
 import { type Statement, wordingOf } from '../prose/statements.js'
-import { wordsOf } from '../prose/words.js'
+import { wordsOf } from '../../markdown/words.js'
 
 const LOGIC = new Set([
   'only',

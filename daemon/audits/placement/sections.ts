@@ -1,5 +1,5 @@
-import { holds } from '../../claims/inlines.js'
-import { isTreeListing } from '../../claims/tree-listing.js'
+import { holds } from '../../markdown/inlines.js'
+import { isTreeListing } from '../../markdown/tree-listing.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Section, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
@@ -7,7 +7,7 @@ import { nameOf } from '../../support/repo-path.js'
 import { estimateTokens } from '../../support/text.js'
 import { isGenerated } from '../prose/generated.js'
 import { isProven, type Statement } from '../prose/statements.js'
-import { contentOf } from '../prose/words.js'
+import { contentOf } from '../../markdown/words.js'
 import { isDocument } from './dimension.js'
 import { holdsSchema } from './schema.js'
 
@@ -60,7 +60,7 @@ export function codePathsNamed(claims: CheckedClaim[]): string[] {
 }
 
 /** A fence that is neither a map of the code nor the file's `claude_md:` block. */
-export function isSample(block: Block): boolean {
+export function isSampleCode(block: Block): boolean {
   return block.kind === 'fence' && !isTreeListing(block) && !holdsSchema(block)
 }
 

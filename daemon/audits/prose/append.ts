@@ -1,5 +1,5 @@
-import { parseDocument } from '../../claims/document.js'
-import { generatedBlockAt } from '../../claims/generated.js'
+import { parseDocument } from '../../markdown/document.js'
+import { generatedBlockAt } from '../../markdown/generated.js'
 import type { Document, Section, Span } from '../../model/document.js'
 import type { Operation } from '../../model/finding.js'
 import { replaceSpan } from '../../support/edits.js'

@@ -1,11 +1,11 @@
-import { holds } from '../../claims/inlines.js'
+import { holds } from '../../markdown/inlines.js'
 import type { Block, Document, Span } from '../../model/document.js'
 import type { Replacement } from '../../model/finding.js'
 import { groupBy } from '../../support/collections.js'
 import { replaceSpan, wholeLines } from '../../support/edits.js'
 import { SAFETY } from '../../verify/candidates.js'
 import type { Statement } from './statements.js'
-import { isLeadIn } from './words.js'
+import { isLeadIn } from '../../markdown/words.js'
 
 const LONGEST_LABEL = 5
 

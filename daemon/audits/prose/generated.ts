@@ -1,4 +1,4 @@
-import { generatedBlockAt, generatedBlocksOf } from '../../claims/generated.js'
+import { generatedBlockAt, generatedBlocksOf } from '../../markdown/generated.js'
 import type { Document, Section } from '../../model/document.js'
 
 /** Another tool rewrites the section, or a part of it. */

@@ -1,5 +1,5 @@
 import { isProse, type Statement } from './statements.js'
-import { contentOf, isLeadIn } from './words.js'
+import { contentOf, isLeadIn } from '../../markdown/words.js'
 
 /* How a statement is worded. Nothing here looks at a verdict, so breaking or correcting a claim changes none of it. */
 

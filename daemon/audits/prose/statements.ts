@@ -1,12 +1,12 @@
-import { holds } from '../../claims/inlines.js'
-import { sentencesOf } from '../../claims/sentences.js'
-import type { Sentence } from '../../claims/types.js'
+import { holds } from '../../markdown/inlines.js'
+import { sentencesOf } from '../../markdown/sentences.js'
+import type { Sentence } from '../../markdown/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Inline, Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import { groupBy } from '../../support/collections.js'
 import { oneLine } from '../../support/text.js'
-import { contentOf, wordsOf } from './words.js'
+import { contentOf, wordsOf } from '../../markdown/words.js'
 
 /** What the audits judge: a sentence, a table row or a line of a fence. */
 export interface Statement extends Span {

@@ -1,7 +1,7 @@
 import type { Span } from '../../model/document.js'
 import { fillersIn, isGeneric, tellsOfIncident } from '../prose/signals.js'
 import type { Statement } from '../prose/statements.js'
-import { contentOf, isLeadIn } from '../prose/words.js'
+import { contentOf, isLeadIn } from '../../markdown/words.js'
 import type { AntiPatternName, CriterionName } from './types.js'
 
 export interface AntiPattern {

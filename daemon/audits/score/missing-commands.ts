@@ -1,4 +1,4 @@
-import { type DefinedCommand, definedCommands } from '../../checks/runners/index.js'
+import { type DefinedCommand, definedCommands } from '../../claims/script/runners/index.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Files } from '../../repo/types.js'
 

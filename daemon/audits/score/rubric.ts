@@ -1,6 +1,6 @@
 import { isContradicted } from '../../model/claim.js'
 import { sum } from '../../support/collections.js'
-import { excerpt } from '../prose/words.js'
+import { excerpt } from '../../markdown/words.js'
 import { ANTI_PATTERNS } from './anti-patterns.js'
 import { costFor, placeOf } from './awards.js'
 import { actionability } from './criteria/actionability.js'

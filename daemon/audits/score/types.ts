@@ -19,7 +19,7 @@ export interface Weighed extends Runnable {
    * `anchored`: it names something that the repository holds. `topical`: plain prose in the repository's own terms.
    * `none`: anything else, and whatever is false, generic, repeated or a heap of keywords. Such a statement earns nothing.
    */
-  footing: 'anchored' | 'topical' | 'none'
+  grounding: 'anchored' | 'topical' | 'none'
   /** Its prose has been said before, in this file or in one that loads ahead of it. */
   repeated: boolean
 }

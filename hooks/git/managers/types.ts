@@ -1,4 +1,4 @@
-import type { GitHook } from '../../../daemon/repo/head-move.js'
+import type { GitHook } from '../../../daemon/repo/git/head-move.js'
 
 /** One git hook of one worktree. Paths are absolute. */
 export interface HookSite {

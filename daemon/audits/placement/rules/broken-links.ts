@@ -1,5 +1,5 @@
 import { isContradicted } from '../../../model/claim.js'
-import { holds } from '../../../claims/inlines.js'
+import { holds } from '../../../markdown/inlines.js'
 import type { Rule } from '../types.js'
 
 export const brokenLinks: Rule = {

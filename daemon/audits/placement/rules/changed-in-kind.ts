@@ -52,12 +52,12 @@ async function lostTrait(statement: Statement, trait: Trait, { site: { snapshot 
   if (texts.some(text => text === undefined || trait.holds(text))) return []
   for (const path of paths) {
     const history = await snapshot.history()
-    const step = await history.whenBroken([path], async files => {
+    const commit = await history.whenBroken([path], async files => {
       const text = await files.read(path)
       return text !== undefined && trait.holds(text)
     })
-    if (step === undefined || step <= (await history.writtenAt(statement.file.path, statement.claims[0]?.anchor ?? path))) continue
-    const evidence = [await history.cite(step, trait.lost, path)]
+    if (commit === undefined || commit <= (await history.writtenAt(statement.file.path, statement.claims[0]?.anchor ?? path))) continue
+    const evidence = [await history.cite(commit, trait.lost, path)]
     return [{ line: statement.line, span: statement, reason: `says that ${path} ${trait.said}, which is no longer so`, evidence }]
   }
   return []

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../support/collections.js'
-import { isSample, lineCountOf, spanOver } from '../sections.js'
+import { isSampleCode, lineCountOf, spanOver } from '../sections.js'
 import type { Rule } from '../types.js'
 
 const MOST_LINES = 30
@@ -10,7 +10,7 @@ export const embeddedDocumentation: Rule = {
   group: 'Hygiene',
   severity: 'INFO',
   check({ file: { document } }) {
-    const samples = document.blocks.filter(isSample)
+    const samples = document.blocks.filter(isSampleCode)
     const tables = [
       ...groupBy(
         document.blocks.filter(block => block.kind === 'row'),

@@ -3,7 +3,7 @@ import { sum } from '../../../support/collections.js'
 import { isConstraint } from '../../prose/signals.js'
 import { extracting, loadsUnasked } from '../extraction.js'
 import { offer } from '../fixes.js'
-import { isFolderTopic, isSample, lineCountOf, outermost, titleOf, tokensOf, topicsOf, within } from '../sections.js'
+import { isFolderTopic, isSampleCode, lineCountOf, outermost, titleOf, tokensOf, topicsOf, within } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 const LEAST_LINES = 30
@@ -57,5 +57,5 @@ function holdsRules(section: Section, { statements }: Audited): boolean {
 function isLookUp(block: Block): boolean {
   if (block.kind === 'row') return !/`[^`]*\/[^`]*`/.test(block.text)
   if (CONTRAST.test(block.text) || CONTRAST.test(block.leadIn?.text ?? '')) return false
-  return isSample(block) && !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '')
+  return isSampleCode(block) && !/^(?:(?:ba|z)?sh|shell|console|mermaid)$/.test(block.lang ?? '')
 }

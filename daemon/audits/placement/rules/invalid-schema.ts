@@ -1,5 +1,5 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml'
-import { direct } from '../../../checks/outcomes.js'
+import { direct } from '../../../claims/outcomes.js'
 import type { Block } from '../../../model/document.js'
 import type { Operation } from '../../../model/finding.js'
 import { messageOf } from '../../../support/errors.js'

@@ -1,11 +1,11 @@
-import { direct } from '../../../checks/outcomes.js'
+import { direct } from '../../../claims/outcomes.js'
 import type { Evidence } from '../../../model/claim.js'
 import type { Section } from '../../../model/document.js'
 import { groupBy, unique } from '../../../support/collections.js'
 import { childOf, isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
 import { isDirective } from '../../prose/signals.js'
 import { isProse, type Statement } from '../../prose/statements.js'
-import { contentOf } from '../../prose/words.js'
+import { contentOf } from '../../../markdown/words.js'
 import { innerFolderOf, outerFolderOf } from '../belonging.js'
 import { type CoChange, coChangesOf } from '../co-change.js'
 import { homeIn, movingTo, offer } from '../fixes.js'
@@ -123,13 +123,13 @@ async function byHistory(section: Section, coChanges: Map<string, CoChange[]>, a
   const folder = changes.length >= LEAST_COMMITS ? (innerFolderOf(paths, audited) ?? outerFolderOf(paths, audited)) : undefined
   if (!folder) return undefined
   // Where the file's other edits mostly come with that folder too, it is only where the project's work happens.
-  const others = [...groupBy([...coChanges.values()].flat(), ({ step }) => step)].filter(
-    ([step]) => !changes.some(change => change.step === step),
+  const others = [...groupBy([...coChanges.values()].flat(), ({ commit }) => commit)].filter(
+    ([commit]) => !changes.some(change => change.commit === commit),
   )
   if (others.filter(([, [change]]) => change?.paths.some(path => isWithin(folder, path))).length > others.length / 2) return undefined
   const history = await audited.site.snapshot.history()
   const evidence = await Promise.all(
-    changes.slice(-LEAST_COMMITS).map(change => history.cite(change.step, `changed it with ${change.paths[0]}`)),
+    changes.slice(-LEAST_COMMITS).map(change => history.cite(change.commit, `changed it with ${change.paths[0]}`)),
   )
   return { section, folder, signal: `changes only with files in ${folder}/`, evidence }
 }

@@ -1,4 +1,4 @@
-import { direct } from '../../../checks/outcomes.js'
+import { direct } from '../../../claims/outcomes.js'
 import type { Section } from '../../../model/document.js'
 import { unique } from '../../../support/collections.js'
 import { isStep } from '../../prose/statements.js'

@@ -1,7 +1,7 @@
 import { isSafety } from '../../prose/cuts.js'
 import { givesReason, isBoilerplate, isGeneric, isVague } from '../../prose/signals.js'
 import { isProse, type Statement } from '../../prose/statements.js'
-import { excerpt } from '../../prose/words.js'
+import { excerpt } from '../../../markdown/words.js'
 import { formatterOf, isFormattingRule } from '../low-value.js'
 import type { Audited, Rule } from '../types.js'
 

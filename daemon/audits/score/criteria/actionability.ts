@@ -6,10 +6,10 @@ export const actionability: Criterion = {
   name: 'actionability',
   max: 15,
   assess({ statements }) {
-    const rules = statements.filter(statement => statement.footing !== 'none' && statement.content.length >= 2 && isDirective(statement))
+    const rules = statements.filter(statement => statement.grounding !== 'none' && statement.content.length >= 2 && isDirective(statement))
     const conditional = rules.filter(saysWhen)
-    const concrete = rules.filter(rule => rule.footing === 'anchored' || saysWhen(rule))
-    const anchored = conditional.filter(rule => rule.footing === 'anchored')
+    const concrete = rules.filter(rule => rule.grounding === 'anchored' || saysWhen(rule))
+    const anchored = conditional.filter(rule => rule.grounding === 'anchored')
     const vague = statements.filter(isVague)
     return {
       awards: [

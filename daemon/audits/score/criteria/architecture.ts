@@ -2,7 +2,7 @@ import { isContradicted } from '../../../model/claim.js'
 import { groupBy } from '../../../support/collections.js'
 import { isDirective } from '../../prose/signals.js'
 import { isProse, isProven } from '../../prose/statements.js'
-import { wordsOf } from '../../prose/words.js'
+import { wordsOf } from '../../../markdown/words.js'
 import { addedWords } from '../anti-patterns.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
@@ -14,7 +14,7 @@ export const architecture: Criterion = {
   name: 'architecture',
   max: 20,
   assess({ statements, claims }) {
-    const described = statements.filter(statement => statement.footing === 'anchored' && addedWords(statement).length > 0)
+    const described = statements.filter(statement => statement.grounding === 'anchored' && addedWords(statement).length > 0)
     // Each false path cancels a true one, so guessing does not pay.
     const wrong = claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length
     // A rule that mentions a file does not say what the file is for.

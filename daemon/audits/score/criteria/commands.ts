@@ -1,6 +1,6 @@
 import { isContradicted } from '../../../model/claim.js'
 import { unique } from '../../../support/collections.js'
-import { readsAsProse } from '../../prose/words.js'
+import { readsAsProse } from '../../../markdown/words.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
 

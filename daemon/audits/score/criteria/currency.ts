@@ -4,7 +4,7 @@ import type { History } from '../../../repo/types.js'
 import { DAY_MS, localDay } from '../../../support/dates.js'
 import { plural } from '../../../support/text.js'
 import { isProven } from '../../prose/statements.js'
-import { contentOf } from '../../prose/words.js'
+import { contentOf } from '../../../markdown/words.js'
 import { placeOf, STEP } from '../awards.js'
 import { hasSubstance, saysSomething } from '../substance.js'
 import type { Award, Criterion, Subject, Weighed } from '../types.js'
@@ -66,11 +66,11 @@ function noveltyAgainst(old: string): (statement: Weighed) => boolean {
 
 /** The file's text at that time, under whatever name it had; '' if it was written later. */
 async function textAsOf({ path }: Pick<MemoryFile, 'path'>, time: number, history: History, before = Infinity): Promise<string> {
-  const changes = history.changesTo(path).filter(({ step, kind }) => step < before && kind !== 'deleted')
-  const last = changes.findLast(({ step }) => history.step(step).time <= time)
-  const added = changes.find(({ kind }) => kind === 'added')?.step
-  if (last) return (await history.at(last.step).read(path)) ?? ''
-  if (!added) return history.step(0).time <= time ? ((await history.at(0).read(path)) ?? '') : ''
+  const changes = history.changesTo(path).filter(({ commit, kind }) => commit < before && kind !== 'deleted')
+  const last = changes.findLast(({ commit }) => history.commitAt(commit).time <= time)
+  const added = changes.find(({ kind }) => kind === 'added')?.commit
+  if (last) return (await history.at(last.commit).read(path)) ?? ''
+  if (!added) return history.commitAt(0).time <= time ? ((await history.at(0).read(path)) ?? '') : ''
   const sources = history.changesIn(added).filter(other => other.kind !== 'added' && /(?:CLAUDE|AGENTS|GEMINI)\.md$/.test(other.path))
   return (await Promise.all(sources.map(source => textAsOf(source, time, history, added)))).join('\n')
 }

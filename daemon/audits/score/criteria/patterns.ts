@@ -1,5 +1,5 @@
 import { givesReason, isConstraint, isDirective, refersBack } from '../../prose/signals.js'
-import { readsAsProse } from '../../prose/words.js'
+import { readsAsProse } from '../../../markdown/words.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
 
@@ -11,12 +11,12 @@ export const patterns: Criterion = {
     const isReasoned = (statement: Weighed, at: number): boolean =>
       (statement.content.length >= 2 && givesReason(statement)) || explains(statements[at + 1], statement)
     const reasoned = statements.filter(
-      (statement, at) => statement.footing !== 'none' && isDirective(statement) && isReasoned(statement, at),
+      (statement, at) => statement.grounding !== 'none' && isDirective(statement) && isReasoned(statement, at),
     )
     const bare = statements.filter(
-      statement => statement.footing === 'anchored' && statement.content.length >= 2 && isConstraint(statement),
+      statement => statement.grounding === 'anchored' && statement.content.length >= 2 && isConstraint(statement),
     )
-    const anchored = reasoned.filter(statement => statement.footing === 'anchored')
+    const anchored = reasoned.filter(statement => statement.grounding === 'anchored')
     return {
       awards: [
         ...stepFor([...new Set([...reasoned, ...bare])], 1, 'a constraint of this project'),
@@ -30,6 +30,6 @@ export const patterns: Criterion = {
 
 function explains(next: Weighed | undefined, rule: Weighed): boolean {
   if (!next || next.repeated || next.block.section !== rule.block.section || !readsAsProse(next.prose)) return false
-  const namesNothingUnproven = next.footing !== 'none' || (next.code.length === 0 && next.claims.length === 0)
+  const namesNothingUnproven = next.grounding !== 'none' || (next.code.length === 0 && next.claims.length === 0)
   return namesNothingUnproven && refersBack(next) && givesReason(next)
 }

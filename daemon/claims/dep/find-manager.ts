@@ -1,0 +1,83 @@
+import type { Span } from '../../model/document.js'
+import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
+import { layersOf } from '../../markdown/wrappers.js'
+import { type Mention, mentionsIn, rejects, textBefore } from './names.js'
+import { draftAt } from '../surroundings.js'
+
+export interface ManagerDetail {
+  form: 'manager'
+  manager: string
+  /** For a command: its subcommand, and the packages and options that follow. */
+  verb?: string
+  rest?: string[]
+  cwd?: string
+  near: string[]
+  /** It tells the reader what to use, rather than what some program does. */
+  instructs: boolean
+}
+
+export const MANAGER = /^(npm|pnpm|yarn|bun|uv|poetry|pdm|pipenv|maven|gradle)$/i
+
+const LONGEST_SENTENCE = 600
+const INSTALLS = /^(install|i|ci|add|remove|uninstall|sync|lock)$/
+const ACTS_ELSEWHERE = /^(-g|--global|--prefix|--cwd|-C|--dir)/
+const INSTRUCTS = /(?:^|\b(?:run|use|then|first|install(?: \w+)? with) |:\W* )[*_`]*$/i
+const PRESCRIBES = /(\bus(es?|ing)|\b(install|manag|buil)\w* (\w+ )?(with|by)|(manager|build (tool|system))\W*( is)?) [*_`[]*$/i
+const ONLY_SUPPOSES = /\b(?:before|after|when|while|projects?|users?) using [*_`[]*$/i
+const MEANS_THE_REGISTRY =
+  /^\W*(packages?|registry|scripts?|publish|modules?|version|tokens?|audit|pack|link|cache|trusted|provenance|dist)\b(?! manage)/i
+
+/** "Use pnpm", and commands that install. A command that runs a script is a SCRIPT claim, manager and all. */
+export function extractManagers(parsed: ParsedFile): Draft<ManagerDetail>[] {
+  const inProse = parsed.sentences.flatMap(sentence =>
+    mentionsIn(sentence)
+      .filter(mention => MANAGER.test(mention.name) && isPrescribed(mention, sentence))
+      .map(mention => {
+        const near = parsed.foldersNear(mention, sentence.block)
+        return draftAt<ManagerDetail>(parsed, mention, sentence.block, sentence, {
+          form: 'manager',
+          manager: mention.name.toLowerCase(),
+          instructs: true,
+          near,
+        })
+      }),
+  )
+  return [...parsed.commands.flatMap(command => inCommand(parsed, command)), ...inProse]
+}
+
+function inCommand(parsed: ParsedFile, { words, block, sentence, cwd }: ShellCommand): Draft<ManagerDetail>[] {
+  const [program, verb, ...args] = layersOf(words).at(-1) ?? []
+  const manager = program?.value === 'mvn' ? 'maven' : (program?.value ?? '')
+  if (!program || !verb || cwd === undefined || !MANAGER.test(manager)) return []
+  const isBuildTool = manager === 'maven' || manager === 'gradle'
+  const rest = args.map(word => word.value)
+  if (!(isBuildTool || INSTALLS.test(verb.value)) || rest.some(word => ACTS_ELSEWHERE.test(word))) return []
+  const before = sentence ? textBefore(sentence, program.start) : ''
+  if (rejects(before) || (sentence && offersChoice(sentence))) return []
+
+  const span: Span = { start: program.start, end: isBuildTool ? program.end : verb.end }
+  const near = parsed.foldersNear(span, block)
+  return [
+    draftAt(parsed, span, block, sentence, {
+      form: 'manager',
+      manager,
+      verb: verb.value,
+      rest,
+      cwd,
+      instructs: INSTRUCTS.test(before),
+      near,
+    }),
+  ]
+}
+
+function isPrescribed({ before, after }: Mention, sentence: Sentence): boolean {
+  if (rejects(before) || ONLY_SUPPOSES.test(before) || MEANS_THE_REGISTRY.test(after) || offersChoice(sentence)) return false
+  return PRESCRIBES.test(before) || /^\W*(workspaces?|monorepo)\b/.test(after)
+}
+
+/** "npm, pnpm or yarn" prescribes none of them; "pnpm, not npm" does. */
+function offersChoice(sentence: Sentence): boolean {
+  const named = Array.from(sentence.text.slice(0, LONGEST_SENTENCE).matchAll(/\b(npm|pnpm|yarn|bun)\b/gi))
+  const offered = named.filter(({ index }) => !rejects(textBefore(sentence, sentence.start + index)))
+  return new Set(offered.map(([name]) => name.toLowerCase())).size > 1
+}

@@ -1,0 +1,57 @@
+import GithubSlugger from 'github-slugger'
+import { parseDocument } from '../../markdown/document.js'
+import type { PathDetail } from './find.js'
+import type { Outcome } from '../../model/claim.js'
+import type { Files, Snapshot } from '../../repo/types.js'
+import { escapeRegExp } from '../../support/text.js'
+import { confirmed, contradicted, inferred, stale } from '../outcomes.js'
+import { ownershipIn } from '../symbol/ownership.js'
+
+const MAX_DRIFT = 30
+
+/** For `file#section`. */
+export async function sectionOutcome(path: string, section: string, snapshot: Snapshot): Promise<Outcome> {
+  const wanted = comparable(section)
+  const hasSection = async (files: Files): Promise<boolean> =>
+    (await files.memo(`sections ${path}`, inner => sectionsOf(inner, path))).includes(wanted)
+  if (await hasSection(snapshot)) return confirmed(`${path} has that section`, [path])
+  const history = await snapshot.history()
+  const commit = await history.whenBroken([path], hasSection)
+  return {
+    ...(commit === undefined
+      ? stale(inferred(`${path} has no heading for #${section}`))
+      : contradicted(await history.cite(commit, `removed that section from ${path}`, path))),
+    spelledOut: true,
+    targets: [path],
+  }
+}
+
+async function sectionsOf(files: Files, path: string): Promise<string[]> {
+  const text = (await files.read(path)) ?? ''
+  const slugger = new GithubSlugger()
+  const named = Array.from(text.matchAll(/\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g), match => match[1] ?? match[2] ?? '')
+  try {
+    return [
+      ...parseDocument(text).sections.map(({ title }) => slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))),
+      ...named,
+    ].map(comparable)
+  } catch {
+    return []
+  }
+}
+
+// Renderers differ in how they turn punctuation into dashes.
+function comparable(slug: string): string {
+  return slug.toLowerCase().replace(/%[\da-f]{2}|[^a-z\d]/g, '')
+}
+
+export async function driftOf(path: string, cited: PathDetail['cited'], snapshot: Snapshot): Promise<Outcome['drift']> {
+  if (!cited) return undefined
+  const word = new RegExp(String.raw`\b${escapeRegExp(cited.symbol)}\b`)
+  const text = (await snapshot.read(path)) ?? ''
+  // A name that the file only uses may be near the cited line by chance, and the number may belong to another.
+  if (ownershipIn(text, cited.symbol) !== 'declared') return undefined
+  const lines = text.split('\n').flatMap((line, index) => (word.test(line) ? [index + 1] : []))
+  const [actual] = lines.sort((a, b) => Math.abs(a - cited.line) - Math.abs(b - cited.line))
+  return actual !== undefined && Math.abs(actual - cited.line) > MAX_DRIFT ? { cited: cited.line, actual, symbol: cited.symbol } : undefined
+}

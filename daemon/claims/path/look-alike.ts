@@ -1,0 +1,44 @@
+import type { PathDetail } from './find.js'
+import { isSourceFile } from '../../markdown/path-text.js'
+import type { Outcome } from '../../model/claim.js'
+import type { Snapshot } from '../../repo/types.js'
+import { isWithin, nameOf } from '../../support/repo-path.js'
+import type { CheckInput } from '../types.js'
+import { isCoincidentalEnding } from './coincidence.js'
+import { goneOutcome } from './gone.js'
+import type { Reference } from './reference.js'
+import { type Resolution, resolve } from './resolve.js'
+
+/** An abbreviation that fits something today may have meant another file, which is gone. */
+export async function lookAlikeOutcome(
+  input: CheckInput<PathDetail>,
+  reference: Reference,
+  found: Resolution,
+  snapshot: Snapshot,
+): Promise<Outcome | undefined> {
+  if (input.detail.followsTemplate || (input.modality === 'example' && !isSourceFile(reference.path))) return undefined
+  if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
+  const history = await snapshot.history()
+  const name = nameOf(reference.path)
+  if (!reference.isGlob && history.everNamed(name).length === snapshot.named(name).length) return undefined
+  const then = history.at(await input.writtenAt(reference.path))
+  const meant = resolve(then, reference)
+  if (!meant || meant.paths.some(path => snapshot.kind(path)) || isCoincidentalEnding(reference, meant)) return undefined
+  // The memory file may have moved with its folder, so a match there is trusted over one outside.
+  const isOwn = (path: string): boolean => isWithin(reference.file.scope, path)
+  if (found.paths.some(isOwn) && !meant.paths.some(isOwn)) return undefined
+
+  const isBare = !reference.path.includes('/') && reference.form !== 'tree'
+  if (isBare && reference.form === 'argument' && !isSourceFile(name)) return undefined
+  // A name that several files had is a kind of file, not one file.
+  if (
+    isBare &&
+    (then.named(name).length > 1 || meant.by === 'tail' || input.modality === 'example') &&
+    !(meant.by === 'home' && reference.file.scope && isSourceFile(name))
+  )
+    return undefined
+  const outcome = await goneOutcome(input, reference, meant, snapshot)
+  const stillFits = outcome?.targets?.some(path => found.paths.includes(path))
+  if (outcome?.verdict !== 'CONTRADICTED' || (stillFits && (isBare || meant.by === 'tail' || found.by === 'context'))) return undefined
+  return (await snapshot.ignored(meant.paths[0] ?? '')) ? undefined : outcome
+}

@@ -1,0 +1,13 @@
+import type { PathDetail } from './find.js'
+import type { Snapshot } from '../../repo/types.js'
+import { foldersUpFrom, resolveFrom } from '../../support/repo-path.js'
+import type { CheckInput } from '../types.js'
+
+/** The top of a tree is no folder if its entries lie directly where the tree starts. */
+export function namesTheProject({ anchor, detail, file }: CheckInput<PathDetail>, snapshot: Snapshot): boolean {
+  const isAt = (folder: string, name: string): boolean =>
+    foldersUpFrom(file.scope).some(base => snapshot.kind(resolveFrom(base, folder + name) ?? '\0'))
+  const children = detail.children ?? []
+  const countAt = (folder: string): number => children.filter(child => isAt(folder, child)).length
+  return countAt('') * 2 > children.length && countAt('') > countAt(`${anchor}/`)
+}

@@ -1,0 +1,52 @@
+import { extractScripts, type ScriptDetail } from './find.js'
+import type { Outcome } from '../../model/claim.js'
+import { ciCommands } from '../../repo/manifests/ci.js'
+import type { Snapshot } from '../../repo/types.js'
+import { foldersUpFrom } from '../../support/repo-path.js'
+import { confirmed, unverifiable } from '../outcomes.js'
+import { RUNNERS } from './runners/index.js'
+import { checkCall } from './call.js'
+import { removalOf } from './removal.js'
+import { allFolders, foldersDefining, lookUp } from './resolve.js'
+import type { ClaimKind, CheckInput } from '../types.js'
+
+export const scriptKind: ClaimKind<ScriptDetail> = {
+  type: 'SCRIPT',
+  extract: parsed =>
+    extractScripts(parsed, (program, args) => {
+      const runner = RUNNERS.find(({ programs }) => programs.includes(program))
+      return runner && { runner: runner.id, calls: runner.callsIn(program, args), variables: runner.variables }
+    }),
+
+  async check(input, snapshot) {
+    const { detail, modality } = input
+    if (modality === 'past' || modality === 'avoided' || modality === 'requires-absent') return undefined
+    if (detail.form === 'name') return checkName(input, snapshot)
+    if (detail.form === 'command') {
+      const file = (await ciCommands(snapshot)).get(detail.line)
+      return file ? confirmed(`${file} runs it`, [file]) : undefined
+    }
+    if (modality === 'external') return detail.call.may ? undefined : unverifiable('it runs in another project')
+    const runner = RUNNERS.find(({ id }) => id === detail.call.runner)
+    return runner && checkCall({ ...input, detail }, runner, snapshot)
+  },
+}
+
+/** "The `lint` script" names no runner and may be a file or a CI job, so only its removal tells against it. */
+async function checkName(input: CheckInput<ScriptDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
+  const folders = foldersUpFrom(input.file.scope)
+  const runners = RUNNERS.map(runner => ({ runner, call: { runner: runner.id, program: '', name: input.anchor } }))
+  for (const { runner, call } of runners) {
+    const { found } = await lookUp(runner, snapshot, folders, call)
+    if (found?.body) return confirmed(found.says, [found.file])
+  }
+  if (input.modality !== 'requires-present' || (await snapshot.mentions(input.anchor)).length > 0) return undefined
+  const history = await snapshot.history()
+  const then = history.at(await input.writtenAt())
+  for (const { runner, call } of runners) {
+    if ((await foldersDefining(runner, then, folders, call.name)).length === 0) continue
+    if ((await foldersDefining(runner, snapshot, allFolders(runner, snapshot), call.name)).length > 0) return undefined
+    return removalOf({ ...input, detail: { call } }, runner, snapshot, folders)
+  }
+  return undefined
+}

@@ -1,0 +1,92 @@
+import { isCode } from '../../repo/code/scanner.js'
+import { successorsOf } from '../../repo/history/renames.js'
+import type { Files, History } from '../../repo/types.js'
+import { groupBy } from '../../support/collections.js'
+import { escapeRegExp } from '../../support/text.js'
+
+export interface Removal {
+  commit: number
+  /** The file that held the name until then. */
+  path: string
+  /** The identifier that took its place in that commit. */
+  successor?: string
+}
+
+const MAX_HOPS = 6
+const MAX_FILES_SEARCHED = 300
+const COMMENT = /^\s*(?:\/\/|\/\*|\*|#\s)/
+
+export function wordPattern(name: string): RegExp {
+  return new RegExp(String.raw`(?<!\w)${escapeRegExp(name)}(?!\w)`)
+}
+
+export function linesUsing(text: string | undefined, name: string): string[] {
+  const word = wordPattern(name)
+  return text?.includes(name)
+    ? text.split('\n').filter(line => line.length < 1000 && line.includes(name) && word.test(line) && !COMMENT.test(line))
+    : []
+}
+
+export async function fileUses(files: Files, path: string, name: string): Promise<boolean> {
+  return linesUsing(await files.read(path), name).length > 0
+}
+
+/** A commit after `since` at which the file stopped using the name, which it did use at `since`. */
+export async function lossIn(history: History, path: string, name: string, since: number): Promise<number | undefined> {
+  const commits = history
+    .changesTo(path)
+    .map(change => change.commit)
+    .filter(commit => commit > since)
+  let [using, without] = [-1, commits.length]
+  while (without - using > 1) {
+    const middle = (using + without) >> 1
+    if (await fileUses(history.at(commits[middle] ?? 0), path, name)) using = middle
+    else without = middle
+  }
+  return commits[without]
+}
+
+/** Follows the name from the file that had it at `since`, through moves to other files, to its end. */
+export async function removalOf(history: History, path: string, name: string, since: number, hops = 0): Promise<Removal | undefined> {
+  const commit = await lossIn(history, path, name, since)
+  if (commit === undefined) return undefined
+  const next =
+    hops < MAX_HOPS ? await history.remember(commit, `took ${name}\0${path}`, () => fileThatTook(history, commit, name, path)) : undefined
+  const later = next === undefined ? undefined : await removalOf(history, next, name, commit, hops + 1)
+  return (
+    later ?? {
+      commit,
+      path,
+      successor: await history.remember(commit, `successor ${name}\0${path}`, () => successorIn(history, commit, path, name)),
+    }
+  )
+}
+
+async function fileThatTook(history: History, commit: number, name: string, from: string): Promise<string | undefined> {
+  const successors = history.at(commit).kind(from) ? [] : (await successorsOf(history, from, commit)).paths
+  const changed = history
+    .changesIn(commit)
+    .filter(({ kind, path }) => kind !== 'deleted' && isCode(path))
+    .map(change => change.path)
+  const files = [...successors, ...changed].slice(0, MAX_FILES_SEARCHED)
+  const took = await Promise.all(
+    files.map(async file => (await fileUses(history.at(commit), file, name)) && !(await fileUses(history.at(commit - 1), file, name))),
+  )
+  return files[took.indexOf(true)]
+}
+
+/** A new identifier that stands in lines which are otherwise the same. */
+async function successorIn(history: History, commit: number, path: string, name: string): Promise<string | undefined> {
+  const [successor = path] = history.at(commit).kind(path) ? [] : (await successorsOf(history, path, commit)).paths
+  const [before = '', after = ''] = await Promise.all([history.at(commit - 1).read(path), history.at(commit).read(successor)])
+  const newLines = after.split('\n').map(line => line.trim())
+  const old = linesUsing(before, name)
+  const successors = old.flatMap(line => {
+    const [first = '', ...rest] = line.trim().split(wordPattern(name)).map(escapeRegExp)
+    const shape = new RegExp(`^${first}(\\w+)${rest.join('\\1')}$`)
+    const names = new Set(newLines.flatMap(candidate => shape.exec(candidate)?.[1] ?? []).filter(word => !wordPattern(word).test(before)))
+    return names.size === 1 && /\w/.test(line.replace(name, '')) ? [...names] : []
+  })
+  const [best, rival] = [...groupBy(successors, word => word)]
+  return best && !rival && best[1].length * 2 >= old.length ? best[0] : undefined
+}

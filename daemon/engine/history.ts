@@ -1,0 +1,143 @@
+import type { Evidence } from '../model/claim.js'
+import { unique } from '../support/collections.js'
+import { messageOf } from '../support/errors.js'
+import { git } from '../repo/git/run.js'
+import type { Past } from '../repo/history/past.js'
+import type { PAST_QUERIES } from './queries.js'
+import { isCode, QUOTED, Scanner } from '../repo/code/scanner.js'
+import type { Change, Files, History, Commit } from '../repo/types.js'
+import { writtenAt } from '../repo/history/written-at.js'
+
+// Versions are read in rounds of growing size, since most breaks are recent.
+const FIRST_ROUND = 4
+
+/** What a history tells its snapshot, so that a commit makes only the claims that it bears on be checked again. */
+export interface Recorder {
+  note(query: keyof typeof PAST_QUERIES, argument: string): void
+  /** Replaces the note of an earlier commit, since a commit's id vouches for all before it. */
+  noteCommit(commit: number): void
+  pendingIn(path: string): Change[]
+}
+
+/** The past, followed for a work tree by its uncommitted changes. */
+export class RecordingHistory implements History {
+  constructor(
+    private readonly past: Past,
+    readonly present: Files,
+    private readonly recorder: Recorder,
+  ) {
+    recorder.note('boundary', '')
+  }
+
+  get depth(): History['depth'] {
+    return this.past.depth
+  }
+
+  get now(): number {
+    this.recorder.note('head', '')
+    return this.past.now
+  }
+
+  commitAt(index: number): Commit {
+    return this.#isCommit(index) ? this.past.timeline.commitAt(index) : { index, time: Date.now(), author: '', email: '', subject: '' }
+  }
+
+  changesTo(path: string): Change[] {
+    this.recorder.note('lastChange', path)
+    return [...this.past.changesTo(path), ...this.#pending(path)]
+  }
+
+  changesIn(commit: number): Change[] {
+    return this.#isCommit(commit) ? this.past.timeline.changesIn(commit) : this.#pending('')
+  }
+
+  at(commit: number): Files {
+    return this.#isCommit(commit) ? this.past.at(commit) : this.present
+  }
+
+  everNamed(name: string): string[] {
+    this.recorder.note('everNamed', name)
+    return unique([...this.present.named(name), ...this.past.everNamed(name)]).sort()
+  }
+
+  contentId(path: string, commit: number): string | undefined {
+    return this.#isCommit(commit) ? this.past.blobIdAt(path, commit) : undefined
+  }
+
+  async formerUses(name: string, commit: number, folders: string[]): Promise<string[]> {
+    if (!this.#isCommit(commit)) return []
+    // The search skips files that no commit has changed since, so it holds only if HEAD has no use of the name either.
+    const atHead = await this.#usesDroppedFromHead(name)
+    if (atHead.length > 0) return atHead
+    return this.remember(commit, `uses ${name} ${folders.join('\0')}`, () => this.past.formerUses({ name, commit, folders }))
+  }
+
+  remember<T>(commit: number, key: string, compute: () => Promise<T>): Promise<T> {
+    if (!this.#isCommit(commit)) return compute()
+    return this.past.revision.store.remember(`${this.commitAt(commit).sha} ${this.past.boundary} ${key}`, compute)
+  }
+
+  writtenAt(file: string, text: string): Promise<number> {
+    this.recorder.note('lastChange', file)
+    return writtenAt(this, this.past, file, text)
+  }
+
+  async whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined> {
+    const commits = unique(paths.flatMap(path => this.changesTo(path).map(change => change.commit)))
+      .filter(commit => commit > 0)
+      .sort((a, b) => b - a)
+    for (let from = 0, size = FIRST_ROUND; from < commits.length; from += size, size *= 3) {
+      const round = commits.slice(from, from + size)
+      const heldBefore = await Promise.all(round.map(commit => holds(this.at(commit - 1))))
+      if (heldBefore.includes(true)) return round[heldBefore.indexOf(true)]
+    }
+    return undefined
+  }
+
+  async cite(commit: number, did: string, path?: string): Promise<Evidence> {
+    const landed = this.commitAt(commit).sha
+    if (!landed) return { text: `an uncommitted change ${did}`, direct: true }
+    const sha =
+      path && this.past.timeline.isMerge(commit)
+        ? await this.remember(commit, `origin ${path}`, () => this.#originOf(landed, path))
+        : landed
+    return { text: `${sha.slice(0, 7)} ${did}`, commit: sha, direct: true }
+  }
+
+  /** The one commit of a merged branch that changed the path, or that removed it; otherwise the merge. */
+  async #originOf(merge: string, path: string): Promise<string> {
+    const { store } = this.past.revision
+    const options = ['log', '--format=%H', '--no-merges', '--no-renames', '--no-follow']
+    const log = (...filter: string[]): Promise<string[]> =>
+      git(store.root, [...options, ...filter, `${merge}^..${merge}`, '--', `./${path}`]).then(
+        commits => commits.trim().split('\n'),
+        (error: unknown) => {
+          store.noteFailure('log', messageOf(error))
+          return []
+        },
+      )
+    const [changed, deleted] = await Promise.all([log(), log('--diff-filter=D')])
+    return deleted[0] || (changed.length === 1 && changed[0]) || merge
+  }
+
+  async #usesDroppedFromHead(name: string): Promise<string[]> {
+    const head = this.past.at(this.past.timeline.length - 1)
+    const scanner = new Scanner([name])
+    const edited = this.past.revision.pending.filter(({ kind, path }) => kind !== 'added' && isCode(path))
+    const texts = await Promise.all(edited.map(({ path }) => head.read(path)))
+    return edited
+      .filter((_, at) => texts[at]?.includes(name) && (scanner.scan(Buffer.from(texts[at])).get(name) ?? QUOTED) !== QUOTED)
+      .map(({ path }) => path)
+  }
+
+  #isCommit(commit: number): boolean {
+    const isCommit = commit < this.past.timeline.length
+    if (isCommit) this.recorder.noteCommit(commit)
+    else this.recorder.note('head', '')
+    return isCommit
+  }
+
+  #pending(path: string): Change[] {
+    return this.recorder.pendingIn(path).map(change => ({ ...change, commit: this.now }))
+  }
+}

@@ -1,0 +1,206 @@
+import type { Problem } from '../model/problem.js'
+import { cached } from '../support/collections.js'
+import { RecordingHistory } from './history.js'
+import type { Revision, WorktreeState } from '../repo/revision.js'
+import { Past } from '../repo/history/past.js'
+import { fingerprint, isAboutThePast, pastFingerprint, QUERIES, splitKey } from './queries.js'
+import { type Fingerprints, ReadSet } from './read-set.js'
+import { QUOTED } from '../repo/code/scanner.js'
+import type { EntryKind, History, Sighting, Snapshot } from '../repo/types.js'
+
+const LONG_TEXT = 200
+
+type Query = keyof typeof QUERIES
+type AnswerTo<Q extends Query> = ReturnType<(typeof QUERIES)[Q]>
+
+interface Answer {
+  value: unknown
+  hash?: string
+}
+
+/** What all views of one revision share, so that nothing is worked out twice. */
+interface Shared {
+  revision: Revision
+  answers: Map<string, Answer>
+  memos: Map<string, { value: Promise<unknown>; reads: ReadSet }>
+  past?: Promise<Past>
+  /** Fingerprints that are known without asking. */
+  given?: Fingerprints
+}
+
+export class RecordingSnapshot implements Snapshot {
+  readonly reads = new ReadSet()
+  #latestCommit = -1
+
+  private constructor(private readonly shared: Shared) {}
+
+  static of(revision: Revision, given?: Fingerprints): RecordingSnapshot {
+    return new RecordingSnapshot({ revision, given, answers: new Map(), memos: new Map() })
+  }
+
+  get root(): string {
+    return this.shared.revision.store.root
+  }
+
+  get isWorktree(): boolean {
+    return this.shared.revision.worktree !== undefined
+  }
+
+  /** What git said of the work tree; undefined for a commit. */
+  get status(): WorktreeState | undefined {
+    return this.shared.revision.worktree
+  }
+
+  /** The commit itself, or the work tree's HEAD. */
+  get head(): string | undefined {
+    return this.shared.revision.head
+  }
+
+  /** Known without reading the log. */
+  get depth(): History['depth'] {
+    const { head, store } = this.shared.revision
+    return !head ? 'none' : store.boundary() ? 'shallow' : 'full'
+  }
+
+  /** Set once a git call has failed on which an answer may rest. */
+  get failure(): string | undefined {
+    return this.shared.revision.store.failure
+  }
+
+  /** Has git read the history in the background. A failure is met again by whoever asks for it. */
+  preloadHistory(): void {
+    const { head, store } = this.shared.revision
+    store.timelineOf(head).catch(() => {})
+  }
+
+  /** The same revision with an empty record. */
+  fork(): this {
+    return new RecordingSnapshot(this.shared) as this
+  }
+
+  /** The fingerprints of this snapshot's answers, also to queries that were recorded on another. */
+  async fingerprintsOf(keys: Iterable<string>): Promise<Fingerprints> {
+    const fingerprints = new Map<string, string>()
+    const aboutThePast: string[] = []
+    const waiting: Promise<unknown>[] = []
+    for (const key of keys) {
+      const given = this.shared.given?.get(key)
+      const answer = given !== undefined || isAboutThePast(key) ? undefined : this.#answer(key)
+      if (given !== undefined) fingerprints.set(key, given)
+      else if (!answer) aboutThePast.push(key)
+      else if (answer.value instanceof Promise)
+        waiting.push(answer.value.then(value => fingerprints.set(key, (answer.hash ??= this.#hashOf(key, value)))))
+      else fingerprints.set(key, (answer.hash ??= this.#hashOf(key, answer.value)))
+    }
+    if (aboutThePast.length > 0)
+      waiting.push(this.#past().then(past => aboutThePast.forEach(key => fingerprints.set(key, pastFingerprint(past, key)))))
+    await Promise.all(waiting)
+    return fingerprints
+  }
+
+  kind(path: string): EntryKind | undefined {
+    return this.#ask('kind', path)
+  }
+
+  list(folder: string): string[] {
+    return [...this.#ask('list', folder)]
+  }
+
+  named(name: string): string[] {
+    return [...this.#ask('named', name)]
+  }
+
+  filesUnder(folder: string): string[] {
+    return [...this.#ask('filesUnder', folder)]
+  }
+
+  glob(pattern: string): string[] {
+    return [...this.#ask('glob', pattern)]
+  }
+
+  tracked(path: string): boolean {
+    return this.#ask('tracked', path)
+  }
+
+  async read(path: string): Promise<string | undefined> {
+    const text = await this.#ask('text', path)
+    return typeof text === 'string' ? text : undefined
+  }
+
+  async readStrict(path: string): Promise<string> {
+    const text = await this.#ask('text', path)
+    if (typeof text !== 'string') throw new Error(text.error)
+    return text
+  }
+
+  realPath(path: string): Promise<string | undefined> {
+    return this.#ask('realPath', path)
+  }
+
+  ignored(path: string): Promise<boolean> {
+    return this.#ask('ignored', path)
+  }
+
+  ignoredFiles(names: string[], folders: string[]): string[] {
+    return [...this.#ask('ignoredFiles', JSON.stringify([names, folders]))]
+  }
+
+  sightings(identifier: string): Promise<Sighting[]> {
+    return this.#ask('sightings', identifier)
+  }
+
+  async mentions(identifier: string): Promise<string[]> {
+    return (await this.sightings(identifier)).filter(({ usage }) => usage !== QUOTED).map(({ path }) => path)
+  }
+
+  branchMerged(name: string): Promise<boolean | undefined> {
+    return this.#ask('branchMerged', name)
+  }
+
+  async history(): Promise<History> {
+    const past = await this.#past()
+    const note = (query: string, argument: string): void => void this.reads.keys.add(`${query} ${argument}`)
+    const noteCommit = (commit: number): void => {
+      if (commit <= this.#latestCommit) return
+      this.reads.keys.delete(`commit ${this.#latestCommit}`)
+      note('commit', String((this.#latestCommit = commit)))
+    }
+    return new RecordingHistory(past, this, { note, noteCommit, pendingIn: path => this.#ask('pending', path) })
+  }
+
+  memo<T>(key: string, compute: (files: this) => Promise<T>): Promise<T> {
+    const { value, reads } = cached(this.shared.memos, key, () => {
+      const inner = this.fork()
+      return { value: compute(inner), reads: inner.reads }
+    })
+    this.reads.shared.add(reads)
+    return value as Promise<T>
+  }
+
+  report(problem: Problem): void {
+    this.reads.problems.push(problem)
+  }
+
+  #hashOf(key: string, value: unknown): string {
+    return typeof value === 'string' && value.length > LONG_TEXT
+      ? this.shared.revision.store.blobs.digestOf(key, value)
+      : fingerprint(value)
+  }
+
+  #past(): Promise<Past> {
+    return (this.shared.past ??= Past.of(this.shared.revision))
+  }
+
+  #ask<Q extends Query>(query: Q, argument: string): AnswerTo<Q> {
+    const key = `${query} ${argument}`
+    this.reads.keys.add(key)
+    return this.#answer(key).value as AnswerTo<Q>
+  }
+
+  #answer(key: string): Answer {
+    return cached(this.shared.answers, key, () => {
+      const [query, argument] = splitKey(key)
+      return { value: QUERIES[query as Query](this.shared.revision, argument) }
+    })
+  }
+}

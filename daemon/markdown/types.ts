@@ -1,0 +1,62 @@
+import type { ClaimType, Modality } from '../model/claim.js'
+import type { Block, Inline, Span } from '../model/document.js'
+import type { MemoryFile } from '../model/source.js'
+
+/** One sentence of a paragraph, list item or table cell. */
+export interface Sentence extends Span {
+  /** The source with comments and line ends turned into spaces, so `start` plus an index is an offset in the file. */
+  text: string
+  /** The same with code spans and link targets turned into spaces too. */
+  words: string
+  inlines: Inline[]
+  block: Block
+}
+
+export interface Word extends Span {
+  /** Without its quotes. */
+  value: string
+  /** It holds a variable, a substitution or a `<placeholder>`. */
+  dynamic: boolean
+}
+
+/** One simple command from a shell fence or a code span, without leading `VAR=x` and redirections. */
+export interface ShellCommand extends Span {
+  words: Word[]
+  /** The names of those leading variables. */
+  variables: string[]
+  /** Where earlier `cd`s in the same fence or span lead, as written: '' for none, undefined for somewhere unknown. */
+  cwd: string | undefined
+  /** The fence or span that holds it; for a span also its sentence. */
+  block: Block
+  sentence?: Sentence
+}
+
+/** A memory file, cut up once for all extractors. Headings, comments and the config section are left out. */
+export interface ParsedFile {
+  file: MemoryFile
+  sentences: Sentence[]
+  commands: ShellCommand[]
+  /** Empty when config `fences` is false. */
+  fences: Block[]
+  /** What the sentence, its list parents, table row and headings say of the anchor at `span`. */
+  modalityOf(span: Span, block: Block, sentence?: Sentence): Modality
+  /** Text that may be the folder which this place speaks of, nearest first: paths named before it, in its row, parents and headings. */
+  foldersNear(span: Span, block: Block): string[]
+}
+
+/** A possible claim; the span bounds its anchor. Of drafts with the same span, the one with the firmest verdict is kept. */
+export interface Draft<Detail> extends Span {
+  modality: Modality
+  block?: Block
+  sentence?: Sentence
+  place?: 'frontmatter' | 'import'
+  echo?: Span
+  /** All that the check needs besides the anchor. Plain JSON without offsets: it is the key of the stored verdict. */
+  detail: Detail
+}
+
+/** Pure: markdown in, drafts out. */
+export interface Extractor<Detail> {
+  type: ClaimType
+  extract(reading: ParsedFile): Draft<Detail>[]
+}

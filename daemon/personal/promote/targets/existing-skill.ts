@@ -1,0 +1,61 @@
+import { sum } from '../../../support/collections.js'
+import { type Statement, statementOf } from '../../shared/statement.js'
+import { sharedTerms } from '../../shared/terms.js'
+import { fullText, titleOf } from '../content.js'
+import { instructionFile } from '../destination.js'
+import { remainderOf } from '../remainder.js'
+import { addToSection } from '../sections.js'
+import type { Skill } from '../skills.js'
+import type { Target } from '../types.js'
+
+const ENOUGH = 0.8
+const MIN_TERMS = 4
+
+/** What an installed skill already says needs only a pointer to that skill. */
+export const existingSkill: Target = {
+  id: 'existing-skill',
+  fit(candidate) {
+    const { memory, skills } = candidate
+    const rules = memory.rules.map(statementOf)
+    const weightOf = (statements: Statement[]): number => sum(statements.map(({ terms }) => terms.size))
+    const skill = skills.find(one => weightOf(rules.filter(rule => says(one, rule))) >= Math.max(MIN_TERMS, ENOUGH * weightOf(rules)))
+    if (!skill) return undefined
+    return {
+      why: `the ${skill.owner}'s "${skill.name}" skill already says it`,
+      place() {
+        const { path, document } = skill.file
+        // What the skill does not have word for word, such as a reason or an exception, goes along with the pointer.
+        const { rest, holders, holds } = remainderOf(fullText(memory, titleOf(memory)), document)
+        const pointer = `${titleOf(memory)}: follow the "${skill.name}" skill.\n\n${rest}`.trimEnd()
+        const existing = holders.map(({ start, end }) => ({
+          file: path,
+          line: document.lineOf(start),
+          text: document.text.slice(start, end),
+        }))
+        const placement = addToSection(
+          instructionFile(candidate, skill.owner === 'project' ? 'project' : 'user'),
+          { title: 'Skills' },
+          pointer,
+        )
+        return [
+          {
+            ...placement,
+            where: `a pointer to the "${skill.name}" skill in ${placement.where}`,
+            existing,
+            holds: [...holds, ...(placement.holds ?? [])],
+          },
+        ]
+      },
+    }
+  },
+}
+
+/** A long skill holds most words somewhere, so one of its sentences must also come close, and not say the opposite. */
+function says(skill: Skill, { terms, exact, rejected }: Statement): boolean {
+  if (sharedTerms(exact, skill.terms).length < exact.size || sharedTerms(terms, skill.terms).length < ENOUGH * terms.size) return false
+  const agrees = (sentence: Statement): boolean =>
+    sharedTerms(terms, sentence.terms).every(term => rejected.has(term) === sentence.rejected.has(term))
+  const closeness = skill.sentences.map(sentence => sharedTerms(terms, sentence.terms).length)
+  const best = closeness.reduce((a, b) => Math.max(a, b), 0)
+  return best >= terms.size / 3 && skill.sentences.some((sentence, at) => closeness[at] === best && agrees(sentence))
+}

@@ -1,0 +1,135 @@
+import { batched } from '../../support/batch.js'
+import { readCache, writeCache } from '../../support/cache-file.js'
+import { cached, compareText, groupBy } from '../../support/collections.js'
+import { isTestPath } from '../../support/repo-path.js'
+import { LayeredMap } from '../layered-map.js'
+import { isCode, Scanner, type Usage } from './scanner.js'
+import { kindOf, type BlobId } from '../git/blob-id.js'
+import type { Tree } from '../tree.js'
+import type { Sighting } from '../types.js'
+
+export interface CodeSource {
+  tree: Tree
+  /** The bytes passed to `visit` are valid only during the call. */
+  eachFile(paths: string[], visit: (path: string, bytes: Buffer) => void): Promise<void>
+}
+
+interface Stored {
+  paths: string[]
+  blobIds: BlobId[]
+  /** Per name: path index × 4 + usage. */
+  hits: [string, number[]][]
+}
+
+const MAX_SIGHTINGS = 5
+const MAX_NAMES = 20_000
+
+/** Where the names asked for so far stand. It follows the tree last asked about, and scans only the files that differ. */
+export class IdentifierIndex {
+  #scanned = new LayeredMap<BlobId>()
+  #savedFiles = 0
+  #hits = new Map<string, Map<string, Usage>>()
+  readonly #ranked = new Map<string, Sighting[]>()
+  #loaded = false
+  #unsavedFiles = 0
+
+  constructor(private readonly cacheFile: string) {}
+
+  readonly find = batched(async (requests: { source: CodeSource; name: string }[]): Promise<Sighting[][]> => {
+    this.#load()
+    const results = new Map<object, Sighting[]>()
+    for (const [source, group] of groupBy(requests, request => request.source)) {
+      await this.#update(
+        source,
+        group.map(request => request.name),
+      )
+      for (const request of group) results.set(request, this.#best(request.name))
+    }
+    return requests.map(request => results.get(request) ?? [])
+  })
+
+  /** Scanning a few files again is cheaper than writing the index after every edit. */
+  save(): void {
+    if (this.#unsavedFiles < Math.min(200, this.#savedFiles / 4) || this.#unsavedFiles === 0) return
+    const scanned = [...this.#scanned.entries()]
+    const paths = scanned.map(([path]) => path)
+    const ids = new Map(paths.map((path, id) => [path, id]))
+    const hits = Array.from(this.#hits, ([name, files]): [string, number[]] => [
+      name,
+      Array.from(files, ([path, usage]) => (ids.get(path) ?? 0) * 4 + usage),
+    ])
+    writeCache(this.cacheFile, { paths, blobIds: scanned.map(([, blobId]) => blobId), hits } satisfies Stored)
+    this.#unsavedFiles = 0
+    this.#savedFiles = paths.length
+  }
+
+  #load(): void {
+    if (this.#loaded) return
+    this.#loaded = true
+    const { paths = [], blobIds = [], hits = [] } = readCache<Stored>(this.cacheFile) ?? {}
+    if (hits.length > MAX_NAMES) return
+    this.#scanned = new LayeredMap(new Map(paths.map((path, id) => [path, blobIds[id] ?? ''])))
+    this.#savedFiles = paths.length
+    this.#hits = new Map(hits.map(([name, codes]) => [name, new Map(codes.map(code => [paths[code >> 2] ?? '', (code & 3) as Usage]))]))
+  }
+
+  async #update(source: CodeSource, names: string[]): Promise<void> {
+    const { blobIds } = source.tree
+    const newNames = new Set(names.filter(name => !this.#hits.has(name)))
+    if (newNames.size === 0 && blobIds === this.#scanned) return
+
+    const outdated = new Set(blobIds.differingFrom(this.#scanned))
+    const candidates = newNames.size > 0 ? Array.from(blobIds.entries(), ([path]) => path) : [...outdated]
+    const toScan = candidates.filter(path => {
+      const blobId = blobIds.get(path)
+      return blobId !== undefined && kindOf(blobId) === 'file' && isCode(path)
+    })
+    let scanner: Scanner | undefined
+    const found: [string, Map<string, Usage>][] = []
+    await source.eachFile(toScan, (path, bytes) =>
+      found.push([path, (scanner ??= new Scanner([...this.#hits.keys(), ...newNames])).scan(bytes)]),
+    )
+
+    // Nothing above has changed the index, so a failed read leaves it whole.
+    for (const [name, files] of this.#hits) {
+      for (const path of outdated.size < files.size ? outdated : files.keys())
+        if (outdated.has(path) && files.delete(path)) this.#ranked.delete(name)
+    }
+    for (const name of newNames) this.#hits.set(name, new Map())
+    for (const [path, usages] of found) {
+      for (const [name, usage] of usages) {
+        this.#hits.get(name)?.set(path, usage)
+        this.#ranked.delete(name)
+      }
+    }
+    this.#scanned = blobIds
+    this.#unsavedFiles += toScan.length
+  }
+
+  #best(name: string): Sighting[] {
+    return cached(this.#ranked, name, () =>
+      Array.from(this.#hits.get(name) ?? [], ([path, usage]) => ranked({ path, usage }))
+        .sort(byRank)
+        .slice(0, MAX_SIGHTINGS)
+        .map(({ path, usage }) => ({ path, usage })),
+    )
+  }
+}
+
+/** Whether the `best` sightings of a name stay what they are when it comes to stand like this in the file, or not at all. */
+export function leavesBest(best: Sighting[], path: string, usage: Usage | undefined): boolean {
+  const listed = best.find(sighting => sighting.path === path)
+  if (listed || usage === undefined) return listed?.usage === usage
+  const last = best[MAX_SIGHTINGS - 1]
+  return last !== undefined && byRank(ranked(last), ranked({ path, usage })) < 0
+}
+
+type Ranked = Sighting & { rank: number }
+
+function ranked({ path, usage }: Sighting): Ranked {
+  return { path, usage, rank: usage * 3 + (isTestPath(path) ? 2 : 0) }
+}
+
+function byRank(a: Ranked, b: Ranked): number {
+  return a.rank - b.rank || compareText(a.path, b.path)
+}

@@ -1,0 +1,89 @@
+import { asUtf8 } from '../../support/encoding.js'
+import { extensionOf, nameOf } from '../../support/repo-path.js'
+
+/** How an identifier stands in a file, the most telling first. */
+export const DEFINED = 0
+export const USED = 1
+/** In a comment, or in a line so long that it is embedded or generated text. */
+export const QUOTED = 2
+export type Usage = typeof DEFINED | typeof USED | typeof QUOTED
+
+export const MAX_SCANNED_BYTES = 1 << 20
+
+const NOT_CODE = new Set(
+  (
+    'md mdx mdc markdown rst txt adoc log lock lockb sum snap map svg csv tsv patch diff po har jsonl ndjson ipynb ' +
+    'png jpg jpeg gif webp avif ico icns bmp tiff pdf mp3 mp4 mov wav ogg webm woff woff2 ttf otf eot ' +
+    'zip gz tgz bz2 xz zst tar jar class wasm bin exe dll so dylib a o pyc db sqlite parquet'
+  ).split(' '),
+)
+const NOT_CODE_NAME = /^(?:change(?:log|s)|history|news|readme|licen[cs]e)$|^\.\w*(?:rules|hints)$|[-.]lock\.(?:json|ya?ml)$|\.min\.\w+$/i
+const DEFINING =
+  /(?:^|\W)(?:function\*?|class|def|fn|func|const|let|var|val|type|struct|enum|trait|interface|module|mod|static|macro_rules!|record|object|fun)\s+$|^func \([^)]*\) $/
+const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*\s|#(?:\s|#)|--\s|<!--|;;)|\s(?:\/\/|#)\s/
+const LONG_LINE = 2000
+
+/** Code or config, as opposed to documents, lockfiles and binary data. */
+export function isCode(path: string): boolean {
+  return !NOT_CODE.has(extensionOf(path)) && !NOT_CODE_NAME.test(nameOf(path)) && !path.includes('node_modules/')
+}
+
+const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
+const FILTER_MASK = (1 << 18) - 1
+
+/** Finds many whole words in one pass over the bytes; `git grep -w` with hundreds of patterns takes minutes. */
+export class Scanner {
+  readonly #filter = new Uint8Array(FILTER_MASK + 1)
+  readonly #byFirstWord = new Map<number, { name: string; bytes: Buffer; lead: number }[]>()
+
+  constructor(names: Iterable<string>) {
+    for (const name of names) {
+      const word = /\w+/.exec(name)
+      if (!word) continue
+      const hash = Buffer.from(word[0]).reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0)
+      this.#filter[hash & FILTER_MASK] = 1
+      const entry = { name, bytes: Buffer.from(name), lead: Buffer.byteLength(name.slice(0, word.index)) }
+      this.#byFirstWord.set(hash, [...(this.#byFirstWord.get(hash) ?? []), entry])
+    }
+  }
+
+  scan(content: Buffer): Map<string, Usage> {
+    const found = new Map<string, Usage>()
+    const bytes = asUtf8(content)
+    if (content.length > MAX_SCANNED_BYTES || bytes.subarray(0, 1024).includes(0)) return found
+    const filter = this.#filter
+    const looks = new Map<string, number>()
+    for (let at = 0, length = bytes.length; at < length; at++) {
+      let byte = bytes[at] as number
+      if (WORD_BYTES[byte] === 0) continue
+      const start = at
+      let hash = 0
+      do hash = (Math.imul(hash, 31) + byte) | 0
+      while (++at < length && WORD_BYTES[(byte = bytes[at] as number)] === 1)
+      if (filter[hash & FILTER_MASK] === 1) this.#inspect(bytes, start, hash, found, looks)
+    }
+    return found
+  }
+
+  #inspect(bytes: Buffer, wordStart: number, hash: number, found: Map<string, Usage>, looks: Map<string, number>): void {
+    for (const wanted of this.#byFirstWord.get(hash) ?? []) {
+      const known = found.get(wanted.name)
+      const count = looks.get(wanted.name) ?? 0
+      // A definition nearly always comes among a file's first uses of a name.
+      if (known === DEFINED || (known === USED && count > 2)) continue
+      const start = wordStart - wanted.lead
+      const end = start + wanted.bytes.length
+      if (WORD_BYTES[bytes[end] ?? 0] === 1 || !wanted.bytes.every((byte, offset) => bytes[start + offset] === byte)) continue
+      looks.set(wanted.name, count + 1)
+      found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(bytes, start)) as Usage)
+    }
+  }
+}
+
+function usageAt(bytes: Buffer, start: number): Usage {
+  let lineStart = start
+  while (lineStart > 0 && bytes[lineStart - 1] !== 0x0a) if (start - --lineStart > LONG_LINE) return QUOTED
+  const before = bytes.toString('latin1', lineStart, start)
+  if (COMMENT_LINE.test(before)) return QUOTED
+  return DEFINING.test(before.slice(-60)) ? DEFINED : USED
+}

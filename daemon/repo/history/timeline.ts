@@ -1,0 +1,210 @@
+import { type LogEntry, readLog, versionBefore } from '../git/log.js'
+import { PathIndex } from '../path-index.js'
+import { type BlobId, BLOB_ID_LENGTH } from '../git/blob-id.js'
+import type { Change, Commit } from '../types.js'
+
+/** Columns rather than objects, since a large repository has hundreds of thousands of events. */
+export interface TimelineData {
+  /** Per commit, oldest first, as in `LogEntry`. */
+  commits: string[]
+  /** Per commit, the index of its first event. */
+  firstEvent: number[]
+  /** It may hold paths that only other timelines have events for. */
+  paths: string[]
+  /** Per event: an index into `paths`, one of `A`, `M` and `D`, and the blob id of the version that it replaced. */
+  eventPath: number[]
+  eventKind: string
+  eventBefore: string
+  /** Older commits exist but could not be read. */
+  cut: boolean
+  /** Why, where git gave up. */
+  failure?: string
+}
+
+export const NO_COMMITS: TimelineData = {
+  commits: [],
+  firstEvent: [],
+  paths: [],
+  eventPath: [],
+  eventKind: '',
+  eventBefore: '',
+  cut: false,
+}
+const MAX_COMMITS = 50_000
+const KINDS = { A: 'added', M: 'modified', D: 'deleted' } as const
+
+/** Numbers the paths. It only grows, so timelines of one repository can share it. */
+class PathTable {
+  readonly #ids = new Map<string, number>()
+
+  constructor(readonly paths: string[]) {
+    paths.forEach((path, id) => this.#ids.set(path, id))
+  }
+
+  idOf(path: string): number {
+    return this.#ids.get(path) ?? -1
+  }
+
+  add(path: string): number {
+    if (this.#ids.has(path)) return this.idOf(path)
+    // A copy, since a slice would keep the whole log in memory.
+    const copy = Buffer.from(path).toString()
+    this.#ids.set(copy, this.paths.length)
+    return this.paths.push(copy) - 1
+  }
+}
+
+/** What each commit on the first-parent line changed. With the last commit's tree it gives every earlier tree. */
+export class Timeline {
+  /** Per path. */
+  readonly #lastEvent: Int32Array
+  readonly #previousEvent: Int32Array
+  readonly #commitOf: Int32Array
+  #paths?: PathIndex
+
+  /** `earlier` is a timeline that this one only adds to. */
+  constructor(
+    readonly data: TimelineData,
+    private readonly table = new PathTable(data.paths),
+    earlier?: Timeline,
+  ) {
+    const { eventPath, firstEvent, paths } = data
+    const last = (this.#lastEvent = new Int32Array(paths.length).fill(-1))
+    const previous = (this.#previousEvent = new Int32Array(eventPath.length))
+    this.#commitOf = new Int32Array(eventPath.length)
+    if (earlier) {
+      last.set(earlier.#lastEvent)
+      previous.set(earlier.#previousEvent)
+      this.#commitOf.set(earlier.#commitOf)
+    }
+    for (let commit = earlier?.length ?? 0; commit < firstEvent.length; commit++)
+      this.#commitOf.fill(commit, firstEvent[commit], firstEvent[commit + 1])
+    const firstSeen: string[] = []
+    for (let event = earlier?.data.eventPath.length ?? 0; event < eventPath.length; event++) {
+      const path = eventPath[event] as number
+      if ((previous[event] = last[path] as number) < 0 && earlier) firstSeen.push(paths[path] as string)
+      last[path] = event
+    }
+    if (earlier) this.#paths = earlier.#paths?.with(firstSeen, [])
+  }
+
+  get length(): number {
+    return this.data.commits.length
+  }
+
+  /** Every path that any commit changed. */
+  get paths(): PathIndex {
+    return (this.#paths ??= PathIndex.of(this.data.paths.filter((_, id) => (this.#lastEvent[id] ?? -1) >= 0)))
+  }
+
+  endsAt(sha: string): boolean {
+    return this.data.commits.at(-1)?.startsWith(sha) ?? false
+  }
+
+  indexOf(sha: string): number {
+    return this.data.commits.findLastIndex(entry => entry.startsWith(sha))
+  }
+
+  commitAt(index: number): Commit {
+    const [sha, seconds, author = '', email = '', subject = ''] = this.data.commits[index]?.split('\0') ?? []
+    return { index, sha, time: Number(seconds) * 1000, author, email, subject }
+  }
+
+  isMerge(index: number): boolean {
+    return Number(this.data.commits[index]?.split('\0')[5]) > 1
+  }
+
+  /** A commit, or -1 for a file that no commit changed. */
+  lastChangeTo(path: string): number {
+    return this.#commitOf[this.#lastEventOf(path)] ?? -1
+  }
+
+  changesTo(path: string): Change[] {
+    const changes: Change[] = []
+    for (let event = this.#lastEventOf(path); event >= 0; event = this.#previousEvent[event] ?? -1) changes.push(this.#change(event))
+    return changes.reverse()
+  }
+
+  changesIn(commit: number): Change[] {
+    const first = this.data.firstEvent[commit] ?? 0
+    const end = this.data.firstEvent[commit + 1] ?? this.data.eventPath.length
+    return Array.from({ length: end - first }, (_, offset) => this.#change(first + offset))
+  }
+
+  /** The version after `commit`: null for no file, and undefined where no later commit changed it. */
+  blobIdAt(path: string, commit: number): BlobId | null | undefined {
+    let next = -1
+    for (let event = this.#lastEventOf(path); event >= 0 && (this.#commitOf[event] ?? 0) > commit; event = this.#previousEvent[event] ?? -1)
+      next = event
+    if (next < 0) return undefined
+    return this.data.eventKind[next] === 'A' ? null : this.data.eventBefore.slice(next * BLOB_ID_LENGTH, (next + 1) * BLOB_ID_LENGTH)
+  }
+
+  /** The timeline that ends at `sha`, reading only the commits that this one lacks. */
+  async movedTo(root: string, sha: string): Promise<Timeline> {
+    const known = this.indexOf(sha)
+    if (known >= 0) return known === this.length - 1 ? this : new Timeline(this.#upTo(known), this.table)
+    if (this.length > 0) {
+      const log = await readLog(root, [sha, `^${this.commitAt(this.length - 1).sha}`], MAX_COMMITS)
+      const fork = log.complete && log.parent ? this.indexOf(log.parent) : -1
+      if (fork >= 0)
+        return new Timeline(extend(this.#upTo(fork), this.table, log.entries), this.table, fork === this.length - 1 ? this : undefined)
+    }
+    const log = await readLog(root, [sha], MAX_COMMITS)
+    // The oldest commit that was read counts as the first, whose files were always there.
+    log.entries[0]?.events.splice(0)
+    const table = new PathTable([])
+    return new Timeline({ ...extend(NO_COMMITS, table, log.entries), cut: !log.complete, failure: log.failure }, table)
+  }
+
+  #lastEventOf(path: string): number {
+    return this.#lastEvent[this.table.idOf(path)] ?? -1
+  }
+
+  #change(event: number): Change {
+    const { paths, eventPath, eventKind } = this.data
+    return {
+      commit: this.#commitOf[event] ?? 0,
+      path: paths[eventPath[event] ?? 0] ?? '',
+      kind: KINDS[eventKind.charAt(event) as keyof typeof KINDS],
+    }
+  }
+
+  #upTo(commit: number): TimelineData {
+    if (commit === this.length - 1) return this.data
+    const { commits, firstEvent, eventPath, eventKind, eventBefore } = this.data
+    const events = firstEvent[commit + 1] ?? eventPath.length
+    return {
+      ...this.data,
+      commits: commits.slice(0, commit + 1),
+      firstEvent: firstEvent.slice(0, commit + 1),
+      eventPath: eventPath.slice(0, events),
+      eventKind: eventKind.slice(0, events),
+      eventBefore: eventBefore.slice(0, events * BLOB_ID_LENGTH),
+    }
+  }
+}
+
+function extend(base: TimelineData, table: PathTable, entries: LogEntry[]): TimelineData {
+  const firstEvent = base.firstEvent.slice()
+  const eventPath = base.eventPath.slice()
+  const kinds = [base.eventKind]
+  const befores = [base.eventBefore]
+  for (const { events } of entries) {
+    firstEvent.push(eventPath.length)
+    for (const event of events) {
+      eventPath.push(table.add(event.path))
+      kinds.push(event.kind)
+      befores.push(versionBefore(event))
+    }
+  }
+  return {
+    commits: base.commits.concat(entries.map(entry => entry.commit)),
+    firstEvent,
+    paths: table.paths,
+    eventPath,
+    eventKind: kinds.join(''),
+    eventBefore: befores.join(''),
+    cut: base.cut,
+  }
+}

@@ -1,0 +1,91 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import { isWithin } from '../support/repo-path.js'
+import { textOf } from './git/blobs.js'
+import { bytesOnDisk, CLOCK_SLACK_MS, statOf } from './disk.js'
+import type { CodeSource } from './code/identifiers.js'
+import { MAX_SCANNED_BYTES } from './code/scanner.js'
+import type { Status } from './git/status.js'
+import type { Store } from './store.js'
+import { isStored } from './git/blob-id.js'
+import type { Tree } from './tree.js'
+import type { Change } from './types.js'
+
+export interface WorktreeState extends Status {
+  /** When git was asked. */
+  takenAt: number
+}
+
+/** The content of the work tree or of one commit, with no record of who reads it. */
+export class Revision implements CodeSource {
+  /** The uncommitted changes. */
+  readonly pending: Change[] = []
+
+  constructor(
+    readonly store: Store,
+    readonly head: string | undefined,
+    readonly headTree: Tree,
+    readonly tree: Tree,
+    readonly worktree?: WorktreeState,
+    /** Files laid over a commit. */
+    private readonly overlay = new Map<string, string>(),
+  ) {
+    for (const [file, blobId] of worktree?.changes ?? []) {
+      const existed = headTree.blobIds.has(file)
+      if (existed || blobId) this.pending.push({ commit: -1, path: file, kind: !blobId ? 'deleted' : existed ? 'modified' : 'added' })
+    }
+  }
+
+  tracked(file: string): boolean {
+    const isTracked = (one: string): boolean => this.tree.blobIds.has(one) && !this.worktree?.untracked.has(one) && !this.overlay.has(one)
+    return isTracked(file) || this.tree.paths.someUnder(file, isTracked)
+  }
+
+  ignoredOnDisk(file: string): boolean {
+    return this.worktree?.ignored.some(entry => isWithin(entry.replace(/\/$/, ''), file)) ?? false
+  }
+
+  async text(file: string): Promise<string> {
+    const laid = this.overlay.get(file)
+    if (laid !== undefined) return laid
+    const blobId = this.tree.blobIds.get(file)
+    const onDisk = this.worktree && (blobId || this.ignoredOnDisk(file)) ? this.#textOnDisk(file) : undefined
+    // A sparse checkout has files that are only in git.
+    return onDisk ?? (blobId && isStored(blobId) ? this.store.blobs.strictText(file, blobId) : Promise.reject(new Error('no such file')))
+  }
+
+  #textOnDisk(file: string): string | undefined {
+    const { root, blobs } = this.store
+    const stat = statOf(root, file)
+    if (!stat) return undefined
+    const read = (): string => textOf(bytesOnDisk(root, file, stat))
+    // A second write within the clock's tick would leave the file's times as they are.
+    return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS ? read() : blobs.textOnDisk(file, stat, read)
+  }
+
+  async eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {
+    const buffer = Buffer.allocUnsafe(MAX_SCANNED_BYTES + 1)
+    const inGit: string[] = []
+    for (const file of files) {
+      const stored = isStored(this.tree.blobIds.get(file) ?? '')
+      const bytes = this.worktree && this.#readInto(buffer, file, stored ? this.worktree.takenAt - CLOCK_SLACK_MS : Infinity)
+      if (bytes) visit(file, bytes)
+      else if (stored) inGit.push(file)
+    }
+    await this.store.blobs.each(inGit, file => this.tree.blobIds.get(file) ?? '', visit)
+  }
+
+  /** Undefined for a file changed after `unchangedSince`: it is no longer the version that its blob id names. */
+  #readInto(buffer: Buffer, file: string, unchangedSince: number): Buffer | undefined {
+    let descriptor: number | undefined
+    try {
+      descriptor = fs.openSync(this.store.root + path.sep + file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW)
+      const length = fs.readSync(descriptor, buffer, 0, buffer.length, 0)
+      return fs.fstatSync(descriptor).ctimeMs < unchangedSince ? buffer.subarray(0, length) : undefined
+    } catch {
+      return undefined
+    } finally {
+      if (descriptor !== undefined) fs.closeSync(descriptor)
+    }
+  }
+}

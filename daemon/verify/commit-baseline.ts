@@ -1,0 +1,77 @@
+import path from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { CommitAnswers } from '../engine/commit-changes.js'
+import type { HeadMove } from '../repo/git/head-move.js'
+import type { Fingerprints } from '../engine/read-set.js'
+import type { Repository } from '../engine/repository.js'
+import { readCache, writeCache } from '../support/cache-file.js'
+import { hasSameTexts, newSince, outlasts, type SourceBaseline } from './source-baseline.js'
+
+/** All that the verification of one commit read, and the untracked memory files that it was made with. */
+export interface CommitBaseline {
+  sources: SourceBaseline
+  answers: CommitAnswers
+}
+
+/** What a baseline tells about a move of HEAD. */
+export interface Reusable {
+  /** Nothing that any claim reads has changed, so none can have broken. */
+  isUntouched?: boolean
+  /** The untracked memory files, if git need not be asked for them. */
+  untracked?: Map<string, string>
+  /** The answers that hold at both commits, with these files laid over them. */
+  fingerprintsWith?(untracked: Map<string, string>): Fingerprints | undefined
+}
+
+/** Keeps a worktree's latest baseline, which lets a git hook look at little more than what the commit changed. Losing it costs only time. */
+export class CommitBaselines {
+  readonly #file: string
+  #latest?: { baseline?: CommitBaseline }
+
+  constructor(
+    private readonly root: string,
+    private readonly repository: Repository,
+    stateDir: string,
+  ) {
+    this.#file = path.join(stateDir, 'baseline.json')
+  }
+
+  get latest(): CommitBaseline | undefined {
+    return (this.#latest ??= { baseline: readCache<CommitBaseline>(this.#file) }).baseline
+  }
+
+  keep(baseline: CommitBaseline): void {
+    this.#latest = { baseline }
+    writeCache(this.#file, baseline)
+  }
+
+  isCurrent(head: string, files: string[]): boolean {
+    const { latest } = this
+    return latest?.answers.commit === head && isDeepStrictEqual(latest.sources.files, files) && hasSameTexts(latest.sources)
+  }
+
+  async reusableFor({ before, after }: HeadMove): Promise<Reusable> {
+    if (!this.latest) return {}
+    const { sources, answers } = this.latest
+    // Git reads the commits while the folders are being looked at.
+    const reading = this.repository.changesSince(answers, after)
+    const arrivals = newSince(sources, this.root)
+    const changes = await reading
+    if (!changes?.commits.has(before)) return {}
+
+    const { outdated, cameOrWent } = changes
+    const known = new Map(sources.untracked)
+    const untracked = arrivals && outlasts(sources, arrivals, cameOrWent) ? known : undefined
+    return {
+      isUntouched: untracked !== undefined && outdated.size === 0,
+      untracked,
+      fingerprintsWith: actual => (isDeepStrictEqual(actual, known) ? fingerprintsWithout(outdated, answers) : undefined),
+    }
+  }
+}
+
+function fingerprintsWithout(outdated: ReadonlySet<string>, { keys, fingerprints }: CommitAnswers): Fingerprints {
+  const lasting = new Map<string, string>()
+  keys.forEach((key, at) => outdated.has(key) || lasting.set(key, fingerprints[at] as string))
+  return lasting
+}
