@@ -1,13 +1,14 @@
+import { leavesBest } from '../repo/code/identifiers.js'
+import { Scanner } from '../repo/code/scanner.js'
+import { type BlobId, kindOf } from '../repo/git/blob-id.js'
+import { isAboutFolder, type LogEntry, type LogEvent, readLog, shaOf, versionAfter, versionBefore } from '../repo/git/log.js'
+import { isCode } from '../repo/role.js'
+import type { Store } from '../repo/store.js'
+import type { Sighting } from '../repo/types.js'
 import { foldersUpFrom } from '../support/repo-path.js'
 import { invalidatedBy } from './change-set.js'
-import { leavesBest } from '../repo/code/identifiers.js'
-import { isAboutFolder, type LogEntry, type LogEvent, readLog, shaOf, versionAfter, versionBefore } from '../repo/git/log.js'
 import { argumentsOf, fingerprint } from './queries.js'
-import { isCode, Scanner } from '../repo/code/scanner.js'
 import type { RecordingSnapshot } from './snapshot.js'
-import type { Store } from '../repo/store.js'
-import { kindOf, type BlobId } from '../repo/git/blob-id.js'
-import type { Sighting } from '../repo/types.js'
 
 /** What one commit answered to a set of queries, as plain JSON. Most of it holds for the commits near it. */
 export interface CommitAnswers {

@@ -1,12 +1,13 @@
 import type { Evidence } from '../model/claim.js'
-import { unique } from '../support/collections.js'
-import { messageOf } from '../support/errors.js'
+import { QUOTED, Scanner } from '../repo/code/scanner.js'
 import { git } from '../repo/git/run.js'
 import type { Past } from '../repo/history/past.js'
-import type { PAST_QUERIES } from './queries.js'
-import { isCode, QUOTED, Scanner } from '../repo/code/scanner.js'
-import type { Change, Files, History, Commit } from '../repo/types.js'
 import { writtenAt } from '../repo/history/written-at.js'
+import { isCode } from '../repo/role.js'
+import type { Change, Commit, Files, History } from '../repo/types.js'
+import { unique } from '../support/collections.js'
+import { messageOf } from '../support/errors.js'
+import type { PAST_QUERIES } from './queries.js'
 
 // Versions are read in rounds of growing size, since most breaks are recent.
 const FIRST_ROUND = 4

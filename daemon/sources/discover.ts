@@ -1,16 +1,17 @@
-import { join, posix } from 'node:path'
 import picomatch from 'picomatch'
+import { join, posix } from 'node:path'
 import type { Config } from '../../config/defaults.js'
 import type { Paths } from '../../config/paths.js'
 import type { Problem } from '../model/problem.js'
 import { statOf } from '../repo/disk.js'
+import { roleOf } from '../repo/role.js'
 import type { Snapshot } from '../repo/types.js'
 import { cached, groupBy, unique } from '../support/collections.js'
 import { globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf, type Sighting } from './collection.js'
-import { foreignness, isInDependency, isWorkRecord, placeOfSubject } from './foreign.js'
+import { foreignness, isWorkRecord, placeOfSubject } from './foreign.js'
 import { settingsOf, userPath } from './settings.js'
 import type { Agent, Place, Settings, Sources } from './types.js'
 
@@ -94,7 +95,7 @@ async function candidatePaths(snapshot: Snapshot, lookouts: Lookout[]): Promise<
       continue
     }
     const [head = '', ...rest] = base.split('/')
-    for (const start of snapshot.named(head).filter(path => !isInDependency(path))) {
+    for (const start of snapshot.named(head).filter(path => roleOf(path) !== 'dependency')) {
       for (const path of await filesThroughLinks(snapshot, [start, ...rest].join('/'), new Set())) candidates.add(path)
     }
   }
@@ -149,6 +150,6 @@ function shelfOf(snapshot: Snapshot, config: Config): Shelf {
     },
     read: path => snapshot.readStrict(path),
     importTarget: (importer, written) => (/^[~/]/.test(written) ? undefined : resolveFrom(parentOf(importer), written)),
-    isLeftOut: path => isInDependency(path) || isIgnored(path),
+    isLeftOut: path => roleOf(path) === 'dependency' || isIgnored(path),
   }
 }

@@ -1,13 +1,10 @@
 import type { MemoryFile } from '../model/source.js'
+import { fixtureFolder, roleOf } from '../repo/role.js'
 import type { Files } from '../repo/types.js'
 import { childOf, foldersUpFrom, nameOf } from '../support/repo-path.js'
 
-/* What a file's place alone says of whether it describes this project as it is. Its claims are weighed in `checks/strangers.ts`. */
+/* What a file's place alone says of whether it describes this project as it is. Its claims are weighed in `verify/document-role.ts`. */
 
-const DEPENDENCY_FOLDER =
-  /(^|\/)(node_modules|bower_components|site-packages|\.?venv|Pods|(vendor|vendored|third[_-]party)\/[^/]+|\.claude\/worktrees)\//
-const SAMPLE_FOLDER =
-  /^(_*(test[_-]?)?fixtures?_*|test[_-]?data|assets|(.+[_-])?(template|starter|boilerplate|scaffold|skeleton)s?([_-].+)?|.*\{\{.*)$/i
 const MANIFEST =
   /^_?(package\.json|deno\.jsonc?|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|Gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json)(\.\w+)?$/
 
@@ -36,23 +33,24 @@ export function isWorkRecord({ path, importedBy }: MemoryFile): boolean {
   return RECORD_FOLDER.test(`/${inside}`) || DATED.test(inside)
 }
 
-export function isInDependency(path: string): boolean {
-  return DEPENDENCY_FOLDER.test(path)
+/** Skills keep their templates in `assets/`. */
+function mayBeFixture(name: string): boolean {
+  return name === 'assets' || fixtureFolder(name) !== undefined
 }
 
 /** What `foreignness` judges: the file's scope, or its own place if it is a template or fixture that comes with a skill. */
 export function placeOfSubject({ path, scope }: MemoryFile): string {
   const stem = path.replace(/\.\w+$/, '')
   const inSkill = /(?:^|\/)skills\/[^/]+\/(.+)/.exec(stem)?.[1]
-  return inSkill?.split('/').some(name => SAMPLE_FOLDER.test(name)) ? stem : scope
+  return inSkill?.split('/').some(mayBeFixture) ? stem : scope
 }
 
 /** Whether a memory file in this folder is a fixture, or a template for other projects. */
 export function foreignness(files: Files, scope: string): MemoryFile['foreign'] {
   const folders = foldersUpFrom(scope)
-  const sample = folders.findLastIndex(folder => SAMPLE_FOLDER.test(nameOf(folder)))
+  const sample = folders.findLastIndex(folder => mayBeFixture(nameOf(folder)))
   // Tests of a generator leave whole projects behind.
-  if (sample < 0) return /(?:^|\/)_*tests?_*\/[^/]/.test(scope) ? 'possible' : undefined
+  if (sample < 0) return roleOf(scope) === 'test' ? 'possible' : undefined
   // `fixtures/` or `packages/template-engine` may well be a package of this project; `fixtures/shop` and `template/` are not.
   const isWhole = /^(template|starter|boilerplate|skeleton)$|\{\{/i.test(nameOf(folders[sample] ?? ''))
   const hasManifest = (folder: string): boolean =>

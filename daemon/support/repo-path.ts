@@ -40,7 +40,3 @@ export function isWithin(folder: string, path: string): boolean {
 export function relativeTo(folder: string, path: string): string {
   return posix.relative(`/${folder}`, `/${path}`)
 }
-
-export function isTestPath(path: string): boolean {
-  return /(?:^|\/)(?:_*tests?_*|specs?|e2e|_*fixtures?_*|testdata)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/.test(path)
-}

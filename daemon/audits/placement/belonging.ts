@@ -1,5 +1,6 @@
+import { isTestOrFixture } from '../../repo/role.js'
 import type { Files } from '../../repo/types.js'
-import { childOf, foldersUpFrom, isTestPath, isWithin, nameOf, parentOf } from '../../support/repo-path.js'
+import { childOf, foldersUpFrom, isWithin, nameOf, parentOf } from '../../support/repo-path.js'
 import { isPackage } from '../score/subjects.js'
 import { isCodeFile } from './dimension.js'
 import type { Audited } from './types.js'
@@ -29,7 +30,7 @@ export function innerFolderOf(paths: string[], { file: { scope }, site }: Audite
 export function outerFolderOf(paths: string[], { file: { scope }, site }: Audited): string | undefined {
   // A component's tests, docs and tooling lie outside it by nature.
   const isSupporting = (path: string): boolean =>
-    isTestPath(`${path}/`) || isTestPath(path) || isHidden(path) || /^docs?(?:\/|$)|(?:^|\/)(?:coverage|scripts)\//.test(path)
+    isTestOrFixture(`${path}/`) || isTestOrFixture(path) || isHidden(path) || /^docs?(?:\/|$)|(?:^|\/)(?:coverage|scripts)\//.test(path)
   if (paths.some(path => isWithin(scope, path) || isWithin(path, scope) || isSupporting(path))) return undefined
   return sharedFolders(paths, site.snapshot).find(folder => site.inFolder(folder) ?? (folder !== '' && isPackage(folder, site.snapshot)))
 }
@@ -46,6 +47,6 @@ function isHidden(path: string): boolean {
 }
 
 function isBulkOf(scope: string, folder: string, files: Files): boolean {
-  const code = files.filesUnder(scope).filter(path => isCodeFile(path) && !isTestPath(path) && !isHidden(path))
+  const code = files.filesUnder(scope).filter(path => isCodeFile(path) && !isTestOrFixture(path) && !isHidden(path))
   return code.length >= SMALL_PROJECT && code.filter(path => isWithin(folder, path)).length > code.length / 2
 }

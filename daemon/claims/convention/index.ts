@@ -1,10 +1,9 @@
-import { type ConventionDetail, extractConventions, type NamingStyle } from './find.js'
 import type { Outcome } from '../../model/claim.js'
-import { isSample } from '../../repo/manifests/data.js'
+import { isForeign, isNamedAsTest, isTestOrFixture } from '../../repo/role.js'
 import { extensionOf, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
-import { isNamedAsTest, isTestFile } from './test-files.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { ClaimKind } from '../types.js'
+import { type ConventionDetail, extractConventions, type NamingStyle } from './find.js'
 
 const STYLES: Record<NamingStyle, RegExp> = {
   kebab: /^[a-z\d]+(-[a-z\d]+)*$/,
@@ -35,7 +34,7 @@ export const conventionKind: ClaimKind<ConventionDetail> = {
     const extensions = detail.named.flatMap(text => /^\*?\.(\w+)$/.exec(text)?.[1] ?? [])
     const isMeant = (path: string): boolean =>
       extensions.length > 0 ? extensions.includes(extensionOf(path)) : SOURCE.test(extensionOf(path))
-    const meant = snapshot.filesUnder(place).filter(path => isMeant(path) && !isSample(path))
+    const meant = snapshot.filesUnder(place).filter(path => isMeant(path) && !isForeign(path))
     const { following, breaking } = detail.rule === 'beside' ? tallyTests(meant) : tallyNames(meant, detail.rule)
     const total = following.length + breaking.length
     const share = `${following.length} of ${total} ${detail.rule === 'beside' ? 'test files' : 'files'} in ${place || 'the repository'} follow it`
@@ -65,7 +64,7 @@ function tallyNames(paths: string[], style: NamingStyle): Tally {
 }
 
 function tallyTests(paths: string[]): Tally {
-  const withSources = new Set(paths.filter(path => !isTestFile(path)).map(parentOf))
+  const withSources = new Set(paths.filter(path => !isTestOrFixture(path)).map(parentOf))
   const tests = paths.filter(path => isNamedAsTest(path) && !/(^|[/._-])(e2e|integration)/.test(path))
   return split(tests, path => withSources.has(parentOf(path).replace(/\/?__tests__$/, '')))
 }

@@ -1,5 +1,5 @@
-import { isSample } from '../../repo/manifests/data.js'
 import { dependenciesIn, keysOf, MANIFEST_NAMES } from '../../repo/manifests/dependencies.js'
+import { isForeign } from '../../repo/role.js'
 import type { Snapshot } from '../../repo/types.js'
 import { cached, unique } from '../../support/collections.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
@@ -15,7 +15,7 @@ const VERSIONS_OF_INNER = 6
 export function formerDependencies(snapshot: Snapshot, scope: string): Promise<Map<string, string[]>> {
   return snapshot.memo(`former-dependencies:${scope}`, async own => {
     const history = await own.history()
-    const manifests = MANIFEST_NAMES.flatMap(name => history.everNamed(name)).filter(path => !isSample(path))
+    const manifests = MANIFEST_NAMES.flatMap(name => history.everNamed(name)).filter(path => !isForeign(path))
     const above = manifests.filter(path => isWithin(parentOf(path), scope))
     const inner = manifests
       .filter(path => isWithin(scope, path) && !above.includes(path))

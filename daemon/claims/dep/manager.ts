@@ -1,7 +1,5 @@
-import type { ManagerDetail } from './find-manager.js'
 import type { Correction, Evidence, Outcome } from '../../model/claim.js'
 import type { Problem } from '../../model/problem.js'
-import { isSample } from '../../repo/manifests/data.js'
 import { packageNames } from '../../repo/manifests/package-json.js'
 import {
   describeManager,
@@ -11,10 +9,12 @@ import {
   type ManagerInUse,
   managerSources,
 } from '../../repo/manifests/package-manager.js'
+import { isForeign } from '../../repo/role.js'
 import type { Snapshot } from '../../repo/types.js'
 import { isWithin, resolveFrom } from '../../support/repo-path.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
+import type { ManagerDetail } from './find-manager.js'
 
 export async function checkManager(input: CheckInput<ManagerDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
   const { anchor, detail, file } = input
@@ -45,7 +45,7 @@ export async function checkManager(input: CheckInput<ManagerDetail>, snapshot: S
   const switched = await managerSwitch(snapshot, input, manager, inUse)
   const [elsewhere] = lockfilesOf(manager)
     .flatMap(name => snapshot.named(name))
-    .filter(path => isWithin(folder, path) && !isSample(path))
+    .filter(path => isWithin(folder, path) && !isForeign(path))
   if (!switched?.sinceWritten && !detail.instructs) return undefined
   if (!switched?.sinceWritten && elsewhere && !inUse.declared) return unverifiable(`${describeManager(inUse)}, but also ${elsewhere}`)
   const isDoubtful =

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../model/claim.js'
-import { isSample } from '../../repo/manifests/data.js'
+import { isForeign } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { nameOf } from '../../support/repo-path.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
@@ -40,7 +40,7 @@ const SERVICES = [
 const firstWord = (name: string): string | undefined => name.toLowerCase().split(/[ .]/)[0]
 
 function signsOf({ signs }: Service, named: (name: string) => string[]): string[] {
-  return signs.flatMap(sign => named(nameOf(sign)).filter(path => `/${path}`.endsWith(`/${sign}`) && !isSample(path)))
+  return signs.flatMap(sign => named(nameOf(sign)).filter(path => `/${path}`.endsWith(`/${sign}`) && !isForeign(path)))
 }
 
 /** A service needs no file in the repository, so only a move from its file to a rival's disproves it. */

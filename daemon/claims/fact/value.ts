@@ -1,12 +1,12 @@
-import type { FactDetail } from './find.js'
 import type { Outcome } from '../../model/claim.js'
+import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
 import { escapeRegExp } from '../../support/text.js'
-import { isTestFile } from '../convention/test-files.js'
 import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
+import type { FactDetail } from './find.js'
 
 interface Setting {
   file: string
@@ -21,7 +21,7 @@ export async function checkValue(
 ): Promise<Outcome | undefined> {
   const { anchor, detail } = input
   const name = detail.name.split('.').at(-1) ?? ''
-  const paths = (await snapshot.mentions(name)).filter(path => !isTestFile(path))
+  const paths = (await snapshot.mentions(name)).filter(path => !isTestOrFixture(path))
   if (paths.length === 0) return undefined
   const settings = await settingsOf(snapshot, paths, name)
   const agrees = ({ value }: Setting): boolean => plain(value) === plain(anchor)

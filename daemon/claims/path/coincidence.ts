@@ -1,6 +1,5 @@
 import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
-import { isInDependency } from '../../sources/foreign.js'
-import { isTestPath } from '../../support/repo-path.js'
+import { roleOf } from '../../repo/role.js'
 import type { Reference } from './reference.js'
 import type { Resolution } from './resolve.js'
 
@@ -9,11 +8,11 @@ export function isCoincidentalEnding({ path, prefix, form, isFolder, file }: Ref
   // `@scope/ui/select` is what a package exports, wherever the file lies.
   if (by === 'tail' && prefix === '@' && !hasFileExtension(path)) return true
   // `owner/name` is the library itself, not the folder that holds a copy of it or of its licence.
-  if (by === 'tail' && !isFolder && !hasFileExtension(path) && paths.every(isInDependency)) return true
+  if (by === 'tail' && !isFolder && !hasFileExtension(path) && paths.every(one => roleOf(one) === 'dependency')) return true
   // A route may once have been a folder: below the router's own, or as the source of a page that is linked to.
   if (prefix === '/' && (base !== '' || form === 'link') && !isFolder && !hasFileExtension(path)) return true
   const isLoose = (!isFolder && !hasFileExtension(path)) || (file.kind === 'skill' && path.split('/').length <= 2 && !isSourceFile(path))
-  return by === 'tail' && isLoose && (isTestPath(`${base}/`) || /(?:^|\/)(?:examples?|samples?|demos?)\//.test(`${base}/`))
+  return by === 'tail' && isLoose && ['test', 'fixture', 'example'].includes(roleOf(`${base}/`))
 }
 
 /** Words such as "import/export" or "/api" can end a real path by chance. */

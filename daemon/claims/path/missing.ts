@@ -1,12 +1,13 @@
-import type { PathDetail } from './find.js'
 import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
 import type { Outcome } from '../../model/claim.js'
 import { removalOf } from '../../repo/history/renames.js'
+import { isTestOrFixture } from '../../repo/role.js'
 import type { History, Snapshot } from '../../repo/types.js'
-import { foldersUpFrom, isTestPath, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
+import { foldersUpFrom, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
 import { confirmed, inferred, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
 import { isCoincidentalEnding } from './coincidence.js'
+import type { PathDetail } from './find.js'
 import { goneOutcome } from './gone.js'
 import { neverThereOutcome } from './never-there.js'
 import type { Reference } from './reference.js'
@@ -39,7 +40,9 @@ export async function missingOutcome(
   const gone = meant && (await goneOutcome(input, reference, meant, snapshot))
   if (gone && gone.verdict !== 'CONTRADICTED') return gone
   // Build and deployment settings name a folder that no commit has if something makes it.
-  const user = users.find(one => !isTestPath(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)))
+  const user = users.find(
+    one => !isTestOrFixture(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)),
+  )
   if (gone && user) return stale(...gone.evidence, inferred(`${user} still names it, so it may be made at run time`))
   if (gone && input.modality === 'example' && !reference.path.includes('/') && reference.form !== 'link')
     return stale(...gone.evidence, inferred('as an example of a name it may still serve'))

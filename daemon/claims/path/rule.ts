@@ -1,8 +1,6 @@
-import type { PathDetail } from './find.js'
 import type { Outcome } from '../../model/claim.js'
-import { isSample } from '../../repo/manifests/data.js'
+import { isForeign } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
-import { isInDependency } from '../../sources/foreign.js'
 import { expandRuleGlob, ruleGlobsOf } from '../../sources/rule-globs.js'
 import type { GlobMatching } from '../../sources/types.js'
 import { unique } from '../../support/collections.js'
@@ -11,6 +9,7 @@ import { childOf, foldersUpFrom, parentOf, relativeTo } from '../../support/repo
 import { plural } from '../../support/text.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
+import type { PathDetail } from './find.js'
 import { lookAlikeOutcome } from './look-alike.js'
 import { missingOutcome } from './missing.js'
 import { MAX_TARGETS, presentOutcome } from './present.js'
@@ -67,7 +66,7 @@ async function looseMatchOutcome(
     file.kind === 'rule' &&
     globs.includes(anchor) &&
     globs.every(glob => matchesOf(glob, matching, file.scope, snapshot).length === 0) &&
-    matchesOf(replacement, matching, file.scope, snapshot).some(path => !isSample(path) && !isInDependency(path)) &&
+    matchesOf(replacement, matching, file.scope, snapshot).some(path => !isForeign(path)) &&
     // With its first folder in place, the glob may be waiting for files yet to come.
     (found.by !== 'tail' || !head || !snapshot.kind(childOf(file.scope, head)))
   return isDead

@@ -1,12 +1,12 @@
-import type { CallDetail, ScriptCall } from './find.js'
-import { isSample } from '../../repo/manifests/data.js'
 import type { TaskList } from '../../repo/manifests/tasks.js'
+import { isForeign } from '../../repo/role.js'
 import type { Files } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { foldersUpFrom, parentOf, resolveFrom } from '../../support/repo-path.js'
+import type { CheckInput } from '../types.js'
+import type { CallDetail, ScriptCall } from './find.js'
 import { tasksOf } from './runners/index.js'
 import type { Fallback, Runner } from './runners/types.js'
-import type { CheckInput } from '../types.js'
 
 export interface Lookup {
   found?: Fallback & { folder: string }
@@ -69,7 +69,7 @@ export function allFolders(runner: Runner, files: Files): string[] {
     '',
     ...runner.manifests
       .flatMap(name => files.named(name))
-      .filter(path => !isSample(path))
+      .filter(path => !isForeign(path))
       .map(parentOf),
   ])
 }

@@ -1,17 +1,17 @@
 import { isSourceFile } from '../../markdown/path-text.js'
-import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from './find.js'
 import type { Outcome } from '../../model/claim.js'
+import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
-import { isTestPath } from '../../support/repo-path.js'
-import { unlessInHindsight } from '../written-after.js'
 import { confirmed, contradicted, direct, inferred, stale, unverifiable } from '../outcomes.js'
 import { referenceOf } from '../path/reference.js'
 import { resolve } from '../path/resolve.js'
+import type { CheckInput, ClaimKind } from '../types.js'
+import { unlessInHindsight } from '../written-after.js'
+import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from './find.js'
 import { originOf } from './origin.js'
 import { ownershipIn } from './ownership.js'
 import { filesProving } from './proof.js'
 import { fileUses, lossIn, removalOf, wordPattern } from './removal.js'
-import type { ClaimKind, CheckInput } from '../types.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
 
@@ -103,7 +103,7 @@ async function missingOutcome(input: SymbolInput, name: string, snapshot: Snapsh
   )
   // A skill also names the tools of its agent and the options of libraries, and code may quote those.
   const isOwnKey =
-    !isTestPath(source.path) && input.modality === 'requires-present' && !(input.file.kind === 'skill' && isSourceFile(source.path))
+    !isTestOrFixture(source.path) && input.modality === 'requires-present' && !(input.file.kind === 'skill' && isSourceFile(source.path))
   const isOwn = source.ownership === 'declared' || source.path === homeOf(input, snapshot) || (source.ownership === 'keyed' && isOwnKey)
   if (!isOwn)
     return {

@@ -1,8 +1,8 @@
-import type { SymbolDetail } from './find.js'
+import { isTestOrFixture } from '../../repo/role.js'
 import type { History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
-import { isTestPath } from '../../support/repo-path.js'
 import type { CheckInput } from '../types.js'
+import type { SymbolDetail } from './find.js'
 import { type Ownership, ownershipIn } from './ownership.js'
 
 /** A file that had a name which no code has now. */
@@ -44,7 +44,7 @@ async function shortlyBefore(
   history: History,
 ): Promise<Origin | undefined> {
   const homes = await Promise.all((detail.neighbours ?? []).map(async neighbour => (await snapshot.mentions(neighbour)).slice(0, 1)))
-  const paths = unique(homes.flat()).filter(path => !isTestPath(path))
+  const paths = unique(homes.flat()).filter(path => !isTestOrFixture(path))
   const origin = await history.remember(commit, `before ${name} ${paths.join('\0')}`, async () => {
     const versions = paths.flatMap(path =>
       history
@@ -67,7 +67,7 @@ async function likeliest(history: History, name: string, versions: Omit<Origin, 
   )
   return (
     origins.find(one => one.ownership === 'declared') ??
-    origins.find(one => one.ownership === 'keyed' && !isTestPath(one.path)) ??
+    origins.find(one => one.ownership === 'keyed' && !isTestOrFixture(one.path)) ??
     origins[0]
   )
 }

@@ -1,5 +1,5 @@
-import { isCode } from '../../repo/code/scanner.js'
 import { successorsOf } from '../../repo/history/renames.js'
+import { isCode } from '../../repo/role.js'
 import type { Files, History } from '../../repo/types.js'
 import { groupBy } from '../../support/collections.js'
 import { escapeRegExp } from '../../support/text.js'

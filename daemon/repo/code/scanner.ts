@@ -1,5 +1,4 @@
 import { asUtf8 } from '../../support/encoding.js'
-import { extensionOf, nameOf } from '../../support/repo-path.js'
 
 /** How an identifier stands in a file, the most telling first. */
 export const DEFINED = 0
@@ -10,23 +9,10 @@ export type Usage = typeof DEFINED | typeof USED | typeof QUOTED
 
 export const MAX_SCANNED_BYTES = 1 << 20
 
-const NOT_CODE = new Set(
-  (
-    'md mdx mdc markdown rst txt adoc log lock lockb sum snap map svg csv tsv patch diff po har jsonl ndjson ipynb ' +
-    'png jpg jpeg gif webp avif ico icns bmp tiff pdf mp3 mp4 mov wav ogg webm woff woff2 ttf otf eot ' +
-    'zip gz tgz bz2 xz zst tar jar class wasm bin exe dll so dylib a o pyc db sqlite parquet'
-  ).split(' '),
-)
-const NOT_CODE_NAME = /^(?:change(?:log|s)|history|news|readme|licen[cs]e)$|^\.\w*(?:rules|hints)$|[-.]lock\.(?:json|ya?ml)$|\.min\.\w+$/i
 const DEFINING =
   /(?:^|\W)(?:function\*?|class|def|fn|func|const|let|var|val|type|struct|enum|trait|interface|module|mod|static|macro_rules!|record|object|fun)\s+$|^func \([^)]*\) $/
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*\s|#(?:\s|#)|--\s|<!--|;;)|\s(?:\/\/|#)\s/
 const LONG_LINE = 2000
-
-/** Code or config, as opposed to documents, lockfiles and binary data. */
-export function isCode(path: string): boolean {
-  return !NOT_CODE.has(extensionOf(path)) && !NOT_CODE_NAME.test(nameOf(path)) && !path.includes('node_modules/')
-}
 
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
 const FILTER_MASK = (1 << 18) - 1

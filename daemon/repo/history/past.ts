@@ -1,12 +1,13 @@
 import { batched } from '../../support/batch.js'
 import { cached, groupBy, unique } from '../../support/collections.js'
 import { childOf, isWithin } from '../../support/repo-path.js'
-import type { Revision } from '../revision.js'
+import { QUOTED, Scanner } from '../code/scanner.js'
+import { type BlobId, kindOf } from '../git/blob-id.js'
 import type { PathIndex } from '../path-index.js'
-import { isCode, QUOTED, Scanner } from '../code/scanner.js'
-import type { Timeline } from './timeline.js'
-import { kindOf, type BlobId } from '../git/blob-id.js'
+import type { Revision } from '../revision.js'
+import { isCode } from '../role.js'
 import type { Change, EntryKind, Files, History } from '../types.js'
+import type { Timeline } from './timeline.js'
 
 /** The commits up to a revision's HEAD. Nothing here depends on uncommitted changes. */
 export class Past {

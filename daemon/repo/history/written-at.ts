@@ -1,6 +1,6 @@
-import type { Past } from './past.js'
-import { isCode } from '../code/scanner.js'
+import { isCode } from '../role.js'
 import type { History } from '../types.js'
+import type { Past } from './past.js'
 
 const MAX_DONORS = 40
 

@@ -4,15 +4,10 @@ import { isRecord } from '../../support/collections.js'
 import { messageOf } from '../../support/errors.js'
 import { parseJson } from '../../support/json.js'
 import { extensionOf, parentOf, resolveFrom } from '../../support/repo-path.js'
+import { isForeign } from '../role.js'
 import type { Files } from '../types.js'
 
 const MAX_LINE = 2000
-const SAMPLE_FOLDER = /(^|\/)[^/]*(fixture|template|testdata|test-data|__tests__|node_modules|\{\{)[^/]*\/.*\//i
-
-/** A manifest in a fixture or template says nothing of this project, and may be broken on purpose. */
-export function isSample(path: string): boolean {
-  return SAMPLE_FOLDER.test(path) || /(^|\/)(fixtures?|template|node_modules)\//.test(path)
-}
 
 export type Data = Record<string, unknown>
 
@@ -41,7 +36,7 @@ export function readData(files: Files, path: string): Promise<Data | undefined> 
     try {
       return text === undefined ? undefined : parseData(path, text)
     } catch (error) {
-      if (!isSample(path)) own.report({ file: path, message: messageOf(error), skipped: true })
+      if (!isForeign(path)) own.report({ file: path, message: messageOf(error), skipped: true })
       return undefined
     }
   })

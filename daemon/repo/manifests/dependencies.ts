@@ -1,8 +1,9 @@
 import { cached, groupBy, unique } from '../../support/collections.js'
 import { textAt } from '../../support/fields.js'
 import { childOf, foldersUpFrom, nameOf, parentOf } from '../../support/repo-path.js'
+import { isForeign } from '../role.js'
 import type { Files } from '../types.js'
-import { isSample, readData, readLines } from './data.js'
+import { readData, readLines } from './data.js'
 import { type Declared, READERS } from './ecosystems.js'
 
 export interface Dependency extends Declared {
@@ -76,7 +77,7 @@ export async function withVersion(files: Files, dependency: Dependency): Promise
 /** What all of the project's own manifests declare, by key. */
 export function dependencyIndex(files: Files): Promise<Map<string, Dependency[]>> {
   return files.memo('dependency-index', async own => {
-    const manifests = MANIFEST_NAMES.flatMap(name => own.named(name)).filter(file => !isSample(file))
+    const manifests = MANIFEST_NAMES.flatMap(name => own.named(name)).filter(file => !isForeign(file))
     const all = (await Promise.all(manifests.map(file => dependenciesIn(own, file)))).flat()
     const index = new Map<string, Dependency[]>()
     for (const [name, dependencies] of groupBy(all, dependency => dependency.name)) {
