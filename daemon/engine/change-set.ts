@@ -1,59 +1,47 @@
-import { globBase, globMatcher } from '../support/glob.js'
 import { foldersUpFrom, nameOf, parentOf } from '../support/repo-path.js'
-import { ignoredMatcher, type PAST_QUERIES, type QUERIES, splitKey } from './queries.js'
 
-/** All that sets two revisions apart. No link may be among the paths. */
-export interface ChangeSet {
+/** All that sets two revisions apart, as a range of commits, `git status` or the watcher tells it. */
+export interface Changes {
   /** Files and folders that one has and the other lacks. */
   cameOrWent: string[]
   /** Files that both have, in different versions. */
   edited?: string[]
-  /** The paths may be ignored ones. */
+  /** The paths are in the work tree, and may be ignored ones. */
   isOnDisk?: boolean
-  /** Where each path that was asked for through a link led; null for nowhere. */
+  /** It comes from `git status`, which is blind to branches, the depth of a clone, and edits to ignored or assumed-unchanged files. */
+  isFromStatus?: boolean
+  hasOtherIgnoredFiles?: boolean
+  /** Where each path that was asked for through a link led; null for nowhere. Without `isFromStatus`, no link may have changed. */
   links?: ReadonlyMap<string, string | null>
-  /** The names whose sightings may differ. */
+  /** The names whose sightings may differ. By default, all. */
   names?: ReadonlySet<string>
+  /** By default, any commit may have been. */
   isCommitDropped?: (index: string) => boolean
 }
 
-type Query = keyof typeof QUERIES | keyof typeof PAST_QUERIES
+/** The changes, indexed for the tests in `queries.ts`. */
+export interface ChangeSet extends Changes {
+  entries: Set<string>
+  entryNames: Set<string>
+  parents: Set<string>
+  /** The entries and all folders above them. */
+  holders: Set<string>
+  changed: Set<string>
+  changedHolders: Set<string>
+  hasOtherIgnoreRules: boolean
+}
 
-/** Tells which recorded queries may have another answer across the difference. In doubt it says yes. */
-export function invalidatedBy({ cameOrWent, edited = [], isOnDisk, links, names, isCommitDropped }: ChangeSet): (key: string) => boolean {
-  const entries = new Set(cameOrWent)
-  const entryNames = new Set(cameOrWent.map(nameOf))
-  const parents = new Set(cameOrWent.map(parentOf))
-  const holders = new Set(cameOrWent.flatMap(foldersUpFrom))
-  const changed = new Set([...cameOrWent, ...edited])
-  const changedHolders = new Set([...holders, ...edited.flatMap(foldersUpFrom)])
-  const hasOtherRules = [...changed].some(path => nameOf(path) === '.gitignore')
-
-  const tests: Record<Query, (argument: string) => boolean> = {
-    kind: path => entries.has(path),
-    list: folder => parents.has(folder),
-    named: name => entryNames.has(name),
-    filesUnder: folder => holders.has(folder),
-    glob: pattern => holders.has(globBase(pattern)) && cameOrWent.some(globMatcher(pattern)),
-    tracked: path => holders.has(path),
-    text: path => changed.has(path),
-    realPath(path) {
-      const target = links?.get(path)
-      return target === null ? entries.size > 0 : entries.has(target ?? path)
-    },
-    ignored: () => hasOtherRules,
-    ignoredFiles: wanted => isOnDisk === true && cameOrWent.some(ignoredMatcher(wanted)),
-    sightings: name => names?.has(name) ?? true,
-    branchMerged: () => true,
-    pending: () => isOnDisk === true,
-    boundary: () => false,
-    head: () => true,
-    commit: index => isCommitDropped?.(index) ?? true,
-    lastChange: path => changedHolders.has(path),
-    everNamed: name => entryNames.has(name),
-  }
-  return key => {
-    const [query, argument] = splitKey(key)
-    return tests[query as Query](argument)
+export function changeSetOf(changes: Changes): ChangeSet {
+  const { cameOrWent, edited = [] } = changes
+  const changed = [...cameOrWent, ...edited]
+  return {
+    ...changes,
+    entries: new Set(cameOrWent),
+    entryNames: new Set(cameOrWent.map(nameOf)),
+    parents: new Set(cameOrWent.map(parentOf)),
+    holders: new Set(cameOrWent.flatMap(foldersUpFrom)),
+    changed: new Set(changed),
+    changedHolders: new Set(changed.flatMap(foldersUpFrom)),
+    hasOtherIgnoreRules: changed.some(path => nameOf(path) === '.gitignore'),
   }
 }

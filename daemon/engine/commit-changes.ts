@@ -6,8 +6,7 @@ import { isCode } from '../repo/role.js'
 import type { Store } from '../repo/store.js'
 import type { Sighting } from '../repo/types.js'
 import { foldersUpFrom } from '../support/repo-path.js'
-import { invalidatedBy } from './change-set.js'
-import { argumentsOf, fingerprint } from './queries.js'
+import { argumentsOf, fingerprint, invalidatedBy } from './queries.js'
 import type { RecordingSnapshot } from './snapshot.js'
 
 /** What one commit answered to a set of queries, as plain JSON. Most of it holds for the commits near it. */
@@ -20,7 +19,7 @@ export interface CommitAnswers {
   links: [path: string, target: string | null][]
 }
 
-/** How far the answers of one commit carry. */
+/** Which cached queries a range of commits invalidates. */
 export interface CommitChanges {
   /** The commits from that one to the other, both included. */
   commits: ReadonlySet<string>
@@ -48,7 +47,7 @@ export async function answersOf(store: Store, snapshot: RecordingSnapshot, asked
   }
 }
 
-/** ReadSet only what the commits in between changed. Undefined where that settles nothing. */
+/** Reads only what the commits in between changed. Undefined where that settles nothing. */
 export async function changesSince(store: Store, answers: CommitAnswers, to: string): Promise<CommitChanges | undefined> {
   const route = store.boundary() === answers.boundary ? await routeOf(store.root, answers.commit, to) : undefined
   if (!route) return undefined

@@ -1,47 +1,108 @@
 import type { Ignore } from 'ignore'
+import { statOf, walk } from '../repo/disk.js'
+import { mergedBranches } from '../repo/git/branches.js'
+import type { Past } from '../repo/history/past.js'
+import type { Timeline } from '../repo/history/timeline.js'
+import type { PathIndex } from '../repo/path-index.js'
+import type { Revision } from '../repo/revision.js'
 import { cached } from '../support/collections.js'
+import { compileIgnore, globBase, globMatcher } from '../support/glob.js'
 import { digest } from '../support/hash.js'
-import { compileIgnore, globMatcher } from '../support/glob.js'
 import { Recent } from '../support/recent.js'
 import { childOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
-import { mergedBranches } from '../repo/git/branches.js'
-import { statOf, walk } from '../repo/disk.js'
-import type { Revision } from '../repo/revision.js'
-import type { Past } from '../repo/history/past.js'
-import type { PathIndex } from '../repo/path-index.js'
-import type { Timeline } from '../repo/history/timeline.js'
-import type { Change, EntryKind, Sighting } from '../repo/types.js'
+import { type Changes, type ChangeSet, changeSetOf } from './change-set.js'
 
 const MAX_LINK_HOPS = 16
 
+interface Query<Source, Answer> {
+  answer: (source: Source, argument: string) => Answer
+  /** Whether the answer may differ across the changes. In doubt it says yes. */
+  isAffected: (changes: ChangeSet, argument: string) => boolean
+}
+
 /** All that can be asked of a revision. A recorded read is the name of one of these and its argument. */
 export const QUERIES = {
-  kind: ({ tree }: Revision, path: string): EntryKind | undefined => tree.kind(path),
-  list: ({ tree }: Revision, folder: string): string[] => searched(tree.paths, `list ${folder}`, () => tree.paths.list(folder)),
-  named: ({ tree }: Revision, name: string): string[] => searched(tree.paths, `named ${name}`, () => tree.paths.named(name)),
-  filesUnder: ({ tree }: Revision, folder: string): string[] =>
-    searched(tree.paths, `under ${folder}`, () => tree.paths.pathsUnder(folder, path => tree.blobIds.has(path))),
-  glob: ({ tree }: Revision, pattern: string): string[] =>
-    searched(tree.paths, `glob ${pattern}`, () => tree.paths.glob(pattern, path => tree.blobIds.has(path))),
-  tracked: (revision: Revision, path: string): boolean => revision.tracked(path),
-  text: (revision: Revision, path: string): Promise<string | { error: string }> =>
-    revision.text(path).catch((error: NodeJS.ErrnoException) => ({ error: error.code === 'EACCES' ? 'permission denied' : error.message })),
-  realPath,
-  ignored,
-  ignoredFiles,
-  sightings: (revision: Revision, name: string): Promise<Sighting[]> => revision.store.identifiers.find({ source: revision, name }),
-  branchMerged: async (revision: Revision, name: string): Promise<boolean | undefined> =>
-    revision.head ? (await cached(branches, revision, () => mergedBranches(revision.store.root))).get(name) : undefined,
-  pending: (revision: Revision, path: string): Change[] => revision.pending.filter(change => isWithin(path, change.path)),
-}
+  kind: { answer: ({ tree }, path) => tree.kind(path), isAffected: ({ entries }, path) => entries.has(path) },
+  list: {
+    answer: ({ tree }, folder) => searched(tree.paths, `list ${folder}`, () => tree.paths.list(folder)),
+    isAffected: ({ parents }, folder) => parents.has(folder),
+  },
+  named: {
+    answer: ({ tree }, name) => searched(tree.paths, `named ${name}`, () => tree.paths.named(name)),
+    isAffected: ({ entryNames }, name) => entryNames.has(name),
+  },
+  filesUnder: {
+    answer: ({ tree }, folder) =>
+      searched(tree.paths, `under ${folder}`, () => tree.paths.pathsUnder(folder, path => tree.blobIds.has(path))),
+    isAffected: ({ holders }, folder) => holders.has(folder),
+  },
+  glob: {
+    answer: ({ tree }, pattern) => searched(tree.paths, `glob ${pattern}`, () => tree.paths.glob(pattern, path => tree.blobIds.has(path))),
+    isAffected: ({ holders, cameOrWent }, pattern) => holders.has(globBase(pattern)) && cameOrWent.some(globMatcher(pattern)),
+  },
+  tracked: { answer: (revision, path) => revision.tracked(path), isAffected: ({ holders }, path) => holders.has(path) },
+  text: {
+    answer: (revision, path) =>
+      revision
+        .text(path)
+        .catch((error: NodeJS.ErrnoException) => ({ error: error.code === 'EACCES' ? 'permission denied' : error.message })),
+    isAffected: ({ changed, isFromStatus = false }, path) => isFromStatus || changed.has(path),
+  },
+  realPath: {
+    answer: realPath,
+    isAffected({ links, entries, isFromStatus = false }, path) {
+      const target = links?.get(path)
+      return isFromStatus || (target === null ? entries.size > 0 : entries.has(target ?? path))
+    },
+  },
+  ignored: {
+    answer: ignored,
+    isAffected: ({ hasOtherIgnoreRules, hasOtherIgnoredFiles = false }) => hasOtherIgnoreRules || hasOtherIgnoredFiles,
+  },
+  ignoredFiles: {
+    answer: ignoredFiles,
+    isAffected: ({ isFromStatus = false, isOnDisk = false, cameOrWent }, wanted) =>
+      isFromStatus || (isOnDisk && cameOrWent.some(ignoredMatcher(wanted))),
+  },
+  sightings: {
+    answer: (revision, name) => revision.store.identifiers.find({ source: revision, name }),
+    isAffected: ({ names }, name) => names?.has(name) ?? true,
+  },
+  branchMerged: {
+    answer: async (revision, name) =>
+      revision.head ? (await cached(branches, revision, () => mergedBranches(revision.store.root))).get(name) : undefined,
+    isAffected: () => true,
+  },
+  pending: {
+    answer: (revision, path) => revision.pending.filter(change => isWithin(path, change.path)),
+    isAffected: ({ isOnDisk = false, changedHolders }, path) => isOnDisk && changedHolders.has(path),
+  },
+} satisfies Record<string, Query<Revision, unknown>>
 
 /** Likewise for its history. Only the fingerprints of these answers are used. */
 export const PAST_QUERIES = {
-  boundary: (past: Past): string => `${past.depth} ${past.boundary}`,
-  head: (past: Past): string => `${past.revision.head} ${past.now}`,
-  commit: (past: Past, index: string): string | undefined => past.timeline.commitAt(Number(index)).sha,
-  lastChange: (past: Past, path: string): string | undefined => past.timeline.commitAt(past.lastChangeTo(path)).sha,
-  everNamed: (past: Past, name: string): string[] => past.everNamed(name),
+  boundary: { answer: past => `${past.depth} ${past.boundary}`, isAffected: ({ isFromStatus = false }) => isFromStatus },
+  head: { answer: past => `${past.revision.head} ${past.now}`, isAffected: ({ isFromStatus }) => !isFromStatus },
+  commit: {
+    answer: (past, index) => past.timeline.commitAt(Number(index)).sha,
+    isAffected: ({ isCommitDropped }, index) => isCommitDropped?.(index) ?? true,
+  },
+  lastChange: {
+    answer: (past, path) => past.timeline.commitAt(past.lastChangeTo(path)).sha,
+    isAffected: ({ changedHolders }, path) => changedHolders.has(path),
+  },
+  everNamed: { answer: (past, name) => past.everNamed(name), isAffected: ({ entryNames }, name) => entryNames.has(name) },
+} satisfies Record<string, Query<Past, unknown>>
+
+const ALL_QUERIES: Record<string, Query<never, unknown>> = { ...QUERIES, ...PAST_QUERIES }
+
+/** Tells which recorded reads the changes invalidate. */
+export function invalidatedBy(changes: Changes): (key: string) => boolean {
+  const changeSet = changeSetOf(changes)
+  return key => {
+    const [query, argument] = splitKey(key)
+    return ALL_QUERIES[query]?.isAffected(changeSet, argument) ?? true
+  }
 }
 
 const branches = new WeakMap<Revision, Promise<Map<string, boolean>>>()
@@ -67,18 +128,10 @@ export function isAboutThePast(key: string): boolean {
   return PAST_PREFIXES.some(prefix => key.startsWith(prefix))
 }
 
-/** Ignored files, those that git is told to assume unchanged, branches and the depth of a clone. */
-const UNTOLD_PREFIXES = ['text ', 'realPath ', 'ignoredFiles ', 'branchMerged ', 'boundary ']
-
-/** Whether the answer can change while `git status` says the same. */
-export function escapesStatus(key: string): boolean {
-  return UNTOLD_PREFIXES.some(prefix => key.startsWith(prefix))
-}
-
 export function pastFingerprint(past: Past, key: string): string {
   const hash = (): string => {
     const [query, argument] = splitKey(key)
-    return fingerprint(PAST_QUERIES[query as keyof typeof PAST_QUERIES](past, argument))
+    return fingerprint(PAST_QUERIES[query as keyof typeof PAST_QUERIES].answer(past, argument))
   }
   // Only `head` tells a work tree from its commit.
   return key === 'head '
@@ -151,7 +204,7 @@ async function ignored(revision: Revision, path: string): Promise<boolean> {
 }
 
 /** Which ignored paths the query `ignoredFiles` is after. Its argument is `[names, folders]` as JSON. */
-export function ignoredMatcher(argument: string): (path: string) => boolean {
+function ignoredMatcher(argument: string): (path: string) => boolean {
   return ignoredMatchers.obtain(argument, () => {
     const [names, folders] = JSON.parse(argument) as [string[], string[]]
     const matchers = names.map(globMatcher)

@@ -11,7 +11,7 @@ import type { EntryKind, History, Sighting, Snapshot } from '../repo/types.js'
 const LONG_TEXT = 200
 
 type Query = keyof typeof QUERIES
-type AnswerTo<Q extends Query> = ReturnType<(typeof QUERIES)[Q]>
+type AnswerTo<Q extends Query> = ReturnType<(typeof QUERIES)[Q]['answer']>
 
 interface Answer {
   value: unknown
@@ -200,7 +200,7 @@ export class RecordingSnapshot implements Snapshot {
   #answer(key: string): Answer {
     return cached(this.shared.answers, key, () => {
       const [query, argument] = splitKey(key)
-      return { value: QUERIES[query as Query](this.shared.revision, argument) }
+      return { value: QUERIES[query as Query].answer(this.shared.revision, argument) }
     })
   }
 }

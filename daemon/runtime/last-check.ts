@@ -1,8 +1,9 @@
 import path from 'node:path'
 import { REPO_CONFIG } from '../../config/defaults.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
+import { isEmpty, worktreeChanges } from '../engine/worktree-changes.js'
 import type { Verification } from '../model/verification.js'
 import { blobIdOnDisk } from '../repo/disk.js'
-import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Status } from '../repo/git/status.js'
 import { digest } from '../support/hash.js'
 
@@ -15,7 +16,8 @@ export class LastCheck {
   readonly #root: string
   readonly #memoryFiles: Set<string>
   readonly #ignored: Set<string>
-  readonly #print: string
+  readonly #status: Status | undefined
+  readonly #unseen: string
   #snapshot: RecordingSnapshot | undefined
 
   constructor(snapshot: RecordingSnapshot, { files }: Verification) {
@@ -25,7 +27,8 @@ export class LastCheck {
     this.#snapshot = snapshot
     this.#memoryFiles = new Set(files.map(file => file.path))
     this.#ignored = new Set(status?.ignored.map(entry => entry.replace(/\/$/, '')))
-    this.#print = status ? this.#printOf(status) : ''
+    this.#status = status
+    this.#unseen = this.#stateOfUnseen()
   }
 
   /** Lets go of the snapshot. Only files that were ignored at the time of the check are then known to be. */
@@ -34,7 +37,7 @@ export class LastCheck {
   }
 
   isCurrent(status: Status): boolean {
-    return this.#printOf(status) === this.#print
+    return this.#status !== undefined && isEmpty(worktreeChanges(this.#status, status)) && this.#stateOfUnseen() === this.#unseen
   }
 
   /** Whether a change to this repository path can change a verdict. */
@@ -45,8 +48,8 @@ export class LastCheck {
   }
 
   /** Git does not say when an ignored file changes, so those that matter are looked at here. */
-  #printOf({ head, changes, untracked, ignored }: Status): string {
-    const unseen = [REPO_CONFIG, ...this.#memoryFiles, ...ignored.filter(entry => MAYBE_MEMORY.test(path.basename(entry)))]
-    return digest(JSON.stringify([head, [...changes], [...untracked], unseen.map(file => [file, blobIdOnDisk(this.#root, file)])]))
+  #stateOfUnseen(): string {
+    const unseen = [REPO_CONFIG, ...this.#memoryFiles, ...[...this.#ignored].filter(entry => MAYBE_MEMORY.test(path.basename(entry)))]
+    return digest(JSON.stringify(unseen.map(file => blobIdOnDisk(this.#root, file))))
   }
 }

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { LoadedConfig } from '../../config/load.js'
+import { invalidatedBy } from '../engine/queries.js'
+import { type Fingerprints, keysIn } from '../engine/read-set.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
+import { isEmpty, worktreeChanges } from '../engine/worktree-changes.js'
 import type { Verification } from '../model/verification.js'
 import { stampOf } from '../repo/disk.js'
-import { escapesStatus } from '../engine/queries.js'
-import { keysIn, type Fingerprints } from '../engine/read-set.js'
-import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Status } from '../repo/git/status.js'
 import type { Verdicts } from './verdict-record.js'
 
@@ -22,14 +23,16 @@ export interface RunInput {
   now: Date
 }
 
-/** The work tree's last result. While git describes the work tree as it did then, only what git cannot tell is asked again. */
+/** The work tree's last result. It is given again as long as no query that the changes since then invalidate has another answer. */
 export class LastRun {
-  #settled?: { result: Result; fingerprints: [string, string][] }
+  #reused?: Result
+  /** Most calls find the work tree as it was. */
+  #alwaysAsked?: string[]
 
   private constructor(
     private readonly result: Result,
     private readonly past: { status?: Status; settings: LoadedConfig; time: number },
-    private readonly searchFingerprints: Fingerprints,
+    private readonly ofSearch: Fingerprints,
     private readonly stamps: [absolute: string, stamp: number | undefined][],
   ) {}
 
@@ -37,29 +40,26 @@ export class LastRun {
   static async of(result: Result, { snapshot, settings, now }: RunInput, userFiles: Set<string>, startedAt: number): Promise<LastRun> {
     return new LastRun(
       result,
-      { status: statusOf(snapshot), settings, time: now.getTime() },
-      await snapshot.fingerprintsOf([...keysIn([snapshot.reads])].filter(escapesStatus)),
+      { status: snapshot.status, settings, time: now.getTime() },
+      await snapshot.fingerprintsOf(keysIn([snapshot.reads])),
       Array.from(userFiles, file => [file, stampOf(file, startedAt)]),
     )
   }
 
   /** What a new run would give; undefined if that may be anything else. */
   async resultFor({ snapshot, settings, now }: RunInput): Promise<Result | undefined> {
-    const { past, result } = this
+    const { past, result, ofSearch } = this
+    const changes = past.status && snapshot.status && worktreeChanges(past.status, snapshot.status)
     const isInTime = past.time <= now.getTime() && now.getTime() < result.dueAt
-    if (!isInTime || !isDeepStrictEqual([statusOf(snapshot), settings], [past.status, past.settings])) return undefined
+    if (!changes || !isInTime || !isDeepStrictEqual(settings, past.settings)) return undefined
     if (this.stamps.some(([file, stamp]) => stampOf(file) !== stamp)) return undefined
-    const settled = (this.#settled ??= {
-      result: { ...result, verification: asReused(result.verification) },
-      fingerprints: [...this.searchFingerprints, ...[...result.verdicts.fingerprints].filter(([key]) => escapesStatus(key))],
-    })
-    const fingerprints = await snapshot.fingerprintsOf(settled.fingerprints.map(([key]) => key))
-    return settled.fingerprints.every(([key, hash]) => fingerprints.get(key) === hash) ? settled.result : undefined
-  }
-}
 
-function statusOf({ status }: RecordingSnapshot): Status | undefined {
-  return status && { head: status.head, changes: status.changes, untracked: status.untracked, ignored: status.ignored }
+    const ofVerdicts = result.verdicts.fingerprints
+    const invalidated = (): string[] => [...ofSearch.keys(), ...ofVerdicts.keys()].filter(invalidatedBy(changes))
+    const answers = await snapshot.fingerprintsOf(isEmpty(changes) ? (this.#alwaysAsked ??= invalidated()) : invalidated())
+    for (const [key, hash] of answers) if (hash !== (ofSearch.get(key) ?? ofVerdicts.get(key))) return undefined
+    return (this.#reused ??= { ...result, verification: asReused(result.verification) })
+  }
 }
 
 function asReused(verification: Verification): Verification {
