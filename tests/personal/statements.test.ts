@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import t from 'tap'
 import { relatedPairs } from '../../daemon/personal/shared/pairs.js'
-import { statementOf } from '../../daemon/personal/shared/statement.js'
+import { statementOf } from '../../daemon/markdown/statement.js'
 
 const PAIRS = fs.readFileSync(new URL('pairs.txt', import.meta.url), 'utf8').trim().split('\n').map(line => line.split(' | '))
 const noteOf = text => ({ text, statement: statementOf(text) })

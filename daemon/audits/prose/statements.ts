@@ -1,12 +1,13 @@
 import { holds } from '../../markdown/inlines.js'
 import { sentencesOf } from '../../markdown/sentences.js'
+import { wordingKey } from '../../markdown/similarity.js'
 import type { Sentence } from '../../markdown/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Inline, Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import { groupBy } from '../../support/collections.js'
 import { oneLine } from '../../support/text.js'
-import { contentOf, wordsOf } from '../../markdown/words.js'
+import { contentOf } from '../../markdown/words.js'
 
 /** What the audits judge: a sentence, a table row or a line of a fence. */
 export interface Statement extends Span {
@@ -86,9 +87,9 @@ export function isProven(claim: CheckedClaim): boolean {
   return claim.verdict === 'CONFIRMED' && claim.modality !== 'requires-absent'
 }
 
-/** Equal for statements that differ only in case, spacing, emphasis or punctuation. Code must match to the letter. */
+/** Equal for statements that differ only in articles, case, spacing, emphasis or punctuation. Code must match to the letter. */
 export function wordingOf({ text, code, block }: Statement): string {
-  return block.kind === 'fence' ? text : [...wordsOf(text), ...code.map(span => span.value)].join(' ')
+  return block.kind === 'fence' ? text : [wordingKey(text), ...code.map(span => span.value)].join(' ')
 }
 
 /** It is in a numbered list. */

@@ -1,7 +1,7 @@
 import type { CheckedClaim } from '../../model/claim.js'
-import { relationOf } from '../shared/relation.js'
-import { statementOf } from '../shared/statement.js'
-import { termsOf } from '../shared/terms.js'
+import { relationOf } from '../../markdown/similarity.js'
+import { statementOf } from '../../markdown/statement.js'
+import { termsOf } from '../../markdown/terms.js'
 import type { Context } from './directed.js'
 import type { Entry } from './types.js'
 

@@ -1,8 +1,8 @@
 import { MemdError } from '../../support/errors.js'
 import { escapeRegExp } from '../../support/text.js'
-import { relationOf } from '../shared/relation.js'
-import { type Statement, statementOf } from '../shared/statement.js'
-import { sharedTerms, termsOf } from '../shared/terms.js'
+import { relationOf } from '../../markdown/similarity.js'
+import { type Statement, statementOf } from '../../markdown/statement.js'
+import { sharedTerms, termsOf } from '../../markdown/terms.js'
 import { isWorkaround } from './entries.js'
 import type { Entry, Suspicion } from './types.js'
 

@@ -1,6 +1,6 @@
 import type { Block, Section } from '../../model/document.js'
 import type { Problem } from '../../model/problem.js'
-import { statementOf } from '../shared/statement.js'
+import { statementOf } from '../../markdown/statement.js'
 import { closerAt } from '../../audits/prose/open-block.js'
 import type { Entry, LtmFile } from './types.js'
 

@@ -2,7 +2,7 @@ import type { CheckedClaim, Evidence } from '../../model/claim.js'
 import type { Span } from '../../model/document.js'
 import type { Workspace } from '../../verify/workspace.js'
 import type { PersonalFile } from '../shared/files.js'
-import type { Statement } from '../shared/statement.js'
+import type { Statement } from '../../markdown/statement.js'
 
 export type Category = 'outdated' | 'incorrect' | 'superseded' | 'duplicate' | 'contradicted'
 

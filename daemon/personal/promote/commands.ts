@@ -1,7 +1,7 @@
 import { parseDocument } from '../../markdown/document.js'
 import { sentencesOf } from '../../markdown/sentences.js'
 import { commandsIn } from '../../markdown/shell.js'
-import { wordsIn } from '../shared/vocabulary.js'
+import { wordsIn } from '../../markdown/vocabulary.js'
 
 const PROGRAMS = new Set(
   wordsIn(`

@@ -2,8 +2,7 @@ import { cached } from '../../support/collections.js'
 import type { Quote } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'
 import { areOpposed, type Rule, ruleOf } from '../shared/opposition.js'
-import { relationOf } from '../shared/relation.js'
-import { wordingKey } from '../shared/wording.js'
+import { relationOf, wordingKey } from '../../markdown/similarity.js'
 import { type Passage, passagesOf } from './passages.js'
 
 /* What instruction files already say on a memory's subject. */

@@ -1,5 +1,5 @@
 import { parseDocument } from '../../markdown/document.js'
-import { termsOf } from '../shared/terms.js'
+import { termsOf } from '../../markdown/terms.js'
 import { commandsNamedIn, isProgram } from './commands.js'
 import { fullText } from './content.js'
 import type { GuardRule } from './guard-script.js'

@@ -1,5 +1,6 @@
 import type { Document } from '../../model/document.js'
-import { wordsMissing, wordsOf } from '../shared/wording.js'
+import { wordsMissing } from '../shared/wording.js'
+import { literalWordsOf } from '../../markdown/terms.js'
 
 /** What Claude Code notes about the file, as against what the memory says. */
 const BOOKKEEPING =
@@ -15,7 +16,7 @@ export function otherFields({ text, frontmatter }: Document, nameAndDescription:
     if (/^\S/.test(line) || key === 'name' || key === 'description') isInOwnField = key === 'name' || key === 'description'
     const said = line.replace(BOOKKEEPING, '').trim()
     const unescaped = said.replace(NAME_OR_DESCRIPTION, '').replace(/\\[nrt]/g, ' ')
-    const isKnown = wordsOf(said).length === 0 || (isInOwnField && wordsMissing(nameAndDescription, unescaped).length === 0)
+    const isKnown = literalWordsOf(said).length === 0 || (isInOwnField && wordsMissing(nameAndDescription, unescaped).length === 0)
     return isKnown ? [] : [said.replace(/^#+\s*/, '')]
   })
 }

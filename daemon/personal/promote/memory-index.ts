@@ -5,7 +5,8 @@ import { groupBy } from '../../support/collections.js'
 import { linesAround, replaceSpan, wholeLines } from '../../support/edits.js'
 import { resolveFrom } from '../../support/repo-path.js'
 import type { PersonalFile } from '../shared/files.js'
-import { restates, wordsMissing, wordsOf } from '../shared/wording.js'
+import { restates, wordsMissing } from '../shared/wording.js'
+import { literalWordsOf } from '../../markdown/terms.js'
 
 /** A link from MEMORY.md to a memory. */
 export interface IndexLink extends Span {
@@ -85,7 +86,7 @@ function isEntryOfItsOwn(own: IndexLink[], line: Span, text: string): boolean {
 
 /** The line without one link, where that stands in a bare list of links. */
 function withoutFromList([link, another]: IndexLink[], line: Span, text: string): string | undefined {
-  if (!link || another || wordsOf(link.title).length > 0) return undefined
+  if (!link || another || literalWordsOf(link.title).length > 0) return undefined
   const [before, after] = [text.slice(line.start, link.start), text.slice(link.end, line.end)]
   if (after.replace(SEPARATOR, '').startsWith('[') && link.block.kind !== 'row') return before + after.replace(SEPARATOR, '')
   return after.trim() === '' && /\)\s*[,;·|/]\s*$/.test(before) ? before.replace(/\s*[,;·|/]\s*$/, '') : undefined

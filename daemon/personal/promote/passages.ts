@@ -3,7 +3,7 @@ import { sentencesIn } from '../../markdown/sentences.js'
 import type { Block, Document, Span } from '../../model/document.js'
 import { cached } from '../../support/collections.js'
 import { oneLine } from '../../support/text.js'
-import { wordingKey } from '../shared/wording.js'
+import { wordingKey } from '../../markdown/similarity.js'
 
 /** A sentence, or a block that has none: a heading, a fence or HTML. */
 export interface Passage extends Span {

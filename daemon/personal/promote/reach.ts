@@ -1,5 +1,5 @@
 import { namesProject } from '../shared/project.js'
-import { sharedTerms, termsOf } from '../shared/terms.js'
+import { sharedTerms, termsOf } from '../../markdown/terms.js'
 import { commandsNamedIn } from './commands.js'
 import { gistOf, headlineOf } from './memories.js'
 import type { Candidate, Memory } from './types.js'

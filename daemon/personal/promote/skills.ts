@@ -4,8 +4,8 @@ import { sentencesOf } from '../../markdown/sentences.js'
 import { isRecord } from '../../support/collections.js'
 import { fieldAt, textAt } from '../../support/fields.js'
 import { isFolder, namesIn, type PersonalFile, readJson, readPersonalFile } from '../shared/files.js'
-import { type Statement, statementOf } from '../shared/statement.js'
-import { termsOf } from '../shared/terms.js'
+import { type Statement, statementOf } from '../../markdown/statement.js'
+import { termsOf } from '../../markdown/terms.js'
 
 export interface Skill {
   name: string

@@ -1,6 +1,6 @@
 import type { Files } from '../../repo/types.js'
 import { compareText } from '../../support/collections.js'
-import { termOf } from '../shared/terms.js'
+import { termOf } from '../../markdown/terms.js'
 
 // A large repository has a file named after nearly every word.
 const MAX_SUBJECTS = 1000

@@ -1,7 +1,7 @@
-import { relationOf } from './relation.js'
-import { type Statement, statementOf } from './statement.js'
-import { sharedTerms, termOf, termsOf } from './terms.js'
-import { RIVALS } from './vocabulary.js'
+import { relationOf } from '../../markdown/similarity.js'
+import { type Statement, statementOf } from '../../markdown/statement.js'
+import { sharedTerms, termOf, termsOf } from '../../markdown/terms.js'
+import { wordsIn } from '../../markdown/vocabulary.js'
 
 /** A sentence as a whole, and those of its clauses that lay something down. */
 export interface Rule {
@@ -30,7 +30,19 @@ const EMPHASIS = termsOf('directly ever anywhere anymore yourself strictly pleas
 const CHOOSES = /^(?:use|prefer|run|call)$/i
 const OPENING_WORDS = 4
 const MOST = 0.5
-const RIVAL_SETS = RIVALS.map(words => new Set(words.map(termOf)))
+/** Each line holds choices of which a project makes one. */
+const RIVAL_SETS = [
+  'tabs spaces',
+  'single double',
+  'npm pnpm yarn bun',
+  'pip uv poetry pipenv',
+  'jest vitest mocha',
+  'pytest unittest',
+  'rspec minitest',
+  'rebase merge squash',
+  'camelcase snake_case pascalcase',
+  'singular plural',
+].map(line => new Set(wordsIn(line).map(termOf)))
 
 export function ruleOf(sentence: string): Rule {
   const clauses = sentence

@@ -1,9 +1,9 @@
 import { cached, compareText } from '../../support/collections.js'
-import { type Relation, relationOf } from './relation.js'
-import type { Statement } from './statement.js'
+import { type Relation, relationOf } from '../../markdown/similarity.js'
+import type { Statement } from '../../markdown/statement.js'
 
 export interface Pair<Note> {
-  relation: Exclude<Relation, 'unrelated'>
+  relation: Exclude<Relation, 'different'>
   /** In the order in which the notes were given. */
   first: Note
   second: Note
@@ -29,8 +29,8 @@ export function relatedPairs<Note extends { statement: Statement }>(
     const found = new Map<Relation, Pair<Note>>()
     for (const index of [...new Set(lists.flat())].sort((a, b) => a - b)) {
       const first = notes[index]
-      const relation = first && mayPair(first, second) ? relationOf(first.statement, second.statement) : 'unrelated'
-      if (first && relation !== 'unrelated' && !found.has(relation)) found.set(relation, { relation, first, second })
+      const relation = first && mayPair(first, second) ? relationOf(first.statement, second.statement) : 'different'
+      if (first && relation !== 'different' && !found.has(relation)) found.set(relation, { relation, first, second })
     }
     for (const list of lists) if (list.length < NOTES_PER_KEY) list.push(at)
     return [...found.values()]

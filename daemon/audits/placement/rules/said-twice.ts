@@ -6,7 +6,7 @@ import { isSafety, removableBlocks } from '../../prose/cuts.js'
 import { isProse, isStep, type Statement } from '../../prose/statements.js'
 import { excerpt } from '../../../markdown/words.js'
 import { keeping, offer, removingBlocks, removingSpans } from '../fixes.js'
-import { restates } from '../restating.js'
+import { meaningOf, restates } from '../restating.js'
 import { bySection, spanOver, titleOf, tokensOf } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
@@ -26,11 +26,12 @@ export const saidTwice: Rule = {
       each => isProse(each) && each.block.kind !== 'row' && each.content.length + each.code.length >= LEAST_CONTENT,
     )
     const byWord = groupBy(
-      candidates.flatMap(statement => statement.content.map(word => ({ word, statement }))),
+      candidates.flatMap(statement => meaningOf(statement).stems.map(word => ({ word, statement }))),
       ({ word }) => word,
     )
     const originalOf = (later: Statement): Statement | undefined =>
-      byWord.get(later.content[0] ?? '')?.find(({ statement }) => statement.start < later.start && restates(later, statement))?.statement
+      byWord.get(meaningOf(later).stems[0] ?? '')?.find(({ statement }) => statement.start < later.start && restates(later, statement))
+        ?.statement
     const originals = new Map(candidates.map(statement => [statement, originalOf(statement)]))
 
     const sections = bySection(statements)

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../support/collections.js'
-import { relationOf } from '../../shared/relation.js'
+import { relationOf } from '../../../markdown/similarity.js'
 import { entryPairs, mayPair, pairSuspicion, placeOf } from '../pairs.js'
 import type { Detector, Entry } from '../types.js'
 

@@ -1,6 +1,6 @@
 import type { History, Commit } from '../../../repo/types.js'
 import { cached, groupBy } from '../../../support/collections.js'
-import { sharedTerms, termOf, termsOf } from '../../shared/terms.js'
+import { sharedTerms, termOf, termsOf } from '../../../markdown/terms.js'
 import { disproved, isGone } from '../disproof.js'
 import { isWorkaround, writtenTime } from '../entries.js'
 import type { Detector, Entry, Suspicion } from '../types.js'

@@ -1,6 +1,7 @@
 import { sum } from '../../../support/collections.js'
-import { type Statement, statementOf } from '../../shared/statement.js'
-import { sharedTerms } from '../../shared/terms.js'
+import { agreeInSign } from '../../../markdown/similarity.js'
+import { type Statement, statementOf } from '../../../markdown/statement.js'
+import { sharedTerms } from '../../../markdown/terms.js'
 import { fullText, titleOf } from '../content.js'
 import { instructionFile } from '../destination.js'
 import { remainderOf } from '../remainder.js'
@@ -51,11 +52,10 @@ export const existingSkill: Target = {
 }
 
 /** A long skill holds most words somewhere, so one of its sentences must also come close, and not say the opposite. */
-function says(skill: Skill, { terms, exact, rejected }: Statement): boolean {
+function says(skill: Skill, rule: Statement): boolean {
+  const { terms, exact } = rule
   if (sharedTerms(exact, skill.terms).length < exact.size || sharedTerms(terms, skill.terms).length < ENOUGH * terms.size) return false
-  const agrees = (sentence: Statement): boolean =>
-    sharedTerms(terms, sentence.terms).every(term => rejected.has(term) === sentence.rejected.has(term))
   const closeness = skill.sentences.map(sentence => sharedTerms(terms, sentence.terms).length)
   const best = closeness.reduce((a, b) => Math.max(a, b), 0)
-  return best >= terms.size / 3 && skill.sentences.some((sentence, at) => closeness[at] === best && agrees(sentence))
+  return best >= terms.size / 3 && skill.sentences.some((sentence, at) => closeness[at] === best && agreeInSign(rule, sentence))
 }

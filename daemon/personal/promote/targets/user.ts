@@ -1,4 +1,4 @@
-import { sharedTerms, termsOf } from '../../shared/terms.js'
+import { sharedTerms, termsOf } from '../../../markdown/terms.js'
 import { inEachLayer, instructionFile } from '../destination.js'
 import { headlineOf } from '../memories.js'
 import { isPortable, saysEverywhere, tellsOfPerson } from '../reach.js'

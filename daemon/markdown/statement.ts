@@ -1,8 +1,15 @@
-import { type Token, tokensOf } from './terms.js'
+import { unique } from '../support/collections.js'
+import { literalWordsOf, stemOf, type Token, tokensOf } from './terms.js'
+import { GRAMMAR } from './vocabulary.js'
 
-/** What a short note says, reduced to what survives a rewording. */
+/** What a sentence or a short note says, in the forms in which it is compared. */
 export interface Statement {
   tokens: Token[]
+  /** Every word as it stands. */
+  words: string[]
+  /** What survives trimming: the distinct stems but for grammar, in order. */
+  stems: string[]
+  /** What survives a rewording: no filler, and one term for all synonyms. */
   terms: Set<string>
   /** Numbers, code and proper names. */
   exact: Set<string>
@@ -22,6 +29,7 @@ const PLAINER: [RegExp, string][] = [
   [/\bmiss(?:es|ed)?\b/gi, 'does not detect'],
   [/\btim(?:es?|ed|ing) out\b/gi, 'timeout'],
 ]
+const GRAMMAR_WORDS = new Set(GRAMMAR)
 const NEGATION = /^(?:not|never|no|avoid(?:s|ed|ing)?|nothing|none|nobody|neither)$/
 const CONTRAST = /^(?:instead|rather|without|unless)$/
 const CLAUSE_END = /^(?:[,;:.!?()—–]|but|because|since|so|otherwise)$/
@@ -32,11 +40,17 @@ export function statementOf(text: string): Statement {
   const isProper = ({ word }: Token, at: number): boolean => /^\p{Lu}/u.test(word) && /[\p{L}\p{N}]/u.test(tokens[at - 1]?.word ?? '')
   return {
     tokens,
+    words: literalWordsOf(text),
+    stems: unique(tokens.filter(isContent).flatMap(({ word }) => word.split('/').map(stemOf))),
     terms: termSet(tokens),
     exact: termSet(tokens.filter((token, at) => token.kind !== 'word' || isProper(token, at))),
     rejected: rejectedIn(tokens),
     order: orderIn(tokens),
   }
+}
+
+function isContent({ word, term }: Token): boolean {
+  return term !== '' || (/\p{L}/u.test(word) && !GRAMMAR_WORDS.has(word.toLowerCase()))
 }
 
 function termSet(tokens: Token[]): Set<string> {

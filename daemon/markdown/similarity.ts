@@ -1,20 +1,20 @@
 import type { Statement } from './statement.js'
-import { sharedTerms, stem, termOf } from './terms.js'
+import { literalWordsOf, sharedTerms, stemOf, termOf } from './terms.js'
 import { CONTRASTS, OPPOSITES, QUALIFIERS } from './vocabulary.js'
 
-export type Relation = 'same' | 'opposite' | 'unrelated'
+export type Relation = 'same' | 'opposite' | 'different'
 
 const OPPOSITE_PAIRS = new Set(OPPOSITES.map(pair => pair.map(termOf).sort().join(' ')))
 const NARROWING = new Set(QUALIFIERS.map(termOf))
-const ALTERNATIVES = CONTRASTS.map(line => line.map(words => words.map(stem)))
+const ALTERNATIVES = CONTRASTS.map(line => line.map(words => words.map(stemOf)))
 const ARTICLE = /^(?:the|an?|\W)$/i
 const PREPOSITION = /^(?:on|in|at|for|from|with|via|by|per|during|under)$/i
 const VALUE_FOLLOWS = /^(?:is|are|to|at|of|after|every|port|:)$/i
 
-/** Errs towards `unrelated`: a missed duplicate costs a few tokens, a false one costs a fact. */
+/** In whatever words. Errs towards `different`: a missed duplicate costs a few tokens, a false one costs a fact. */
 export function relationOf(a: Statement, b: Statement): Relation {
   const shared = sharedTerms(a.terms, b.terms)
-  if (shared.length === 0) return 'unrelated'
+  if (shared.length === 0) return 'different'
   const [onlyA, onlyB] = [without(a.terms, b.terms), without(b.terms, a.terms)]
   const reversals = [differsInSign(a, b), differsInOrder(a, b)].filter(Boolean).length
 
@@ -22,9 +22,35 @@ export function relationOf(a: Statement, b: Statement): Relation {
   if (leftA && leftB && onlyA.length === 1 && onlyB.length === 1 && reversals === 0 && shared.length > 1) {
     if (OPPOSITE_PAIRS.has([leftA, leftB].sort().join(' ')) || (isValueIn(a, leftA) && isValueIn(b, leftB))) return 'opposite'
   }
-  if (!isRewording(a, b, shared.length, onlyA, onlyB)) return 'unrelated'
-  if (reversals > 0) return reversals === 1 ? 'opposite' : 'unrelated'
-  return swapsRoles(a, b) || exchangesFiller(a, b) ? 'unrelated' : 'same'
+  if (!isRewording(a, b, shared.length, onlyA, onlyB)) return 'different'
+  if (reversals > 0) return reversals === 1 ? 'opposite' : 'different'
+  return swapsRoles(a, b) || exchangesFiller(a, b) ? 'different' : 'same'
+}
+
+/**
+ * Whether `part` is `whole` with some words left out, none of them a negation. It trusts no synonym and no change of order,
+ * so a deletion may rest on it. By `stems`, grammar and word endings may differ too.
+ */
+export function covers(whole: Statement, part: Statement, by: 'words' | 'stems'): boolean {
+  return isSubsequence(part[by], whole[by]) && agreeInSign(whole, part)
+}
+
+/** Neither rejects what the other affirms. */
+export function agreeInSign(a: Statement, b: Statement): boolean {
+  return sharedTerms(a.terms, b.terms).every(term => a.rejected.has(term) === b.rejected.has(term))
+}
+
+/** Equal for sentences that differ only in articles, punctuation and the case of their prose. */
+export function wordingKey(sentence: string): string {
+  // `-d` is not `-D`.
+  const flags = sentence.match(/(?<![\w-])--?[A-Za-z][\w-]*/g) ?? []
+  return [...literalWordsOf(sentence), ...flags].join(' ')
+}
+
+function isSubsequence(part: string[], whole: string[]): boolean {
+  let at = 0
+  for (const word of whole) if (word === part[at]) at++
+  return at === part.length
 }
 
 function without(terms: Set<string>, others: Set<string>): string[] {
@@ -60,7 +86,7 @@ function differsInOnePlace(a: Statement, b: Statement): boolean {
 }
 
 function exchangesFiller(a: Statement, b: Statement): boolean {
-  const [inA, inB] = [a, b].map(({ tokens }) => new Set(tokens.map(({ word }) => stem(word.toLowerCase()))))
+  const [inA, inB] = [a, b].map(({ tokens }) => new Set(tokens.map(({ word }) => stemOf(word))))
   return ALTERNATIVES.some(alternatives => {
     const [ofA = [], ofB = []] = [inA, inB].map(stems => alternatives.filter(words => words.some(word => stems?.has(word))))
     return ofA.length > 0 && ofB.length > 0 && !ofA.some(words => ofB.includes(words))

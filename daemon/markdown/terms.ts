@@ -1,4 +1,5 @@
-import { FILLER, SYNONYMS } from './vocabulary.js'
+import { stemmer } from 'stemmer'
+import { FILLER, GRAMMAR, SYNONYMS, UNSTEMMED } from './vocabulary.js'
 
 export interface Token {
   /** As written. */
@@ -14,20 +15,24 @@ const NUMBER_WORDS = new Map(
   ['two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten'].map((word, at) => [word, String(at + 2)]),
 )
 
-/** Cuts common endings, so that "caches", "cached" and "caching" meet. */
-export function stem(word: string): string {
-  if (word.length < 4) return word
-  const singular = word.replace(/ies$|ied$/, 'y').replace(/(?<![su])s$/, '')
-  if (singular.endsWith('eed')) return singular
-  const root = singular.replace(/(?<=[aeiouy].*..|^us)(?:ing|ed|(?<!p)ly)$|(?<=[^aeiou][aeiouy][^aeiou])(?:ing|ed)$/, '')
-  return root.replace(/(?<=...)e$/, '').replace(/([^aeious])\1$/, '$1')
+// Signs count too: "< 5" is not "> 5".
+const LITERAL_WORD = /[\p{L}\p{N}\p{M}]+(?:[./][\p{L}\p{N}\p{M}]+)*|(?!`)[\p{S}%]/gu
+const ARTICLE = /^(?:a|an|the)$/
+/** Porter's algorithm leaves it on, and so would part "directly" from "direct". */
+const ADVERB_ENDING = /(?<=...[dghkmnrtw])ly$/
+
+// In capitals, which no stem has, because "product" is also the stem of "production".
+const OWN_STEMS = new Map(UNSTEMMED.flatMap(forms => forms.map(form => [form, (forms[0] ?? form).toUpperCase()])))
+const MEANING = new Map(SYNONYMS.flatMap(words => words.map(word => [stemOf(word), stemOf(words[0] ?? word)])))
+const FILLER_STEMS = new Set([...GRAMMAR, ...FILLER].map(stemOf))
+
+export function stemOf(word: string): string {
+  const lower = word.toLowerCase()
+  return OWN_STEMS.get(lower) ?? stemmer(lower.replace(ADVERB_ENDING, ''))
 }
 
-const MEANING = new Map(SYNONYMS.flatMap(words => words.map(word => [stem(word), stem(words[0] ?? word)])))
-const FILLER_STEMS = new Set(FILLER.map(stem))
-
 export function termOf(word: string): string {
-  const root = stem(word)
+  const root = stemOf(word)
   return MEANING.get(root) ?? (FILLER_STEMS.has(root) ? '' : root)
 }
 
@@ -48,6 +53,11 @@ export function termsOf(text: string): Set<string> {
   return new Set(tokensOf(text).flatMap(({ term }) => term || []))
 }
 
+/** Nothing is stemmed or dropped but articles, so these can prove that a text is kept. In order, in lower case. */
+export function literalWordsOf(text: string): string[] {
+  return (text.toLowerCase().match(LITERAL_WORD) ?? []).filter(word => !ARTICLE.test(word))
+}
+
 export function sharedTerms(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
   return [...a].filter(term => b.has(term))
 }
@@ -58,7 +68,7 @@ function read(word: string, isCode: boolean): Token[] {
   if (number) return [{ word, term: number, kind: 'number' }]
   if (!/[\p{L}\p{N}]/u.test(word)) return [{ word, term: '', kind: 'word' }]
   // In code, `make` is no filler and `clear` is not `remove`.
-  if (isCode) return [{ word, term: /^\p{L}+$/u.test(word) ? stem(lower) : lower, kind: 'name' }]
+  if (isCode) return [{ word, term: /^\p{L}+$/u.test(word) ? stemOf(lower) : lower, kind: 'name' }]
   if (/^\p{L}+(?:-\p{L}+)+$/u.test(word))
     return word
       .replace(/^(re|un)-/i, '$1')

@@ -1,18 +1,23 @@
-/* The English that comparing two notes rests on. Any form of a word will do: the lists are stemmed when they are loaded. */
+/* The English that comparing prose rests on. The lists are stemmed on loading, so they need only the forms that the stemmer keeps apart. */
 
 export const wordsIn = (text: string): string[] => text.trim().split(/\s+/)
 
-/** Grammar, and words so general that a rewording adds or drops them freely. */
+/** Words that a trimmed copy of a sentence may drop or exchange. */
+export const GRAMMAR = wordsIn(`
+  a an the this that these those it its they them their there here i my we us our you your one
+  is are was were be been being has have had do does did will would should must can could may
+  and or but so then than as if when whenever while which who what how why because since otherwise
+  of in on at to for from by with via into through per about under over up
+  always also just any all every each both such before after instead not never no unless avoid prefer important note
+`)
+
+/** Words so general that a rewording adds or drops them freely. */
 export const FILLER = wordsIn(`
-  a an the this that these those it its itself they them their there here i me my we us our you your he she his her one ones
-  is are was were be been being am has have had having do does did done doing will would shall should must can could may
-  and or but so then than as if when whenever while during where which who what how why because since otherwise else once
-  of in on at to for from by with via into onto through per about around across within inside under over up
-  always also just still now currently actually really simply very too any all every each both either such same own again immediately
-  before after first instead rather not never no without unless avoid please remember note important sure ensure make made
-  use used using run ran invoke execute get got go goes went take keep kept put set let need require want like prefer favor favour
+  itself me he she his her ones am having done doing shall during where else once onto around across within inside
+  still now currently actually really simply very too either same own again immediately first rather without please remember sure ensure make made
+  use used using run ran invoke execute get got go goes went take keep kept put set let need require want like favor favour
   way thing time case user project repo repository codebase code file folder directory command flag option setting value
-  live located sit reside found stored defined happen occur cause lead result mean able try seem tend
+  live located sit reside found stored defined happen occur cause lead result mean able try tried seem tend
   add call write written wrote give given come new proper correct right good best better well fine anything something
 `)
 
@@ -29,6 +34,36 @@ export const CONTRASTS = [
   'user | project',
   'all every each always | once',
 ].map(line => line.split('|').map(wordsIn))
+
+/** The stemmer would merge each of these with a word of another meaning: "important" with "import", "container" with "contain". */
+export const UNSTEMMED = [
+  'important importantly',
+  'optional optionally',
+  'container containers',
+  'product products',
+  'developer developers',
+  'generic generics',
+  'general generally',
+  'exception exceptions',
+  'integrity',
+  'projection projections',
+  'responsive',
+  'responsible responsibility responsibilities',
+  'applicable',
+  'locale locales localized localization',
+  'locator locators',
+  'executable executables',
+  'valid',
+  'reducer reducers',
+  'resolver resolvers',
+  'controller controllers',
+  'operator operators',
+  'author authors',
+  'identity identities',
+  'positive',
+  'liveness',
+  'ios',
+].map(wordsIn)
 
 /** Each line is one meaning. */
 export const SYNONYMS = [
@@ -54,6 +89,7 @@ export const SYNONYMS = [
   'slow sluggish',
   'fast quick speed',
   'short concise brief terse',
+  'full fill',
   'large big huge',
   'small tiny little',
   'answer reply response respond',
@@ -66,7 +102,7 @@ export const SYNONYMS = [
   'ignore skip',
   'config configuration configure',
   'db database',
-  'succeed pass work',
+  'succeed succeeded pass work',
   'mock patch stub',
   'doc documentation',
   'dep dependency',
@@ -121,23 +157,9 @@ export const OPPOSITES = [
   'inclusive exclusive',
 ].map(wordsIn)
 
-/** Words that narrow a statement, so that a note with one says something else than a note without. */
+/** Words that narrow a statement, so that a sentence with one says something else than a sentence without. */
 export const QUALIFIERS = wordsIn(`
   only except some most might out down back allow fail succeed remove sometimes rarely optional off
   local remote staging production development ci integration unit e2e nightly weekly daily
   legacy old windows linux macos mac ios android mobile desktop admin internal external frontend backend read
 `)
-
-/** Each line holds choices of which a project makes one. */
-export const RIVALS = [
-  'tabs spaces',
-  'single double',
-  'npm pnpm yarn bun',
-  'pip uv poetry pipenv',
-  'jest vitest mocha',
-  'pytest unittest',
-  'rspec minitest',
-  'rebase merge squash',
-  'camelcase snake_case pascalcase',
-  'singular plural',
-].map(wordsIn)
