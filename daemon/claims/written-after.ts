@@ -15,5 +15,6 @@ export async function unlessInHindsight(
 ): Promise<Outcome> {
   if (input.contrast === undefined || !snapshot.tracked(input.file.path)) return outcome
   const knew = (await input.writtenAt()) >= commit || (await input.writtenAt(input.contrast)) >= commit
-  return knew ? stale(...outcome.evidence, inferred('the sentence was written with or after that change, and may tell of it')) : outcome
+  const doubt = stale(...outcome.evidence, inferred('the sentence was written with or after that change, and may tell of it'))
+  return knew ? { ...doubt, suspect: true } : outcome
 }

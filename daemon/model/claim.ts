@@ -27,9 +27,13 @@ export interface Correction {
 /** What a check concludes. It holds no offsets, so it stays valid while other lines are edited. */
 export interface Outcome {
   verdict: Verdict
+  /** For STALE: probably wrong, though not proven. */
+  suspect?: true
   /** The first entry completes "says `anchor`, but …" for a contradiction, and names the commit that first broke it. */
   evidence: Evidence[]
   correction?: Correction
+  /** The path or name that was lost and the one that took its place, alike for every mention however it is spelled. */
+  rename?: { from: string; to: string }
   /** Possible replacements of the whole anchor, where the evidence points more than one way. */
   candidates?: string[]
   /** The thing is gone with no successor, so an item that says nothing else may be removed. */

@@ -64,7 +64,7 @@ async function gonePath(reference: Reference, meant: Resolution, last: Loss, sna
   const [replacement] = spelled
   const isShelved = SHELF.test(successors[0] ?? '') && !SHELF.test(last.path)
   if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved)
-    return { ...outcome, correction: { replacement, proven: true } }
+    return { ...outcome, correction: { replacement, proven: true }, rename: { from: last.path, to: successors[0] ?? '' } }
   return replacement === undefined ? { ...outcome, gone: successors.length === 0 } : { ...outcome, candidates: spelled }
 }
 

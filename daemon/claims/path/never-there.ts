@@ -81,7 +81,9 @@ export function neverThereOutcome(
   ) {
     return { ...contradicted(inferred(`it is missing while the paths listed with it exist; ${never}`)), gone: true }
   }
-  return rooted ? stale(inferred(`not found, though ${rooted.folder}/ exists; ${never}`)) : unverifiable(`not found, and ${never}`)
+  return rooted
+    ? { ...stale(inferred(`not found, though ${rooted.folder}/ exists; ${never}`)), suspect: true }
+    : unverifiable(`not found, and ${never}`)
 }
 
 /** Where the path would be, if its first folders are real. */

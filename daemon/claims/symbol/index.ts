@@ -112,7 +112,10 @@ async function missingOutcome(input: SymbolInput, name: string, snapshot: Snapsh
     }
   const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
   const remedy = successor
-    ? { correction: { replacement: input.anchor.replace(wordPattern(name), successor), proven: true } }
+    ? {
+        correction: { replacement: input.anchor.replace(wordPattern(name), successor), proven: true },
+        rename: { from: name, to: successor },
+      }
     : { gone: true }
   return unlessInHindsight({ ...outcome, ...remedy }, removal.commit, input, snapshot)
 }
