@@ -1,7 +1,7 @@
 import { globalFile } from '../personal/ltm/locate.js'
 import { namesProject } from '../personal/shared/project.js'
 import { checkNewText } from '../reader/proposal/review.js'
-import type { CheckedClaim } from '../model/claim.js'
+import { type CheckedClaim, isUnfitToWrite } from '../model/claim.js'
 import type { Replacement } from '../model/finding.js'
 import type { Verification } from '../model/verification.js'
 import type { Choice, Pending } from '../queue/approver.js'
@@ -12,7 +12,7 @@ import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { reachOf } from './proposals.js'
 import { findPending, notQueued, pendingIn } from './queue.js'
-import { undismissed } from './refresh.js'
+import { dismissalTest } from './refresh.js'
 
 type Wording = NonNullable<Choice['wording']>
 
@@ -36,8 +36,10 @@ export async function objectionToWording(
   const mended = new Set(
     claims.filter(claim => others.has(claim.id) && claim.line === entry.finding.line && claim.correction).map(claim => claim.anchor),
   )
-  const falseIn = (verification: Verification): CheckedClaim[] =>
-    undismissed(workspace, verification).filter(claim => !mended.has(claim.anchor))
+  const falseIn = (verification: Verification): CheckedClaim[] => {
+    const isDismissed = dismissalTest(workspace, verification)
+    return verification.claims.filter(claim => isUnfitToWrite(claim) && !isDismissed(claim) && !mended.has(claim.anchor))
+  }
   const { faults } = await checkNewText(file, { start, end: start + operation.expected.length, text }, workspace, falseIn)
   return faults.length > 0 ? faults.join('; ') : undefined
 }

@@ -29,6 +29,8 @@ export interface ReportedClaim extends Region {
   type: ClaimType
   anchor: string
   verdict: Verdict
+  /** The row of the decision table that gave the verdict. */
+  row: string
   evidence: Evidence[]
   replacement?: string
   candidates?: string[]
@@ -135,6 +137,7 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
       type,
       anchor,
       verdict,
+      row: claim.row,
       evidence,
       replacement: claim.correction?.replacement,
       candidates: claim.candidates,

@@ -1,6 +1,6 @@
 /*
- * Text about another project meets this one's history only by chance. It gives itself away by its strangers: anchors that
- * this repository does not know. The more suspect the text is already, the fewer it takes.
+ * Text about another project meets this one's history only by chance. It gives itself away by the share of its anchors
+ * that never resolved here. The more its place already suggests that, the fewer it takes.
  */
 const ENOUGH = {
   /** The paths listed with one that is gone. */
@@ -11,7 +11,7 @@ const ENOUGH = {
   sample: { fewest: 0, share: 1 / 2 },
 }
 
-export function describesElsewhere(text: keyof typeof ENOUGH, strangers: number, anchors: number): boolean {
+export function describesElsewhere(text: keyof typeof ENOUGH, unresolved: number, anchors: number): boolean {
   const { fewest, share } = ENOUGH[text]
-  return strangers >= fewest && strangers >= anchors * share
+  return unresolved >= fewest && unresolved >= anchors * share
 }

@@ -2,7 +2,7 @@ import type { Evidence } from '../model/claim.js'
 import { QUOTED, Scanner } from '../repo/code/scanner.js'
 import { git } from '../repo/git/run.js'
 import type { Past } from '../repo/history/past.js'
-import { writtenAt } from '../repo/history/written-at.js'
+import { trailOf } from '../repo/history/written-at.js'
 import { isCode } from '../repo/role.js'
 import type { Change, Commit, Files, History } from '../repo/types.js'
 import { unique } from '../support/collections.js'
@@ -78,9 +78,15 @@ export class RecordingHistory implements History {
     return this.past.revision.store.remember(`${this.commitAt(commit).sha} ${this.past.boundary} ${key}`, compute)
   }
 
-  writtenAt(file: string, text: string): Promise<number> {
+  async writtenAt(file: string, text: string): Promise<number> {
     this.recorder.note('lastChange', file)
-    return writtenAt(this, this.past, file, text)
+    return (await trailOf(this, this.past, file, text)).at(-1)?.since ?? this.now
+  }
+
+  async textWith(file: string, text: string, commit: number): Promise<string | undefined> {
+    this.recorder.note('lastChange', file)
+    const stay = (await trailOf(this, this.past, file, text)).find(({ since }) => since <= commit)
+    return stay && this.at(commit).read(stay.file)
   }
 
   async whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined> {

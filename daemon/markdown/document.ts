@@ -1,10 +1,12 @@
 import { parser, Table } from '@lezer/markdown'
-import type { Document } from '../model/document.js'
+import type { Block, Document } from '../model/document.js'
 import { BlockReader } from './blocks.js'
 import { CrowdedParagraphs, mayNestDeeply, refuseExtremes } from './extremes.js'
 import { readFrontmatter } from './frontmatter.js'
 
 const markdown = parser.configure([Table, CrowdedParagraphs])
+const LINE_OF_TAGS = /^[ \t]*(?:<\/?(?!pre\b|script\b|style\b)[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*)+$/gim
+const OPENING_TAG = /^([ \t]*)<(?=\/?(?!pre\b|script\b|style\b)[a-z][\w-]*[ >])/gim
 /** Weak, since every edit of a memory file leaves a version behind, and a parsed one is many times the size of its text. */
 const parsed = new Map<string, WeakRef<Document>>()
 const collected = new FinalizationRegistry<string>(text => parsed.get(text)?.deref() ?? parsed.delete(text))
@@ -58,6 +60,18 @@ function parse(text: string): Document {
       return { start, end: start + text.slice(start, starts[line]).replace(/\r?\n$|\r$/, '').length }
     },
   }
+}
+
+/** Markdown takes all up to a blank line after `<important>` for raw HTML, but an agent reads it like any other text. */
+export function blocksThroughTags({ text, frontmatter, blocks, lineOf }: Document): Block[] {
+  if (!blocks.some(block => block.kind === 'html' && /^<\/?[a-z]/i.test(block.text))) return blocks
+  const bodyStart = frontmatter?.end ?? 0
+  const source = sourceOf(text, bodyStart)
+    .replace(LINE_OF_TAGS, line => (line.includes('-->') ? line : ' '.repeat(line.length)))
+    .replace(OPENING_TAG, '$1\u2039')
+  const reader = new BlockReader(text, lineOf, bodyStart)
+  reader.readChildren(markdown.parse(source).topNode)
+  return reader.blocks
 }
 
 /** The parser knows only LF. These swaps keep every offset. */

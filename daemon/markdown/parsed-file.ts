@@ -1,6 +1,7 @@
 import type { Block, Document, Section, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { unique } from '../support/collections.js'
+import { blocksThroughTags } from './document.js'
 import { modalityOf } from './wording.js'
 import { sentencesIn, sentencesOf } from './sentences.js'
 import { commandsIn } from './shell.js'
@@ -19,12 +20,15 @@ function isConfigSection(section: Section | undefined): boolean {
 
 export function parseFile(file: MemoryFile, withFences: boolean): ParsedFile {
   const counts = (block: Block): boolean => !isConfigSection(block.section) && (withFences || block.kind !== 'fence')
-  const document: Document = { ...file.document, blocks: file.document.blocks.filter(counts) }
+  const document: Document = { ...file.document, blocks: blocksThroughTags(file.document).filter(counts) }
   const sentences = sentencesOf(document)
+  const headings = document.blocks.filter(block => block.kind === 'heading').flatMap(sentencesIn)
   return {
     file,
+    blocks: document.blocks,
     sentences,
-    commands: commandsIn(document, sentences),
+    headings,
+    commands: commandsIn(document, [...headings, ...sentences]),
     fences: document.blocks.filter(block => block.kind === 'fence'),
     modalityOf,
     foldersNear,

@@ -12,6 +12,12 @@ const MAX_SOURCE = 20_000
 const NO_BREAK_SPACE = '\u00a0'
 const PLACEHOLDER_MASK = '\u00a4'
 
+interface Shell {
+  cwd: string | undefined
+  /** Where it was before a line of the form `cd x && …`. */
+  beforeChain?: { cwd: string | undefined }
+}
+
 /** The commands of shell fences, and of code spans with more than one word. */
 export function commandsIn(document: Document, sentences: Sentence[]): ShellCommand[] {
   const fenced = document.blocks.filter(isShellFence).flatMap(block => parseCommands(block.text, block.start, { block }))
@@ -38,7 +44,7 @@ function parseCommands(text: string, offset: number, place: Pick<ShellCommand, '
   if (text.length > MAX_SOURCE) return []
   const source = masked(text)
   const commands: ShellCommand[] = []
-  const visit = (node: unknown, shell: { cwd: string | undefined }): void => {
+  const visit = (node: unknown, shell: Shell): void => {
     if (Array.isArray(node)) return node.forEach(child => visit(child, shell))
     if (!isRecord(node) || node.type === 'Word') return
     if (node.type !== 'Command') return visit(Object.values(node), node.type === 'Subshell' ? { ...shell } : shell)
@@ -46,6 +52,7 @@ function parseCommands(text: string, offset: number, place: Pick<ShellCommand, '
     const words = wordsOf(command, text, offset)
     const [name, target] = words
     if (!name) return
+    if (name.value === 'cd') startAfresh(shell, source, name.start - offset)
     const variables = command.prefix.flatMap(assignment => ('name' in assignment ? (assignment.name ?? []) : []))
     commands.push({ ...place, start: name.start, end: words.at(-1)?.end ?? name.end, words, variables, cwd: shell.cwd })
     if (name.value === 'cd' || name.value === 'pushd') shell.cwd = afterCd(shell.cwd, target)
@@ -57,6 +64,13 @@ function parseCommands(text: string, offset: number, place: Pick<ShellCommand, '
     // Nesting beyond the parser's stack is no command that anyone runs.
   }
   return commands
+}
+
+/** Lines that each open with `cd x &&` are separate examples, unless one climbs out of the folder of the last. */
+function startAfresh(shell: Shell, source: string, at: number): void {
+  const isChain = source.slice(source.lastIndexOf('\n', at) + 1, at).trim() === '' && /^cd +(?!\.\.)\S+ *&&/.test(source.slice(at))
+  if (isChain && shell.beforeChain) shell.cwd = shell.beforeChain.cwd
+  shell.beforeChain = isChain ? { cwd: shell.cwd } : undefined
 }
 
 /** Text of the same length in which prompts, output and `<placeholders>` no longer read as shell syntax. */

@@ -12,6 +12,14 @@ export interface Sentence extends Span {
   block: Block
 }
 
+/** The sentence or the line of code in which a mention stands. */
+export interface Statement {
+  text: string
+  /** Without the code spans of a sentence, so that correcting one leaves the others' words as they were. */
+  words: string
+  isProse: boolean
+}
+
 export interface Word extends Span {
   /** Without its quotes. */
   value: string
@@ -31,10 +39,12 @@ export interface ShellCommand extends Span {
   sentence?: Sentence
 }
 
-/** A memory file, cut up once for all extractors. Headings, comments and the config section are left out. */
+/** A memory file, cut up once for all extractors. Comments and the config section are left out, and XML-style tags hide nothing. */
 export interface ParsedFile {
   file: MemoryFile
+  blocks: Block[]
   sentences: Sentence[]
+  headings: Sentence[]
   commands: ShellCommand[]
   /** Empty when config `fences` is false. */
   fences: Block[]
@@ -51,6 +61,8 @@ export interface Draft<Detail> extends Span {
   sentence?: Sentence
   place?: 'frontmatter' | 'import'
   echo?: Span
+  /** As in `Claim`. Every draft in a heading is. */
+  incidental?: boolean
   /** All that the check needs besides the anchor. Plain JSON without offsets: it is the key of the stored verdict. */
   detail: Detail
 }

@@ -36,7 +36,7 @@ const SIGNS: Sign[] = [
   {
     modality: 'requires-absent',
     lead: pattern(String.raw`${NEGATION} (?:ever )?(?:commit|check in|bring back|re-?introduce|re-?create|re-?add|resurrect) ${ARTICLES}$`),
-    tail: /^ ?(?:files? |folder |directory )?(?:(?:must|should) (?:not|never) be (?:committed|checked in|tracked)|is never committed)/,
+    tail: /^ ?(?:files? |folder |directory )?(?:(?:must|should) (?:not|never) (?:be (?:committed|checked in|tracked|re-?introduced|re-?created)|come back)|is never committed)/,
     after: pattern(String.raw`^[^§]*${NEGATION} (?:bring (?:it|them) back|(?:re-?introduce|re-?create|re-?add|restore) (?:it|them))`),
     unless:
       /\b(?:unless|without|except|changes?|edits?|modifications?|updates?|manually|by hand|alone|separately|directly|if|when|until|with|that|containing|from|together)\b/,
@@ -208,4 +208,12 @@ function introducedAs(block: Block): Modality | undefined {
 function frameOf(text: string): Modality | undefined {
   const words = text.slice(-CONTEXT).toLowerCase()
   return FRAMES.find(([, sign]) => sign.test(words))?.[0]
+}
+
+const CONTRAST =
+  /\b(?:not|no|nothing|none|never|instead|rather|unlike|vs|former\w*|previous\w*|earlier|old|was|were|had|used to|gone|(?:delet|remov|retir|renam|replac|mov|dropp|migrat)ed|breaks|broke)\b|n['’ ]t\b/i
+
+/** Whether the words deny something or look back. */
+export function hasContrast(words: string): boolean {
+  return CONTRAST.test(words)
 }

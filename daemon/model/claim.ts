@@ -24,9 +24,11 @@ export interface Correction {
   proven: boolean
 }
 
-/** What a check concludes. It holds no offsets, so it stays valid while other lines are edited. */
+/** A verdict, with what it carries. */
 export interface Outcome {
   verdict: Verdict
+  /** The id of the row of the decision table that gave it. */
+  row: string
   /** For STALE: probably wrong, though not proven. */
   suspect?: true
   /** The first entry completes "says `anchor`, but …" for a contradiction, and names the commit that first broke it. */
@@ -38,8 +40,6 @@ export interface Outcome {
   candidates?: string[]
   /** The thing is gone with no successor, so an item that says nothing else may be removed. */
   gone?: boolean
-  /** The anchor is a link or a whole path, so it meant this repository whatever the text around it describes. */
-  spelledOut?: boolean
   /** Repository paths that the claim turned out to mean, or that define what it names. */
   targets?: string[]
   /** For STALE: the month (YYYY-MM) in which it last held. */
@@ -60,6 +60,8 @@ export interface Claim extends Span {
   modality: Modality
   place: 'prose' | 'fence' | 'frontmatter' | 'import'
   sentence: Span
+  /** Nothing marks it as a name of this project, as in a heading or sample code. It is a claim only if it resolves, or did when written. */
+  incidental?: boolean
   /** Other text that must change with the anchor, such as a link's label. */
   echo?: Span
   /** The line is about secrets, auth, validation, security or accessibility, and is never offered for deletion. */
@@ -86,6 +88,11 @@ export interface Conflict {
   supported?: string
 }
 
-export function isContradicted({ verdict }: Outcome): boolean {
+export function isContradicted({ verdict }: Pick<Outcome, 'verdict'>): boolean {
   return verdict === 'CONTRADICTED'
+}
+
+/** Text that is being written now cannot be older than a loss, so naming what is gone makes it no more than a suspect. It is still refused. */
+export function isUnfitToWrite(outcome: Outcome): boolean {
+  return isContradicted(outcome) || (outcome.suspect === true && outcome.row === 'written-after')
 }

@@ -31,3 +31,8 @@ export function clip(text: string, length: number): string {
         .replace(/[\ud800-\udbff]$/, '')
         .trimEnd()}...`
 }
+
+/** Finds the text where it is no part of a longer word. */
+export function phrasePattern(text: string): RegExp {
+  return new RegExp(`${/^\w/.test(text) ? '(?<!\\w)' : ''}${escapeRegExp(text)}${/\w$/.test(text) ? '(?!\\w)' : ''}`)
+}

@@ -1,11 +1,10 @@
 import { CLAIM_KINDS } from '../claims/index.js'
 import type { ClaimKind } from '../claims/types.js'
-import { contrastNear } from '../markdown/contrast.js'
 import { countOpinions } from '../markdown/opinions.js'
 import { parseFile } from '../markdown/parsed-file.js'
-import type { Draft } from '../markdown/types.js'
+import type { Draft, Statement } from '../markdown/types.js'
 import type { Claim } from '../model/claim.js'
-import type { Document } from '../model/document.js'
+import type { Document, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'
 import { digest, shortId } from '../support/hash.js'
@@ -15,7 +14,7 @@ export interface Candidate {
   claim: Claim
   kind: ClaimKind<unknown>
   detail: unknown
-  contrast?: string
+  statement: Statement
   /** Equal for the same query, wherever in the file it stands. */
   key: string
 }
@@ -28,6 +27,9 @@ export interface Extraction {
 export const SAFETY =
   /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
 const MAX_CANDIDATES = 20_000
+const MAX_INCIDENTAL = 100_000
+/** How much of a long statement counts on either side of the anchor. */
+const REACH = 300
 
 /** All that an extraction depends on besides the text. */
 export function placeOf(file: MemoryFile, withFences: boolean): string {
@@ -39,7 +41,9 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
   const place = placeOf(file, withFences)
   const parsed = parseFile(file, withFences)
   const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(parsed).map(draft => ({ kind, order, draft })))
-  if (drafts.length > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
+  const incidental = drafts.filter(({ draft }) => draft.incidental).length
+  if (drafts.length - incidental > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
+  if (incidental > MAX_INCIDENTAL) throw new Error(`more than ${MAX_INCIDENTAL} names in sample code and plain text`)
   const lines = new Map<number, LineFacts>()
   const seen = new Map<string, number>()
   const candidates = drafts
@@ -48,24 +52,33 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
       const line = file.document.lineOf(draft.start)
       const facts = cached(lines, line, () => factsOf(file.document, line))
       const anchor = file.document.text.slice(draft.start, draft.end)
-      const identity = [file.path, kind.type, anchor, facts.wording].join('\0')
+      const identity = [file.path, kind.type, anchor, facts.wording, ...(isIncidental(draft) ? ['incidental'] : [])].join('\0')
       seen.set(identity, (seen.get(identity) ?? 0) + 1)
       const claim = claimOf(
         draft,
         { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor },
         facts,
       )
-      const { detail, modality } = draft
-      const contrast = contrastNear(draft, draft.sentence)
-      return {
-        claim,
-        kind,
-        detail,
-        contrast,
-        key: digest(place, order, anchor, modality, contrast ?? '', JSON.stringify(detail ?? null)),
-      }
+      const { detail } = draft
+      const statement = statementOf(draft, file.document.text, facts.span)
+      const asked = [anchor, claim.modality === 'requires-absent', claim.incidental, statement.text, detail]
+      return { claim, kind, detail, statement, key: digest(place, order, JSON.stringify(asked)) }
     })
   return { candidates, opinions: countOpinions(parsed.sentences) }
+}
+
+function isIncidental({ incidental, block }: Draft<unknown>): boolean {
+  return incidental ?? block?.kind === 'heading'
+}
+
+function statementOf({ start, end, sentence }: Draft<unknown>, source: string, line: Span): Statement {
+  const whole = sentence ?? line
+  const [from, to] = [Math.max(whole.start, start - REACH), Math.min(whole.end, end + REACH)]
+  // A word that the reach cuts in two would look new.
+  const cut = (text: string): string => text.replace(from > whole.start ? /^\S*/ : /^/, '').replace(to < whole.end ? /\s\S*$/ : /$/, '')
+  if (!sentence) return { text: cut(source.slice(from, to)), words: cut(source.slice(from, to)), isProse: false }
+  const [text, words] = [sentence.text, sentence.words].map(all => cut(all.slice(from - whole.start, to - whole.start))) as [string, string]
+  return { text, words, isProse: true }
 }
 
 interface LineFacts {
@@ -92,6 +105,7 @@ function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'lin
     place: draft.place ?? (draft.block?.kind === 'fence' ? 'fence' : 'prose'),
     sentence: { start, end },
     echo: draft.echo,
+    incidental: isIncidental(draft) || undefined,
     safety:
       line.safety ||
       [draft.sentence?.text, (draft.block ?? draft.sentence?.block)?.section.title].some(text => SAFETY.test(text?.slice(0, 2000) ?? '')),

@@ -1,16 +1,16 @@
-import type { Outcome } from '../model/claim.js'
+import type { Facts } from '../claims/facts.js'
 import { type Fingerprints, type ReadSet, ReadSetTable, restoreReadSets, type StoredReadSets } from '../engine/read-set.js'
 import { KeptFile } from '../support/kept-file.js'
 
 export interface Recorded {
   /** Undefined where the text turned out to be no claim. */
-  outcome?: Outcome
+  facts?: Facts
   reads: ReadSet
   checkedAt: number
   confirmedAt?: number
 }
 
-/** The outcome of each query in one run, and the answers that all of them rest on. It never changes once made. */
+/** The facts found for each query in one run, and the answers that all of them rest on. It never changes once made. */
 export interface Verdicts {
   byKey: ReadonlyMap<string, Recorded>
   fingerprints: Fingerprints

@@ -1,20 +1,20 @@
 import { type Config, isRuleOn } from '../../config/defaults.js'
+import { unsettled } from '../claims/facts.js'
 import { mergeConflictsOf } from '../markdown/merge-conflict.js'
-import type { CheckedClaim, Claim, ClaimType, Verdict } from '../model/claim.js'
+import type { Claim, ClaimType } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import { keysIn, problemsIn, readsAnyOf } from '../engine/read-set.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { History } from '../repo/types.js'
-import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
 import { UNREADABLE, unreadableIn } from '../support/encoding.js'
 import { messageOf } from '../support/errors.js'
 import type { Candidate } from './candidates.js'
 import { conflictsIn } from './conflicts.js'
+import { decided, type Decided, inContext } from './decisions.js'
 import type { Extractions } from './extractions.js'
-import { excused, withoutForeign, withoutIllustrations } from './foreign.js'
 import { withGeneratedMarked } from './generated-from.js'
 import { halfLivesOf } from './half-lives.js'
 import type { Recorded, Verdicts } from './verdict-record.js'
@@ -36,8 +36,6 @@ interface Task {
   file: MemoryFile
   date?: number
 }
-
-const FIRMEST_FIRST: Verdict[] = ['CONFIRMED', 'CONTRADICTED', 'STALE', 'UNVERIFIABLE']
 
 /** Checks the claims whose recorded reads no longer hold, or whose half-life has passed, and takes the rest from the record. */
 export async function verifyFiles(
@@ -64,14 +62,10 @@ export async function verifyFiles(
 
   const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
   const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
-  const all = [...groupBy(tasks, task => task.file)].flatMap(([file, own]) => {
-    const checked = own.flatMap(({ candidate: { claim }, key }) =>
-      checkedClaim(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]),
-    )
-    return withoutForeign(file, firmestPerSpan(checked.map(unlessUnreadable)))
-  })
-  // A few anchors do not show what a text is about.
-  const claims = withGeneratedMarked(files, run.anchors ? all : withoutIllustrations(files, all))
+  const alone = tasks.flatMap(
+    ({ candidate: { claim }, key }) => decidedAlone(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]) ?? [],
+  )
+  const claims = withGeneratedMarked(files, inContext(files, alone, !run.anchors))
   problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
   const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
   const dueAt = tasks.reduce((first, task) => Math.min(first, dueAtOf(task, verdicts.byKey.get(task.key) as Recorded, halfLives)), Infinity)
@@ -121,7 +115,7 @@ function keysOf(recorded: Recorded[]): Set<string> {
   return keysIn(recorded.map(one => one.reads))
 }
 
-async function check({ candidate: { kind, claim, detail, contrast }, key, file, date }: Task, run: Run): Promise<Recorded> {
+async function check({ candidate: { kind, claim, detail, statement }, key, file, date }: Task, run: Run): Promise<Recorded> {
   const snapshot = run.snapshot.fork()
   const writtenAt = async (text = claim.anchor): Promise<number> => {
     const history = await snapshot.history()
@@ -129,19 +123,21 @@ async function check({ candidate: { kind, claim, detail, contrast }, key, file, 
   }
   const input = {
     anchor: claim.anchor,
-    modality: claim.modality,
+    mustBeAbsent: claim.modality === 'requires-absent',
+    incidental: Boolean(claim.incidental),
     detail,
-    contrast,
+    statement,
     file: { path: file.path, scope: file.scope, kind: file.kind },
     writtenAt,
   }
-  const outcome = await kind.check(input, snapshot)
+  const found = await kind.check(input, snapshot)
+  const facts = found && claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
   const checkedAt = run.now.getTime()
   return {
-    outcome,
+    facts,
     reads: snapshot.reads,
     checkedAt,
-    confirmedAt: outcome?.verdict === 'CONFIRMED' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
+    confirmedAt: facts?.state === 'upheld' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
   }
 }
 
@@ -151,31 +147,19 @@ function lastCommitBy(history: History, time: number): number {
   return commit
 }
 
-const lastChecked = new WeakMap<Claim, { recorded: Recorded; checked: CheckedClaim }>()
+const lastDecided = new WeakMap<Claim, { recorded: Recorded; fresh: boolean; halfLife: number; result?: Decided }>()
 
-function checkedClaim(claim: Claim, recorded: Recorded, reused: boolean, halfLife: number): CheckedClaim[] {
-  const { outcome, checkedAt, confirmedAt } = recorded
-  if (!outcome) return []
-  const fresh = reused && outcome.verdict === 'CONFIRMED'
-  const last = lastChecked.get(claim)
-  if (last?.recorded === recorded && last.checked.fresh === fresh && last.checked.halfLife === halfLife) return [last.checked]
+function decidedAlone(claim: Claim, recorded: Recorded, reused: boolean, halfLife: number): Decided | undefined {
+  const { facts, checkedAt, confirmedAt } = recorded
+  if (!facts) return undefined
+  const fresh = reused && facts.state === 'upheld'
+  const last = lastDecided.get(claim)
+  if (last?.recorded === recorded && last.fresh === fresh && last.halfLife === halfLife) return last.result
   const times = {
     checkedAt: new Date(checkedAt).toISOString(),
     confirmedAt: confirmedAt === undefined ? undefined : new Date(confirmedAt).toISOString(),
   }
-  const checked = Object.assign({ halfLife, fresh }, claim, outcome, times)
-  lastChecked.set(claim, { recorded, checked })
-  return [checked]
-}
-
-function unlessUnreadable(claim: CheckedClaim): CheckedClaim {
-  return claim.anchor.includes(UNREADABLE) ? excused(claim, 'a character in it is not valid UTF-8') : claim
-}
-
-/** A word such as `vitest.config` may be drafted as a path, a symbol and a dependency, and is at most one of them. */
-function firmestPerSpan(claims: CheckedClaim[]): CheckedClaim[] {
-  const firmness = (claim: CheckedClaim): number => FIRMEST_FIRST.indexOf(claim.verdict)
-  return [...groupBy(claims, claim => `${claim.start} ${claim.end}`).values()].map(same =>
-    same.reduce((best, claim) => (firmness(claim) < firmness(best) ? claim : best)),
-  )
+  const result = decided({ claim: { ...claim, ...times, halfLife, fresh }, facts })
+  lastDecided.set(claim, { recorded, fresh, halfLife, result })
+  return result
 }

@@ -1,7 +1,7 @@
-import type { Outcome } from '../../model/claim.js'
+import { direct } from '../../model/evidence.js'
 import { isForeign, isNamedAsTest, isTestOrFixture } from '../../repo/role.js'
 import { extensionOf, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
-import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
+import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
 import type { ClaimKind } from '../types.js'
 import { type ConventionDetail, extractConventions, type NamingStyle } from './find.js'
 
@@ -38,20 +38,20 @@ export const conventionKind: ClaimKind<ConventionDetail> = {
     const { following, breaking } = detail.rule === 'beside' ? tallyTests(meant) : tallyNames(meant, detail.rule)
     const total = following.length + breaking.length
     const share = `${following.length} of ${total} ${detail.rule === 'beside' ? 'test files' : 'files'} in ${place || 'the repository'} follow it`
-    if (total === 0) return unverifiable(`no file in ${place || 'the repository'} shows it either way`)
+    if (total === 0) return unsettled(`no file in ${place || 'the repository'} shows it either way`)
     const isMajority = following.length * 2 >= total
-    if (breaking.length === 0 || (detail.hedged && isMajority)) return confirmed(share, [place])
-    if (detail.narrowed || file.kind === 'skill') return unverifiable(`it speaks of only some files; ${share}`)
+    if (breaking.length === 0 || (detail.hedged && isMajority)) return upheld(share, [place])
+    if (detail.narrowed || file.kind === 'skill') return unsettled(`it speaks of only some files; ${share}`)
     const evidence = direct(`${isMajority ? '' : 'only '}${share}; ${breaking[0]} does not`)
     // Said of no folder, it may be meant for one language or one part of the project, so it takes more to disprove.
     const isDisproved = folder === undefined ? following.length * 10 < total && detail.named.length === 0 : !isMajority
-    if (!isDisproved || total < FEWEST_TO_JUDGE || detail.hedged) return stale(evidence)
-    return { ...contradicted(evidence), targets: [place] }
+    if (!isDisproved || total < FEWEST_TO_JUDGE || detail.hedged) return factsOf('partial', evidence)
+    return { ...factsOf('refuted', evidence), targets: [place] }
   },
 }
 
 /** Whether the tally in a convention's evidence shows more files for it than against. */
-export function mostFollow({ evidence }: Outcome): boolean {
+export function mostFollow({ evidence }: Pick<Facts, 'evidence'>): boolean {
   const [, following, total] = /(\d+) of (\d+) /.exec(evidence[0]?.text ?? '') ?? []
   return Number(following) * 2 > Number(total)
 }

@@ -1,6 +1,7 @@
 import type { Span } from '../../model/document.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { type Mention, mentionsIn, rejects, textBefore } from './names.js'
 import { draftAt } from '../surroundings.js'
 
@@ -11,6 +12,8 @@ export interface ManagerDetail {
   verb?: string
   rest?: string[]
   cwd?: string
+  /** The other managers for which its fence gives the same command. */
+  alternatives?: string[]
   near: string[]
   /** It tells the reader what to use, rather than what some program does. */
   instructs: boolean
@@ -42,7 +45,40 @@ export function extractManagers(parsed: ParsedFile): Draft<ManagerDetail>[] {
         })
       }),
   )
-  return [...parsed.commands.flatMap(command => inCommand(parsed, command)), ...inProse]
+  const inCommands = parsed.commands.flatMap(command => [...inCommand(parsed, command), ...asWrapper(parsed, command)])
+  noteAlternatives(inCommands)
+  const unmarked = parsed.sentences.flatMap(sentence => inPlainCommand(parsed, sentence))
+  return [...inCommands, ...inProse, ...unmarked.filter(draft => !inProse.some(other => other.start === draft.start))]
+}
+
+/** `poetry run pytest`. Node's managers are left to the SCRIPT claim. */
+function asWrapper(parsed: ParsedFile, { words: [program, verb], block, sentence, cwd }: ShellCommand): Draft<ManagerDetail>[] {
+  if (!program || verb?.value !== 'run' || cwd === undefined || !/^(uv|poetry|pdm|pipenv)$/.test(program.value)) return []
+  const span = { start: program.start, end: verb.end }
+  const near = parsed.foldersNear(span, block)
+  const detail: ManagerDetail = { form: 'manager', manager: program.value, verb: 'run', cwd, instructs: false, near }
+  return [{ ...draftAt(parsed, span, block, sentence, detail), incidental: true }]
+}
+
+/** "Run yarn install first", with no code span. */
+function inPlainCommand(parsed: ParsedFile, sentence: Sentence): Draft<ManagerDetail>[] {
+  return Array.from(sentence.words.matchAll(/\b(npm|pnpm|yarn|bun|poetry|pdm|pipenv) install\b(?! -)/g)).flatMap(match => {
+    const span = { start: sentence.start + match.index, end: sentence.start + match.index + match[0].length }
+    if (rejects(textBefore(sentence, span.start)) || offersChoice(sentence)) return []
+    const near = parsed.foldersNear(span, sentence.block)
+    const detail: ManagerDetail = { form: 'manager', manager: match[1] ?? '', verb: 'install', instructs: false, near }
+    return [{ ...draftAt(parsed, span, sentence.block, sentence, detail), incidental: true }]
+  })
+}
+
+function noteAlternatives(drafts: Draft<ManagerDetail>[]): void {
+  const fenced = drafts.filter(({ block }) => block?.kind === 'fence')
+  const commandOf = ({ block, detail }: Draft<ManagerDetail>): string =>
+    `${block?.start} ${detail.cwd} ${detail.verb} ${detail.rest?.join()}`
+  for (const same of groupBy(fenced, commandOf).values()) {
+    const managers = unique(same.map(({ detail }) => detail.manager))
+    if (managers.length > 1) for (const { detail } of same) detail.alternatives = managers.filter(other => other !== detail.manager)
+  }
 }
 
 function inCommand(parsed: ParsedFile, { words, block, sentence, cwd }: ShellCommand): Draft<ManagerDetail>[] {

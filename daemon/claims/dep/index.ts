@@ -9,8 +9,7 @@ export const depKind: ClaimKind<ManagerDetail | LibraryDetail | VersionDetail> =
   type: 'DEP',
   extract: parsed => [...extractManagers(parsed), ...extractLibraries(parsed)],
   async check(input, snapshot) {
-    const { detail, modality } = input
-    if (modality !== 'requires-present') return undefined
+    const { detail } = input
     if (detail.form === 'manager') return checkManager({ ...input, detail }, snapshot)
     return detail.form === 'version' ? checkVersion({ ...input, detail }, snapshot) : checkLibrary({ ...input, detail }, snapshot)
   },

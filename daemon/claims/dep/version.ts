@@ -1,12 +1,14 @@
+import { hasContrast } from '../../markdown/wording.js'
+import { direct } from '../../model/evidence.js'
+import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
+import { lost } from '../loss.js'
 import type { VersionDetail } from './find-library.js'
-import type { Evidence, Outcome } from '../../model/claim.js'
+import type { Evidence } from '../../model/claim.js'
 import { declaredIn, type Dependency, keyOf, withVersion } from '../../repo/manifests/dependencies.js'
 import { runtimeOf, runtimeSources, type RuntimeVersion, runtimeVersions } from '../../repo/manifests/runtimes.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { isWithin, parentOf } from '../../support/repo-path.js'
-import { unlessInHindsight } from '../written-after.js'
-import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
 import { holdersOf } from './holders.js'
 import { checkLibrary } from './library.js'
@@ -32,7 +34,7 @@ interface Subject {
 const SERVER =
   /^(redis|valkey|mongo|elastic|opensearch|mysql|mariadb|postgres|sqlite|kafka|neo4j|clickhouse|docker|kubernetes|graphql|openai|claude|gemini|yaml|toml)/i
 
-export async function checkVersion(input: CheckInput<VersionDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
+export async function checkVersion(input: CheckInput<VersionDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
   const { anchor, detail } = input
   const runtime = runtimeOf(keyOf(detail.name))
   const subject = runtime ? runtimeSubject(runtime, input) : await librarySubject(input, snapshot)
@@ -40,39 +42,42 @@ export async function checkVersion(input: CheckInput<VersionDetail>, snapshot: S
   const stated = await subject.statedIn(snapshot)
   const [decisive] = stated
   const isName = /^[A-Z]/.test(detail.name) || detail.literal
-  const stanceIn = (place: string): Outcome['stance'] => ({
+  const stanceIn = (place: string): Facts['stance'] => ({
     topic: `the version of ${runtime ?? keyOf(detail.name)} in ${place}`,
     value: detail.version,
   })
   // A line that cannot be disproved still disagrees with another file, if it plainly gives this project's version.
-  const isFirm = (detail.listed || detail.own) && !detail.orLater && input.modality === 'requires-present' && input.file.kind !== 'skill'
+  const isFirm = (detail.listed || detail.own) && !detail.orLater && input.file.kind !== 'skill'
   if (!decisive) {
     const stance = isFirm ? stanceIn(input.file.scope || 'the repository') : undefined
-    return isName ? { ...unverifiable(`no manifest states a version of ${detail.name}`), stance } : undefined
+    return isName ? { ...unsettled(`no manifest states a version of ${detail.name}`), stance } : undefined
   }
 
   const says = ({ file, range }: Stated): string => `${file} has ${detail.name} ${range}`
   const stance = stanceIn(decisive.file)
   if (subject.isTrue(stated)) {
     const agreeing = stated.find(one => compareToLowest(detail.version, one.range) === 0) ?? decisive
-    return { ...confirmed(says(agreeing), [agreeing.file]), stance }
+    return { ...upheld(says(agreeing), [agreeing.file]), stance }
   }
-  if (subject.isOpen(stated)) return unverifiable(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
+  if (subject.isOpen(stated)) return unsettled(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
 
   const proof = await disproof(input, subject, decisive, await snapshot.history())
   if (!proof && (!isName || SERVER.test(detail.name))) return undefined
   if (!proof) {
-    const open = detail.listed ? stale(direct(says(decisive))) : unverifiable(`${says(decisive)}, but the line may not mean this project's`)
+    const open = detail.listed
+      ? factsOf('partial', direct(says(decisive)))
+      : unsettled(`${says(decisive)}, but the line may not mean this project's`)
     return isFirm ? { ...open, stance } : open
   }
-  const outcome = {
-    ...contradicted(...proof.evidence, direct(says(decisive))),
-    stance,
-    targets: [decisive.file],
-  }
+  const evidence = [...proof.evidence, direct(says(decisive))]
+  const failsAnyway = detail.listed && compareToLowest(detail.version, decisive.range) < 0 && !hasContrast(input.statement.words)
+  const facts =
+    proof.commit === undefined
+      ? factsOf('refuted', ...evidence)
+      : await lost(input, snapshot, { commit: proof.commit, evidence, failsAnyway })
   const [replacement = '', ...others] = unique((runtime ? [decisive] : stated).map(({ range }) => rewritten(anchor, detail.version, range)))
   const remedy = others.length > 0 ? { candidates: [replacement, ...others] } : { correction: { replacement, proven: true } }
-  return unlessInHindsight({ ...outcome, ...remedy }, proof.commit ?? Infinity, input, snapshot)
+  return { ...facts, ...remedy, stance, targets: [decisive.file] }
 }
 
 /**

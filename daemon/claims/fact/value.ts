@@ -1,10 +1,12 @@
-import type { Outcome } from '../../model/claim.js'
+import { hasContrast } from '../../markdown/wording.js'
+import { direct } from '../../model/evidence.js'
 import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
 import { escapeRegExp } from '../../support/text.js'
-import { confirmed, contradicted, direct, stale, unverifiable } from '../outcomes.js'
+import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
+import { lost } from '../loss.js'
 import type { CheckInput } from '../types.js'
 import type { FactDetail } from './find.js'
 
@@ -18,7 +20,7 @@ const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]
 export async function checkValue(
   input: CheckInput<Extract<FactDetail, { form: 'value' }>>,
   snapshot: Snapshot,
-): Promise<Outcome | undefined> {
+): Promise<Facts | undefined> {
   const { anchor, detail } = input
   const name = detail.name.split('.').at(-1) ?? ''
   const paths = (await snapshot.mentions(name)).filter(path => !isTestOrFixture(path))
@@ -29,10 +31,8 @@ export async function checkValue(
   const agreeing = settings.find(agrees)
   const [setting] = settings
   const stance = { topic: `the value of ${name}`, value: plain(anchor) }
-  if (agreeing && values.length === 1)
-    return { ...confirmed(`${agreeing.file} sets ${name} to ${agreeing.value}`, [agreeing.file]), stance }
-  if (!setting || values.length > 1)
-    return unverifiable(setting ? `${name} is given several values` : `no plain value of ${name} was found`)
+  if (agreeing && values.length === 1) return { ...upheld(`${agreeing.file} sets ${name} to ${agreeing.value}`, [agreeing.file]), stance }
+  if (!setting || values.length > 1) return unsettled(setting ? `${name} is given several values` : `no plain value of ${name} was found`)
 
   const history = await snapshot.history()
   const holds = async (files: Files): Promise<boolean> => (await settingsOf(files, [setting.file], name)).some(agrees)
@@ -41,16 +41,18 @@ export async function checkValue(
   if (commit === undefined) {
     // It never had this value: the line may use another unit, or the default may be applied somewhere else.
     const isComparable = !detail.unit && /^[A-Z\d_]+$/.test(name) && /^\d+$/.test(plain(anchor)) && /^\d+$/.test(plain(setting.value))
-    if (!isComparable) return unverifiable(`${now.text}, which may or may not be what is meant`)
+    if (!isComparable) return unsettled(`${now.text}, which may or may not be what is meant`)
     // A file for another folder may speak of another program's setting.
-    return input.file.kind !== 'skill' && isWithin(input.file.scope, setting.file) ? { ...stale(now), stance } : stale(now)
+    return input.file.kind !== 'skill' && isWithin(input.file.scope, setting.file)
+      ? { ...factsOf('partial', now), stance }
+      : factsOf('partial', now)
   }
   const change = await history.cite(commit, `changed ${name} from ${anchor} in ${setting.file}`, setting.file)
   const replacement = /^(true|false)$/.test(anchor)
     ? plain(setting.value)
     : setting.value.replace(/(?<=\d)_(?=\d)/g, anchor.includes('_') ? '_' : anchor.includes(',') ? ',' : '')
   return {
-    ...contradicted(change, now),
+    ...(await lost(input, snapshot, { commit, evidence: [change, now], name, failsAnyway: !hasContrast(input.statement.words) })),
     correction: replacement ? { replacement, proven: true } : undefined,
     stance,
     targets: [setting.file],

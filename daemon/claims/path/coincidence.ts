@@ -18,6 +18,9 @@ export function isCoincidentalEnding({ path, prefix, form, isFolder, file }: Ref
 /** Words such as "import/export" or "/api" can end a real path by chance. */
 export function isCoincidentalWord({ path, prefix, form, isFolder, isGlob }: Reference, { by, paths }: Resolution): boolean {
   return (
-    !hasFileExtension(paths[0] ?? '') && !isFolder && !isGlob && ((by === 'tail' && form === 'bare') || /^[/@]\w+$/.test(prefix + path))
+    !hasFileExtension(paths[0] ?? '') &&
+    !isFolder &&
+    !isGlob &&
+    ((by === 'tail' && (form === 'bare' || form === 'sample')) || /^[/@]\w+$/.test(prefix + path))
   )
 }

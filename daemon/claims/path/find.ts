@@ -1,3 +1,4 @@
+import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
 import type { Block, Inline, Span } from '../../model/document.js'
 import { groupBy } from '../../support/collections.js'
 import { importsIn } from '../../markdown/imports.js'
@@ -6,11 +7,11 @@ import { isPlaceholder } from '../../markdown/placeholders.js'
 import { isTreeListing, treeEntries } from '../../markdown/tree-listing.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { type RuleDetail, ruleGlobs } from './find-rule-globs.js'
-import { hasFileExtension, mayBePath, splitLocator } from '../../markdown/path-text.js'
+import { hasFileExtension, isSourceFile, mayBePath, splitLocator } from '../../markdown/path-text.js'
 
 export interface PathDetail {
-  /** `bare` is unmarked prose; `program` is the first word of a command, `argument` a later one. */
-  form: 'code' | 'bare' | 'link' | 'import' | 'rule' | 'tree' | 'program' | 'argument'
+  /** `bare` is unmarked prose; `program` is the first word of a command, `argument` a later one; `sample` stands anywhere else. */
+  form: 'code' | 'bare' | 'link' | 'import' | 'rule' | 'tree' | 'program' | 'argument' | 'sample'
   /** Text that may name the folder it is relative to. */
   near: string[]
   /** A command's folder, or the entries above one of a tree. */
@@ -22,6 +23,7 @@ export interface PathDetail {
   /** For the top of a tree: the entries directly below it. */
   children?: string[]
   rule?: RuleDetail
+  isPlaceholder?: true
   /** A line of the file that the sentence cites for a symbol. */
   cited?: { line: number; symbol: string }
 }
@@ -29,6 +31,19 @@ export interface PathDetail {
 type PathDraft = Draft<PathDetail>
 
 const MAX_SIBLINGS = 12
+/** Scripts that use no spaces are left out, since their words touch the path. */
+const LETTER = String.raw`\w\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{M}`
+const FOREIGN_MARK = String.raw`(?![${LETTER}])\P{ASCII}`
+const PATH_IN_PROSE = new RegExp(
+  String.raw`(?<=^|[\s(*"]|<code>|${FOREIGN_MARK})(?:\.{0,2}/)?[${LETTER}.@-]*[${LETTER}-](?:/[${LETTER}.-]*)*(?:(?<=\.md[cx]?)#[\w-]+\.?)?(?=$|[\s)*",:;!?]|</|${FOREIGN_MARK})`,
+  'gu',
+)
+const PATH_ANYWHERE = new RegExp(
+  String.raw`(?<![${LETTER}./@~$\\-])(?:[@~]/|(?:\.\.?/)+)?(?=[${LETTER}-]*[./])[${LETTER}.-]+(?:/[${LETTER}.-]+)*(?<![.-])/?(?![${LETTER}/*{<$(-]|\.[\w*{])`,
+  'gu',
+)
+/** A .NET project's folder, such as `Shop.Web`. */
+const DOTTED_NAME = /^[A-Z]\w+(?:\.[A-Z]\w+)+$/
 /** Their arguments are made by the command, or are not files of the repository. */
 const NO_FILE_ARGUMENTS =
   /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
@@ -36,9 +51,11 @@ const NO_FILE_ARGUMENTS =
 export function extractPaths(parsed: ParsedFile): PathDraft[] {
   const imports = importDrafts(parsed)
   const trees = new Set([...new Set([...parsed.fences, ...parsed.sentences.map(sentence => sentence.block)])].filter(isTreeListing))
-  const prose = parsed.sentences.flatMap(sentence => (trees.has(sentence.block) ? [] : proseDrafts(parsed, sentence)))
+  const prose = [...parsed.headings, ...parsed.sentences].flatMap(sentence =>
+    trees.has(sentence.block) ? [] : proseDrafts(parsed, sentence),
+  )
   noteSiblings(parsed, prose)
-  return [
+  const marked = [
     ...ruleGlobs(parsed.file.document).map(({ rule, ...span }): PathDraft => ({
       ...span,
       modality: 'requires-present',
@@ -50,13 +67,29 @@ export function extractPaths(parsed: ParsedFile): PathDraft[] {
     ...parsed.commands.flatMap(command => commandDrafts(parsed, command)),
     ...[...trees].flatMap(tree => treeDrafts(parsed, tree)),
   ]
+  const taken = marked.flatMap((draft): Span[] => (draft.echo ? [draft, draft.echo] : [draft]))
+  const samples = wordsOutside(taken, parsed, PATH_ANYWHERE).filter(({ text }) => isSamplePath(text))
+  return [...marked, ...samples.map(word => sampleDraft(parsed, word))]
+}
+
+function isSamplePath(text: string): boolean {
+  const parts = text.split('/').filter(part => /[\p{L}\d]/u.test(part))
+  return (parts.length > 1 || isSourceFile(text)) && mayBePath(text)
+}
+
+function sampleDraft(parsed: ParsedFile, word: LooseWord): PathDraft {
+  const { start, end, block, sentence } = word
+  const draft: PathDraft = block
+    ? draftAt(parsed, word, 'sample', block, sentence)
+    : { start, end, modality: 'requires-present', place: 'frontmatter', detail: { form: 'sample', near: [] } }
+  return { ...draft, incidental: true }
 }
 
 function draftAt(parsed: ParsedFile, span: Span, form: PathDetail['form'], block: Block, sentence?: Sentence): PathDraft {
-  const modality = isPlaceholder(parsed.file.document.text.slice(span.start, span.end))
-    ? 'template'
-    : parsed.modalityOf(span, block, sentence)
-  return { start: span.start, end: span.end, modality, block, sentence, detail: { form, near: parsed.foldersNear(span, block) } }
+  const standsIn = isPlaceholder(parsed.file.document.text.slice(span.start, span.end)) || undefined
+  const modality = standsIn ? 'template' : parsed.modalityOf(span, block, sentence)
+  const detail = { form, near: parsed.foldersNear(span, block), isPlaceholder: standsIn }
+  return { start: span.start, end: span.end, modality, block, sentence, detail }
 }
 
 function importDrafts(parsed: ParsedFile): PathDraft[] {
@@ -73,16 +106,16 @@ function proseDrafts(parsed: ParsedFile, sentence: Sentence): PathDraft[] {
   const links = sentence.inlines.filter(inline => inline.kind === 'link')
   const isLabel = (span: Span): boolean => links.some(link => holds(link, span.start))
   const code = sentence.inlines.filter(
-    inline => inline.kind === 'code' && !isLabel(inline) && (mayBePath(inline.value) || isPathWithSpaces(inline.value)),
+    inline =>
+      inline.kind === 'code' &&
+      !isLabel(inline) &&
+      (mayBePath(inline.value) || isPathWithSpaces(inline.value) || DOTTED_NAME.test(inline.value)),
   )
-  const bare = Array.from(
-    sentence.words.matchAll(/(?<=^|[\s(*"])(?:\.{0,2}\/)?[\w.@-]*[\w-](?:\/[\w.-]*)*(?:(?<=\.md[cx]?)#[\w-]+\.?)?(?=$|[\s)*",:;!?])/g),
-    match => {
-      const start = sentence.start + match.index
-      const text = match[0].replace(/\.+$/, '')
-      return { start, end: start + text.length, text }
-    },
-  ).filter(
+  const bare = Array.from(sentence.words.matchAll(PATH_IN_PROSE), match => {
+    const start = sentence.start + match.index
+    const text = match[0].replace(/\.+$/, '')
+    return { start, end: start + text.length, text }
+  }).filter(
     word =>
       /[./]/.test(word.text) &&
       (hasFileExtension(splitLocator(word.text).path) || word.text.includes('/')) &&
@@ -92,9 +125,10 @@ function proseDrafts(parsed: ParsedFile, sentence: Sentence): PathDraft[] {
 
   const drafts = [
     ...links.flatMap(link => linkDraft(parsed, link, sentence)),
-    ...code.map(({ valueStart, value }) =>
-      draftAt(parsed, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence),
-    ),
+    ...code.map(({ valueStart, value }) => ({
+      ...draftAt(parsed, { start: valueStart, end: valueStart + value.length }, 'code', sentence.block, sentence),
+      incidental: DOTTED_NAME.test(value) || undefined,
+    })),
     ...bare.map(word => draftAt(parsed, word, 'bare', sentence.block, sentence)),
   ].sort((a, b) => a.start - b.start)
   const template = sentence.inlines.find(({ kind, value }) => kind === 'code' && /[>}]\//.test(value) && isPlaceholder(value))
@@ -197,7 +231,7 @@ function treeDrafts(parsed: ParsedFile, fence: Block): PathDraft[] {
     return {
       ...draft,
       modality: isPlaceholder(within) ? 'template' : draft.modality,
-      detail: { ...draft.detail, within, children },
+      detail: { ...draft.detail, within, children, isPlaceholder: isPlaceholder(within) || draft.detail.isPlaceholder },
     } satisfies PathDraft
   })
   for (const listed of groupBy(drafts, draft => draft.detail.within).values()) linkSiblings(listed, parsed.file.document.text)

@@ -1,44 +1,63 @@
+import type { Facts } from '../facts.js'
+import { lost } from '../loss.js'
 import type { PathDetail } from './find.js'
-import { hasFileExtension } from '../../markdown/path-text.js'
-import type { Evidence, Outcome } from '../../model/claim.js'
+import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
+import type { Evidence } from '../../model/claim.js'
 import { follow, type Move, removalOf } from '../../repo/history/renames.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { globBase } from '../../support/glob.js'
-import { isWithin, nameOf, relativeTo, resolveFrom } from '../../support/repo-path.js'
-import { unlessInHindsight } from '../written-after.js'
-import { contradicted, unverifiable } from '../outcomes.js'
+import { extensionOf, isWithin, nameOf, relativeTo, resolveFrom } from '../../support/repo-path.js'
 import { describesElsewhere } from '../unresolved-share.js'
 import type { CheckInput } from '../types.js'
 import { type Reference, referenceOf } from './reference.js'
 import { type Resolution, resolve } from './resolve.js'
 import { respell } from './respell.js'
 
-interface Loss {
+interface Removal {
   path: string
   commit: number
 }
+
+type Whereabouts = Omit<Facts, 'state'>
 
 /** A file that went there was retired, so pointing the agent at it is for the user to decide. */
 const SHELF = /(?:^|\/)[._]?(?:archived?|attic|deprecated|legacy|obsolete|old)\/|\.\w+\.(?:bak|old|orig|txt|disabled)$/i
 
 /** The proof that what a reference once meant is gone, and where it went. */
-export async function goneOutcome(
+export async function goneFacts(
   input: CheckInput<PathDetail>,
   reference: Reference,
   meant: Resolution,
   snapshot: Snapshot,
-): Promise<Outcome | undefined> {
+  explanation?: string,
+): Promise<Facts | undefined> {
   const history = await snapshot.history()
   const [last] = meant.paths.map(path => ({ path, commit: removalOf(history, path) ?? -1 })).sort((a, b) => b.commit - a.commit)
   if (!last || last.commit < 0) return undefined
-  if (isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
-    return unverifiable('the paths listed with it were never in this repository')
-  const outcome = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
-  const spelledOut =
-    reference.form === 'link' ||
-    reference.form === 'import' ||
-    (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
-  return unlessInHindsight({ ...outcome, spelledOut }, last.commit, input, snapshot)
+  const whereabouts = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
+  const isLink = reference.form === 'link' || reference.form === 'import'
+  const spelledOut = isLink || (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
+  const isExact = isLink || (namesOneThing(reference, meant) && !isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
+  const facts = await lost(input, snapshot, {
+    commit: last.commit,
+    evidence: whereabouts.evidence,
+    // Tree entries and links may spell the path in another way than the text does.
+    name: input.anchor.includes(reference.path) ? reference.path : input.anchor,
+    successor: whereabouts.correction?.replacement,
+    path: last.path,
+    match: isExact ? 'exact' : 'loose',
+    explanation,
+    failsAnyway: isLink,
+  })
+  return { ...whereabouts, ...facts, spelledOut }
+}
+
+/** A word without the shape of a path, or an end that several paths had, may have met the repository by chance. */
+function namesOneThing({ path, form, prefix, isGlob, isFolder }: Reference, { by, paths }: Resolution): boolean {
+  if (isGlob || by !== 'tail') return true
+  // Sample code is relative to a file that it does not name.
+  if (form === 'sample' && (prefix === './' || path.startsWith('../') || !path.includes('/'))) return false
+  return paths.length === 1 && (hasFileExtension(path) || path.includes('/') || isFolder || form === 'tree')
 }
 
 function isInForeignList({ detail, file }: CheckInput<PathDetail>, revisions: Files[]): boolean {
@@ -51,21 +70,40 @@ function isInForeignList({ detail, file }: CheckInput<PathDetail>, revisions: Fi
   return describesElsewhere('list', siblings.filter(sibling => !isKnown(sibling)).length, siblings.length)
 }
 
-async function gonePath(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
+async function gonePath(
+  reference: Reference,
+  meant: Resolution,
+  last: Removal,
+  snapshot: Snapshot,
+  history: History,
+): Promise<Whereabouts> {
   const moves = await follow(history, last.path)
   const successors = (moves.at(-1)?.paths ?? []).filter(path => snapshot.kind(path))
   const spelled = successors.flatMap(
-    path => respell(reference, baseFor(path, reference, meant, snapshot), path, snapshot.kind(path) === 'dir') ?? [],
+    path =>
+      respell(
+        reference,
+        baseFor(path, reference, meant, snapshot),
+        endingAsWritten(path, last.path, reference),
+        snapshot.kind(path) === 'dir',
+      ) ?? [],
   )
-  const outcome: Outcome = {
-    ...contradicted(...(await evidenceOf(moves, history))),
+  const facts: Whereabouts = {
+    evidence: await evidenceOf(moves, history),
     targets: successors.length > 0 ? successors : [last.path],
   }
   const [replacement] = spelled
   const isShelved = SHELF.test(successors[0] ?? '') && !SHELF.test(last.path)
   if (replacement !== undefined && moves.every(move => move.certain) && meant.paths.length === 1 && !isShelved)
-    return { ...outcome, correction: { replacement, proven: true }, rename: { from: last.path, to: successors[0] ?? '' } }
-  return replacement === undefined ? { ...outcome, gone: successors.length === 0 } : { ...outcome, candidates: spelled }
+    return { ...facts, correction: { replacement, proven: true }, rename: { from: last.path, to: successors[0] ?? '' } }
+  return replacement === undefined ? { ...facts, gone: successors.length === 0 } : { ...facts, candidates: spelled }
+}
+
+/** An import statement leaves out a file's ending, or gives that of the compiled file. */
+function endingAsWritten(successor: string, former: string, { path }: Reference): string {
+  const ending = /\.\w+$/
+  if (nameOf(former) === nameOf(path) || !isSourceFile(successor)) return successor
+  return successor.replace(ending, nameOf(former).replace(ending, '') === nameOf(path) ? '' : `.${extensionOf(path)}`)
 }
 
 /** A path that was abbreviated to its end is written out if the new end also fits another file. */
@@ -75,21 +113,27 @@ function baseFor(successor: string, { prefix, form, within }: Reference, { by, b
   return files.named(nameOf(successor)).some(other => other !== successor && `/${other}`.endsWith(end)) ? '' : base
 }
 
-async function goneGlob(reference: Reference, meant: Resolution, last: Loss, snapshot: Snapshot, history: History): Promise<Outcome> {
-  const outcome = contradicted(await history.cite(last.commit, `removed the last file that it matched, ${last.path}`, last.path))
+async function goneGlob(
+  reference: Reference,
+  meant: Resolution,
+  last: Removal,
+  snapshot: Snapshot,
+  history: History,
+): Promise<Whereabouts> {
+  const facts = { evidence: [await history.cite(last.commit, `removed the last file that it matched, ${last.path}`, last.path)] }
   const written = globBase(reference.path)
   const folder = meant.by === 'tail' ? undefined : resolveFrom(meant.base, written)
-  if (!written || !folder || snapshot.kind(folder)) return outcome
+  if (!written || !folder || snapshot.kind(folder)) return facts
 
   const moves = await follow(history, folder)
   const [successor] = moves.at(-1)?.paths ?? []
   const rest = reference.path.slice(written.length)
-  if (successor === undefined || !moves.every(move => move.certain) || snapshot.glob(successor + rest).length === 0) return outcome
+  if (successor === undefined || !moves.every(move => move.certain) || snapshot.glob(successor + rest).length === 0) return facts
   const replacement = respell(reference, meant.base, successor + rest, false)
-  return {
-    ...contradicted(...(await evidenceOf(moves, history))),
-    correction: replacement === undefined ? undefined : { replacement, proven: true },
-  }
+  const evidence = await evidenceOf(moves, history)
+  return replacement === undefined
+    ? { evidence }
+    : { evidence, correction: { replacement, proven: true }, rename: { from: folder, to: successor } }
 }
 
 function evidenceOf(moves: Move[], history: History): Promise<Evidence[]> {

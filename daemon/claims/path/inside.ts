@@ -1,29 +1,27 @@
 import GithubSlugger from 'github-slugger'
 import { parseDocument } from '../../markdown/document.js'
+import { inferred } from '../../model/evidence.js'
+import { type Facts, factsOf, upheld } from '../facts.js'
+import { lost } from '../loss.js'
+import type { CheckInput } from '../types.js'
 import type { PathDetail } from './find.js'
-import type { Outcome } from '../../model/claim.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { escapeRegExp } from '../../support/text.js'
-import { confirmed, contradicted, inferred, stale } from '../outcomes.js'
 import { ownershipIn } from '../symbol/ownership.js'
 
 const MAX_DRIFT = 30
 
 /** For `file#section`. */
-export async function sectionOutcome(path: string, section: string, snapshot: Snapshot): Promise<Outcome> {
+export async function sectionFacts(input: CheckInput<unknown>, path: string, section: string, snapshot: Snapshot): Promise<Facts> {
   const wanted = comparable(section)
   const hasSection = async (files: Files): Promise<boolean> =>
     (await files.memo(`sections ${path}`, inner => sectionsOf(inner, path))).includes(wanted)
-  if (await hasSection(snapshot)) return confirmed(`${path} has that section`, [path])
+  if (await hasSection(snapshot)) return upheld(`${path} has that section`, [path])
   const history = await snapshot.history()
   const commit = await history.whenBroken([path], hasSection)
-  return {
-    ...(commit === undefined
-      ? stale(inferred(`${path} has no heading for #${section}`))
-      : contradicted(await history.cite(commit, `removed that section from ${path}`, path))),
-    spelledOut: true,
-    targets: [path],
-  }
+  if (commit === undefined) return { ...factsOf('partial', inferred(`${path} has no heading for #${section}`)), targets: [path] }
+  const evidence = [await history.cite(commit, `removed that section from ${path}`, path)]
+  return { ...(await lost(input, snapshot, { commit, evidence, failsAnyway: true })), spelledOut: true, targets: [path] }
 }
 
 async function sectionsOf(files: Files, path: string): Promise<string[]> {
@@ -45,7 +43,7 @@ function comparable(slug: string): string {
   return slug.toLowerCase().replace(/%[\da-f]{2}|[^a-z\d]/g, '')
 }
 
-export async function driftOf(path: string, cited: PathDetail['cited'], snapshot: Snapshot): Promise<Outcome['drift']> {
+export async function driftOf(path: string, cited: PathDetail['cited'], snapshot: Snapshot): Promise<Facts['drift']> {
   if (!cited) return undefined
   const word = new RegExp(String.raw`\b${escapeRegExp(cited.symbol)}\b`)
   const text = (await snapshot.read(path)) ?? ''

@@ -1,22 +1,24 @@
+import type { Facts } from '../facts.js'
+import { namesBaseSince } from '../loss.js'
+import { removalOf } from '../../repo/history/renames.js'
 import type { PathDetail } from './find.js'
 import { isSourceFile } from '../../markdown/path-text.js'
-import type { Outcome } from '../../model/claim.js'
 import type { Snapshot } from '../../repo/types.js'
-import { isWithin, nameOf } from '../../support/repo-path.js'
+import { isWithin, nameOf, relativeTo } from '../../support/repo-path.js'
 import type { CheckInput } from '../types.js'
 import { isCoincidentalEnding } from './coincidence.js'
-import { goneOutcome } from './gone.js'
+import { goneFacts } from './gone.js'
 import type { Reference } from './reference.js'
 import { type Resolution, resolve } from './resolve.js'
 
 /** An abbreviation that fits something today may have meant another file, which is gone. */
-export async function lookAlikeOutcome(
+export async function lookAlikeFacts(
   input: CheckInput<PathDetail>,
   reference: Reference,
   found: Resolution,
   snapshot: Snapshot,
-): Promise<Outcome | undefined> {
-  if (input.detail.followsTemplate || (input.modality === 'example' && !isSourceFile(reference.path))) return undefined
+): Promise<Facts | undefined> {
+  if (input.detail.followsTemplate) return undefined
   if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
   const history = await snapshot.history()
   const name = nameOf(reference.path)
@@ -33,12 +35,15 @@ export async function lookAlikeOutcome(
   // A name that several files had is a kind of file, not one file.
   if (
     isBare &&
-    (then.named(name).length > 1 || meant.by === 'tail' || input.modality === 'example') &&
+    (then.named(name).length > 1 || meant.by === 'tail') &&
     !(meant.by === 'home' && reference.file.scope && isSourceFile(name))
   )
     return undefined
-  const outcome = await goneOutcome(input, reference, meant, snapshot)
-  const stillFits = outcome?.targets?.some(path => found.paths.includes(path))
-  if (outcome?.verdict !== 'CONTRADICTED' || (stillFits && (isBare || meant.by === 'tail' || found.by === 'context'))) return undefined
-  return (await snapshot.ignored(meant.paths[0] ?? '')) ? undefined : outcome
+  const facts = await goneFacts(input, reference, meant, snapshot)
+  const stillFits = facts?.targets?.some(path => found.paths.includes(path))
+  if (!facts?.loss || facts.loss.match === 'loose' || facts.loss.written === 'after') return undefined
+  if (stillFits && (isBare || meant.by === 'tail' || found.by === 'context')) return undefined
+  const commit = removalOf(history, meant.paths[0] ?? '') ?? 0
+  if (stillFits && (await namesBaseSince(commit, relativeTo(reference.file.scope, found.base), input, snapshot))) return undefined
+  return (await snapshot.ignored(meant.paths[0] ?? '')) ? undefined : facts
 }

@@ -1,10 +1,10 @@
+import { direct, inferred } from '../../model/evidence.js'
+import { type Facts, factsOf, unsettled } from '../facts.js'
 import type { PathDetail } from './find.js'
 import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
-import type { Outcome } from '../../model/claim.js'
 import type { History, Snapshot } from '../../repo/types.js'
 import { globBase } from '../../support/glob.js'
 import { extensionOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
-import { contradicted, direct, inferred, stale, unverifiable } from '../outcomes.js'
 import type { CheckInput } from '../types.js'
 import { type Reference, referenceOf } from './reference.js'
 import { basesOf, resolve } from './resolve.js'
@@ -17,13 +17,13 @@ const SAME_LANGUAGE = [
   ['yml', 'yaml'],
 ]
 
-/** Most paths that never existed are examples or no paths at all, so a contradiction needs proof of another kind. */
-export function neverThereOutcome(
+/** Most paths that never existed are examples or no paths at all, so it takes something else to speak against one. */
+export function neverThereFacts(
   input: CheckInput<PathDetail>,
   reference: Reference,
   snapshot: Snapshot,
   history: History,
-): Outcome | undefined {
+): Facts | undefined {
   const { form, isGlob, isFolder, path } = reference
   const rooted = rootedAt(reference, snapshot)
   const isLink = (form === 'link' && !/\.(?:xml|ya?ml|json|toml)$/.test(reference.file.path)) || (form === 'import' && /\.mdc?$/.test(path))
@@ -33,15 +33,15 @@ export function neverThereOutcome(
     : form === 'bare'
       ? rooted && (isFileName || isFolder)
       : rooted || isFileName || isFolder
-  if (form === 'rule') return globBase(path) ? stale(inferred('matches no file')) : unverifiable('matches no file yet')
+  if (form === 'rule') return globBase(path) ? factsOf('partial', inferred('matches no file')) : unsettled('matches no file yet')
   if (!looksLikePath || (path.includes(' ') && !isLink)) return undefined
-  if (input.modality !== 'requires-present' || form === 'argument' || /\[[\w-]+\]|\(\w\)/.test(path))
-    return unverifiable('an example that was never in the repository')
+  if (input.detail.isPlaceholder || form === 'argument' || /\[[\w-]+\]|\(\w\)/.test(path))
+    return unsettled('an example that was never in the repository')
 
   const never = history.depth === 'full' ? 'no commit ever had it' : 'the history at hand does not have it'
   if (isLink && (isFileName || isFolder) && resolveFrom(parentOf(reference.file.path), path) !== undefined) {
     return {
-      ...contradicted(direct(`the ${form} leads to no file; ${never}`)),
+      ...factsOf('unworkable', direct(`the ${form} leads to no file; ${never}`)),
       spelledOut: true,
       candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot),
     }
@@ -55,7 +55,7 @@ export function neverThereOutcome(
       : undefined
   if (canAccuse && rooted && elsewhere !== undefined && isSameButForAFolder(rooted.path, elsewhere)) {
     return {
-      ...contradicted(inferred(`the only ${nameOf(path)} is at ${elsewhere}`)),
+      ...factsOf('outlier', inferred(`the only ${nameOf(path)} is at ${elsewhere}`)),
       candidates: spellings(reference, elsewhere, rooted.base, snapshot),
       targets: [elsewhere],
     }
@@ -63,7 +63,7 @@ export function neverThereOutcome(
   const twin = rooted && otherEndings(rooted.path).find(one => snapshot.kind(one))
   if (canAccuse && rooted && twin) {
     return {
-      ...contradicted(inferred(`the file of that name is ${twin}`)),
+      ...factsOf('outlier', inferred(`the file of that name is ${twin}`)),
       candidates: spellings(reference, twin, rooted.base, snapshot),
       targets: [twin],
     }
@@ -79,11 +79,13 @@ export function neverThereOutcome(
     resolving.length >= MIN_SIBLINGS &&
     resolving.length >= siblings.length * (rooted?.folder === parentOf(rooted?.path ?? '') ? 0.4 : 0.75)
   ) {
-    return { ...contradicted(inferred(`it is missing while the paths listed with it exist; ${never}`)), gone: true }
+    return { ...factsOf('outlier', inferred(`it is missing while the paths listed with it exist; ${never}`)), gone: true }
   }
-  return rooted
-    ? { ...stale(inferred(`not found, though ${rooted.folder}/ exists; ${never}`)), suspect: true }
-    : unverifiable(`not found, and ${never}`)
+  if (!rooted) return unsettled(`not found, and ${never}`)
+  return factsOf(
+    canAccuse && isFileName && !isGlob ? 'outlier' : 'partial',
+    inferred(`it is not found, though ${rooted.folder}/ exists; ${never}`),
+  )
 }
 
 /** Where the path would be, if its first folders are real. */

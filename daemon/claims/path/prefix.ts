@@ -10,7 +10,7 @@ export async function withPrefixSettled(reference: Reference, snapshot: Snapshot
   const written = reference.prefix + reference.path
   const literal = { ...reference, prefix: '', path: written }
   if (reference.prefix === '@' && resolve(snapshot, literal)) return literal
-  const mayBeAliased = reference.form === 'code' && /^[@~$].*\//.test(written) && !resolve(snapshot, reference)
+  const mayBeAliased = ['code', 'sample'].includes(reference.form) && /^[@~$].*\//.test(written) && !resolve(snapshot, reference)
   return (mayBeAliased && (await throughAlias(reference, written, snapshot))) || reference
 }
 

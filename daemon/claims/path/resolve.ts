@@ -15,7 +15,7 @@ export interface Resolution {
   by: 'home' | 'context' | 'tail'
 }
 
-const IMPLIED_ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.py', '.rb', '.rs', '.vue', '.md', '.mdx']
+export const IMPLIED_ENDINGS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.py', '.rb', '.rs', '.vue', '.md', '.mdx']
 
 export function resolve(files: Files, reference: Reference): Resolution | undefined {
   const home = homeBases(reference)
@@ -65,7 +65,9 @@ function folderNamedBy(files: Files, text: string, { file }: Reference): string 
 function matchesFrom(files: Files, reference: Reference, base: string): string[] {
   const path = resolveFrom(base, reference.path)
   if (path === undefined) return []
-  if (files.kind(path)) return [path]
+  // macOS and editors compose accents in different ways.
+  const stored = unique([path, path.normalize('NFC'), path.normalize('NFD')]).find(form => files.kind(form))
+  if (stored !== undefined) return [stored]
   if (reference.isGlob) return files.kind(globBase(path)) ? globbed(files, path, reference) : []
   if (reference.isFolder || !(reference.prefix || reference.path.includes('/')) || reference.form === 'import') return []
   // As an import statement names it.

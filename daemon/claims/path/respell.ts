@@ -4,6 +4,7 @@ import type { Reference } from './reference.js'
 /** What would end the path, or mean something else in it, and cannot be escaped. A command's words are quoted when the fix is made. */
 const NO_ESCAPE_FOR: Partial<Record<Reference['form'], RegExp>> = {
   bare: /[\s$;&'"]/,
+  sample: /[\s$;&'"]/,
   tree: /[\s$;&'"]/,
   rule: /[\s$;&'",!*?[\]{}]/,
   import: /#/,

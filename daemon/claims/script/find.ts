@@ -47,6 +47,8 @@ export interface CallDetail {
   siblings: string[]
   /** The programs with which the file calls this runner, the most frequent first. */
   programs: string[]
+  /** A fence of the file shows a definition of that name, for the reader to add. */
+  isDefinedInText?: true
 }
 
 /** `name` is "the `lint` script"; `command` is any other command, which a CI step may confirm. */
@@ -65,6 +67,8 @@ const TASK_NAME = /^[\p{L}\p{N}_@.][\p{L}\p{N}_@.:/+-]*$/u
 const PLACEHOLDER =
   /^([A-Z_]+|x+|foo|bar|baz|name|(your|my|some)[-_:].*|(script|target|task|command|recipe|session|env)s?([-_]?name)?)$|[:./]$|:(x{3,}|foo)$/
 const NAMED_AFTER = /^[*_]* (?:(?:npm|pnpm|yarn|package|package\.json|make|Makefile|just|mise|rake) )?(?:script|target|recipe|task)\b/
+/** A key with a string in JSON, or a target with an indented recipe. */
+const DEFINITION = /"([\w:-]+)"\s*:\s*"|^([\w-]+):.*\r?\n[ \t]/gm
 const PLAIN_SHELL = /^(cd|echo|git|gh|ls|cat|cp|mv|rm|mkdir|export|set|source|exit|sleep|curl|sudo|npm|pnpm|yarn|bun)$/
 
 export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft<ScriptDetail>[] {
@@ -72,6 +76,7 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
   const neighbours = groupBy(located, neighbourhoodOf)
   const programs = programsByRunner(located)
   const visited = foldersEntered(parsed.commands)
+  const defined = new Set(parsed.fences.flatMap(({ text }) => Array.from(text.matchAll(DEFINITION), ([, key, target]) => key ?? target)))
   const calls = located.map((one): Draft<ScriptDetail> => {
     const { start, call, command } = one
     const { block, sentence, cwd } = command
@@ -86,6 +91,7 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
       surroundings: surroundingsOf(one, block),
       siblings: siblingsOf(call, neighbours.get(neighbourhoodOf(one)) ?? []),
       programs: programs.get(call.runner) ?? [],
+      isDefinedInText: defined.has(call.name) || undefined,
     }
     return draftAt(parsed, one, block, sentence, detail)
   })
@@ -94,7 +100,7 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
   return [
     ...calls,
     ...plain.flatMap(command => plainCommand(parsed, command)),
-    ...parsed.sentences.flatMap(sentence => bareNames(parsed, sentence)),
+    ...[...parsed.headings, ...parsed.sentences].flatMap(sentence => bareNames(parsed, sentence)),
   ]
 }
 

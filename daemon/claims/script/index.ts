@@ -1,9 +1,8 @@
+import { type Facts, upheld } from '../facts.js'
 import { extractScripts, type ScriptDetail } from './find.js'
-import type { Outcome } from '../../model/claim.js'
 import { ciCommands } from '../../repo/manifests/ci.js'
 import type { Snapshot } from '../../repo/types.js'
 import { foldersUpFrom } from '../../support/repo-path.js'
-import { confirmed, unverifiable } from '../outcomes.js'
 import { RUNNERS } from './runners/index.js'
 import { checkCall } from './call.js'
 import { removalOf } from './removal.js'
@@ -19,28 +18,27 @@ export const scriptKind: ClaimKind<ScriptDetail> = {
     }),
 
   async check(input, snapshot) {
-    const { detail, modality } = input
-    if (modality === 'past' || modality === 'avoided' || modality === 'requires-absent') return undefined
+    const { detail } = input
+    if (input.mustBeAbsent) return undefined
     if (detail.form === 'name') return checkName(input, snapshot)
     if (detail.form === 'command') {
       const file = (await ciCommands(snapshot)).get(detail.line)
-      return file ? confirmed(`${file} runs it`, [file]) : undefined
+      return file ? upheld(`${file} runs it`, [file]) : undefined
     }
-    if (modality === 'external') return detail.call.may ? undefined : unverifiable('it runs in another project')
     const runner = RUNNERS.find(({ id }) => id === detail.call.runner)
     return runner && checkCall({ ...input, detail }, runner, snapshot)
   },
 }
 
 /** "The `lint` script" names no runner and may be a file or a CI job, so only its removal tells against it. */
-async function checkName(input: CheckInput<ScriptDetail>, snapshot: Snapshot): Promise<Outcome | undefined> {
+async function checkName(input: CheckInput<ScriptDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
   const folders = foldersUpFrom(input.file.scope)
   const runners = RUNNERS.map(runner => ({ runner, call: { runner: runner.id, program: '', name: input.anchor } }))
   for (const { runner, call } of runners) {
     const { found } = await lookUp(runner, snapshot, folders, call)
-    if (found?.body) return confirmed(found.says, [found.file])
+    if (found?.body) return upheld(found.says, [found.file])
   }
-  if (input.modality !== 'requires-present' || (await snapshot.mentions(input.anchor)).length > 0) return undefined
+  if ((await snapshot.mentions(input.anchor)).length > 0) return undefined
   const history = await snapshot.history()
   const then = history.at(await input.writtenAt())
   for (const { runner, call } of runners) {

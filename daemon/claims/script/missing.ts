@@ -1,11 +1,12 @@
+import { direct, inferred } from '../../model/evidence.js'
+import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
 import type { CallDetail } from './find.js'
-import type { Evidence, Outcome } from '../../model/claim.js'
+import type { Evidence } from '../../model/claim.js'
 import { dependencyIndex, keyOf } from '../../repo/manifests/dependencies.js'
 import { packageNames } from '../../repo/manifests/package-json.js'
 import type { TaskList } from '../../repo/manifests/tasks.js'
 import type { Snapshot } from '../../repo/types.js'
 import { nameOf } from '../../support/repo-path.js'
-import { confirmed, contradicted, direct, inferred, stale, unverifiable } from '../outcomes.js'
 import type { Runner } from './runners/types.js'
 import type { CheckInput } from '../types.js'
 import { removalOf } from './removal.js'
@@ -28,7 +29,7 @@ const SCRIPT_LIKE = /:|^(test|lint|build|dev|start|format|fmt|check|type-?check|
 const SOME_FOLDER =
   /^(each|individual|relevant|affected|respective|sub-?packages?|per-package|package-(level|specific)|cd|directory|folder|inside|within)$/
 
-export async function whyMissing(miss: Miss): Promise<Outcome | undefined> {
+export async function whyMissing(miss: Miss): Promise<Facts | undefined> {
   const { input, runner, snapshot, folders } = miss
   const { call, cwd, cdIsDistant } = input.detail
   const then = (await snapshot.history()).at(await input.writtenAt())
@@ -42,26 +43,30 @@ export async function whyMissing(miss: Miss): Promise<Outcome | undefined> {
   // What was not there even when the line was written takes more proof: the line may speak of another place.
   const saysWhere = call.folder !== undefined || (cwd !== '' && !cdIsDistant)
   const mayBeDelegated = elsewhere.length > 0 && miss.lists.some(list => list.incomplete)
-  const removed = heldWhenWritten && !mayBeDelegated ? await removal(miss) : undefined
-  const outcome = removed ?? (await (elsewhere.length > 0 && !saysWhere ? inAnotherFolder(miss, elsewhere) : neverDefined(miss)))
-  if (outcome?.verdict !== 'CONTRADICTED' || outcome.correction || elsewhere.length === 0) return outcome
-  return { ...outcome, gone: undefined, evidence: [...outcome.evidence, direct(`it is defined in ${listed(elsewhere)}`)] }
+  const removed = heldWhenWritten && !mayBeDelegated ? await removal(miss, saysWhere ? [] : elsewhere) : undefined
+  const facts = removed ?? (await (elsewhere.length > 0 && !saysWhere ? inAnotherFolder(miss, elsewhere) : neverDefined(miss)))
+  if ((facts?.state !== 'lost' && facts?.state !== 'unworkable') || facts.correction || elsewhere.length === 0) return facts
+  return { ...facts, gone: undefined, evidence: [...facts.evidence, direct(`it is defined in ${listed(elsewhere)}`)] }
 }
 
 /** The command still works, so only a new name for what it ran proves the line wrong. */
-async function behindBuiltIn(miss: Miss): Promise<Outcome | undefined> {
+async function behindBuiltIn(miss: Miss): Promise<Facts | undefined> {
   const removed = await removal(miss)
-  if (!removed || removed.correction || removed.candidates) return removed
-  return stale(...removed.evidence, inferred(`${miss.input.detail.call.program} now runs its own command of that name`))
+  if (!removed?.loss || removed.correction || removed.candidates) return removed
+  return {
+    ...removed,
+    gone: undefined,
+    loss: { ...removed.loss, explanation: `${miss.input.detail.call.program} now runs its own command of that name` },
+  }
 }
 
-async function inAnotherFolder(miss: Miss, elsewhere: string[]): Promise<Outcome> {
+async function inAnotherFolder(miss: Miss, elsewhere: string[]): Promise<Facts> {
   const { input, runner, snapshot, lists } = miss
   const isOnlyPackage = lists.length === 0 && elsewhere.length === 1
   const meant = isOnlyPackage ? elsewhere : await foldersNamedNearby(miss, elsewhere)
   const { found } = await lookUp(runner, snapshot, meant, input.detail.call)
-  if (found) return confirmed(found.says, [found.file])
-  const open = unverifiable(`it is defined in ${listed(elsewhere)}, and the line does not say where it runs`)
+  if (found) return upheld(found.says, [found.file])
+  const open = unsettled(`it is defined in ${listed(elsewhere)}, and the line does not say where it runs`)
   if (lists.length === 0 || lists.some(list => list.incomplete) || mayRunIn(input, elsewhere)) return open
 
   // Commands that are listed together run in one place.
@@ -69,17 +74,17 @@ async function inAnotherFolder(miss: Miss, elsewhere: string[]): Promise<Outcome
   const homes = await Promise.all(working.map(name => foldersDefining(runner, snapshot, elsewhere, name)))
   const couldAllRunThere = elsewhere.some(folder => homes.every(others => others.includes(folder)))
   const isOddOneOut = working.length >= 2 && (!couldAllRunThere || working.length === input.detail.siblings.length)
-  return (await removal(miss)) ?? (isOddOneOut ? contradicted(lack(miss)) : open)
+  return (await removal(miss)) ?? (isOddOneOut ? factsOf('outlier', lack(miss)) : open)
 }
 
-async function neverDefined(miss: Miss): Promise<Outcome | undefined> {
+async function neverDefined(miss: Miss): Promise<Facts | undefined> {
   const { input, runner, snapshot, lists } = miss
   const { call, siblings } = input.detail
   const mayBeNoScript = (call.may === 'program' || call.lacksRun) && !SCRIPT_LIKE.test(call.name)
-  if (lists.length === 0)
-    return mayBeNoScript || runner.isCommonWord ? undefined : unverifiable(`no ${runner.manifests.at(-1)} applies here`)
+  if (lists.length === 0) return mayBeNoScript || runner.isCommonWord ? undefined : unsettled(`no ${runner.manifests.at(-1)} applies here`)
   const incomplete = lists.find(list => list.incomplete)?.incomplete
-  if (incomplete) return unverifiable(`no such ${runner.noun} is written down, but ${incomplete}`)
+  if (incomplete) return unsettled(`no such ${runner.noun} is written down, but ${incomplete}`)
+  if (input.detail.isDefinedInText) return unsettled(`the text itself defines the ${runner.noun}`)
   // "build/test/lint" stands for several.
   if (call.name.includes('/')) return undefined
 
@@ -87,18 +92,18 @@ async function neverDefined(miss: Miss): Promise<Outcome | undefined> {
   if (mayBeNoScript) {
     const isAmongScripts = input.anchor.includes(' run ') || working.length >= 2
     if (call.lacksRun || (!isAmongScripts && working.length === 0)) return undefined
-    const doubt = stale(lack(miss), inferred('a dependency may install a program of that name'))
+    const doubt = factsOf('partial', lack(miss), inferred('a dependency may install a program of that name'))
     if (!isAmongScripts || (await mayBeInstalled(call.name, snapshot))) return (await removal(miss)) ?? doubt
   }
   // A list of commands of which none works more likely shows that memd has misread the manifest.
-  if (runner.isProgram && siblings.length > 0 && working.length === 0) return (await removal(miss)) ?? stale(lack(miss))
+  if (runner.isProgram && siblings.length > 0 && working.length === 0) return (await removal(miss)) ?? factsOf('partial', lack(miss))
   // Skills are often copied from other projects, or tell of the projects that they are used on.
-  if (input.file.kind === 'skill' && working.length * 2 <= siblings.length && !call.packages) return stale(lack(miss))
-  return (call.packages?.includes('*') ? undefined : await removal(miss)) ?? contradicted(lack(miss))
+  if (input.file.kind === 'skill' && working.length * 2 <= siblings.length && !call.packages) return factsOf('partial', lack(miss))
+  return (call.packages?.includes('*') ? undefined : await removal(miss)) ?? factsOf('unworkable', lack(miss))
 }
 
-async function removal({ input, runner, snapshot, folders }: Miss): Promise<Outcome | undefined> {
-  return removalOf(input, runner, snapshot, folders)
+async function removal({ input, runner, snapshot, folders }: Miss, elsewhere: string[] = []): Promise<Facts | undefined> {
+  return removalOf(input, runner, snapshot, folders, elsewhere)
 }
 
 function lack({ input, runner, lists }: Miss): Evidence {

@@ -1,13 +1,16 @@
-import type { Inline, Span } from '../../model/document.js'
-import { groupBy } from '../../support/collections.js'
+import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
+import type { Block, Inline, Span } from '../../model/document.js'
+import { cached, groupBy } from '../../support/collections.js'
 import { holds } from '../../markdown/inlines.js'
 import { isPlaceholder } from '../../markdown/placeholders.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 import { hasFileExtension, isSourceFile, mayBePath } from '../../markdown/path-text.js'
 
 export interface SymbolDetail {
-  /** It is only a part of the expression in its code span. */
-  embedded: boolean
+  /** `span`: it is what a code span names. `part`: it stands inside one. `text`: anywhere else. */
+  setting: 'span' | 'part' | 'text'
+  /** The sample that it stands in declares it, so it may be the sample's own. */
+  isLocal?: true
   /** One ordinary word, which only its `home` can show to be a symbol. */
   plain?: true
   /** The file that the sentence says it is in. */
@@ -19,6 +22,12 @@ export interface SymbolDetail {
 
 const QUALIFIED_NAME = /^(?:@|new |await |\.|#)?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*[!?]?)(\(.*\)|<.*>)?$/
 
+/** Not a part of a path, a file name or a flag. */
+const NAME_ANYWHERE =
+  /(?<![\p{sc=Latin}\w]|\w-|--)[A-Za-z_]\w{4,99}(?![\p{sc=Latin}\w]|-\w|\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|json|ya?ml|toml)\b)/gu
+const DECLARATION = /\b(?:function|class|def|fn|func|fun|const|let|var|val|struct|enum|interface|type) +(\w+)|^[ \t]*([a-z]\w+) :?= /gm
+const declaredInSample = new WeakMap<Block, Set<string | undefined>>()
+
 export function partsOf(anchor: string): string[] {
   return anchor.match(/\w+/g) ?? []
 }
@@ -29,7 +38,7 @@ export function isDistinctive(name: string): boolean {
 }
 
 export function extractSymbols(parsed: ParsedFile): Draft<SymbolDetail>[] {
-  const drafts = parsed.sentences.flatMap(sentence =>
+  const drafts = [...parsed.headings, ...parsed.sentences].flatMap(sentence =>
     sentence.inlines
       .filter(inline => inline.kind === 'code' && inline.value.length < 200)
       .flatMap(inline => draftsOf(parsed, sentence, inline)),
@@ -39,39 +48,50 @@ export function extractSymbols(parsed: ParsedFile): Draft<SymbolDetail>[] {
     const names = together.map(({ start, end }) => parsed.file.document.text.slice(start, end).replace(/\(\)$/, ''))
     together.forEach(({ detail }, at) => (detail.neighbours = [at - 1, at + 1, at - 2, at + 2].flatMap(other => names[other] ?? [])))
   }
-  return drafts
+  const unmarked = wordsOutside(drafts, parsed, NAME_ANYWHERE).filter(({ text }) => isDistinctive(text))
+  return [...drafts, ...unmarked.map(word => unmarkedDraft(parsed, word))]
+}
+
+function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }: LooseWord): Draft<SymbolDetail> {
+  const isPart = sentence?.inlines.some(inline => inline.kind === 'code' && holds(inline, start))
+  const isLocal = block?.kind === 'fence' && cached(declaredInSample, block, () => namesDeclaredIn(block.text)).has(text)
+  return {
+    start,
+    end,
+    block,
+    sentence,
+    place: block ? undefined : 'frontmatter',
+    modality: isPlaceholder(text) ? 'template' : block ? parsed.modalityOf({ start, end }, block, sentence) : 'requires-present',
+    incidental: true,
+    detail: { setting: isPart ? 'part' : 'text', isLocal: isLocal || undefined, near: [] },
+  }
+}
+
+function namesDeclaredIn(sample: string): Set<string | undefined> {
+  return new Set(Array.from(sample.matchAll(DECLARATION), match => match[1] ?? match[2]))
 }
 
 function draftsOf(parsed: ParsedFile, sentence: Sentence, inline: Inline): Draft<SymbolDetail>[] {
   const { value, valueStart } = inline
   if (hasFileExtension(value) || (mayBePath(value) && value.includes('/'))) return []
-  const draft = (span: Span, embedded: boolean): Draft<SymbolDetail> => ({
-    ...span,
-    modality: isPlaceholder(value.slice(span.start - valueStart, span.end - valueStart))
-      ? 'template'
-      : parsed.modalityOf(span, sentence.block, sentence),
-    block: sentence.block,
-    sentence,
-    detail: { embedded, home: embedded ? undefined : homeOf(inline, sentence), near: parsed.foldersNear(span, sentence.block) },
-  })
+  const draft = (span: Span, plain?: true): Draft<SymbolDetail> => {
+    const home = homeOf(inline, sentence)
+    const standsIn = isPlaceholder(value.slice(span.start - valueStart, span.end - valueStart))
+    return {
+      ...span,
+      modality: standsIn ? 'template' : parsed.modalityOf(span, sentence.block, sentence),
+      block: sentence.block,
+      sentence,
+      detail: { setting: 'span', plain, home, near: home ? parsed.foldersNear(span, sentence.block) : [] },
+    }
+  }
 
   const [, name, rest = ''] = QUALIFIED_NAME.exec(value) ?? []
-  const start = valueStart + (name ? value.indexOf(name) : 0)
-  const isSymbol =
-    name && (partsOf(name).some(isDistinctive) || (name.length > 3 && (rest.startsWith('(') || /^[A-Z][a-z]+\W+\w/.test(name))))
-  const whole = name && isSymbol ? [{ start, end: start + name.length + (rest === '()' ? 2 : 0) }] : []
-  if (!isSymbol && /^[A-Za-z_]\w+$/.test(value) && homeOf(inline, sentence)) {
-    const plain = draft({ start, end: start + value.length }, false)
-    return [{ ...plain, detail: { ...plain.detail, plain: true } }]
-  }
-  if (!/[(=:<[]/.test(value) && !name) return []
-  const inner = Array.from(
-    value.replace(/(["']).*?\1/g, quoted => ' '.repeat(quoted.length)).matchAll(/(?<![\w/$<{*-])[A-Za-z_]\w*(?![\w/*{-]|\.[a-z]{2,4}\b)/g),
-  )
-    .filter(([word]) => isDistinctive(word) && /^[A-Z]/.test(word))
-    .map(match => ({ start: valueStart + match.index, end: valueStart + match.index + match[0].length }))
-    .filter(span => !whole.some(outer => holds(outer, span.start)))
-  return [...whole.map(span => draft(span, false)), ...inner.map(span => draft(span, true))]
+  if (!name) return []
+  const start = valueStart + value.indexOf(name)
+  if (partsOf(name).some(isDistinctive) || (name.length > 3 && (rest.startsWith('(') || /^[A-Z][a-z]+\W+\w/.test(name))))
+    return [draft({ start, end: start + name.length + (rest === '()' ? 2 : 0) })]
+  return /^[A-Za-z_]\w+$/.test(value) && homeOf(inline, sentence) ? [draft({ start, end: start + value.length }, true)] : []
 }
 
 /** "`f` in `a.ts`", "`f` (from `a.ts`)", "`f` is defined in [a](a.ts)". */

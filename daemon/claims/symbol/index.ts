@@ -1,79 +1,97 @@
 import { isSourceFile } from '../../markdown/path-text.js'
-import type { Outcome } from '../../model/claim.js'
+import { direct, inferred } from '../../model/evidence.js'
+import { DEFINED } from '../../repo/code/scanner.js'
 import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
-import { confirmed, contradicted, direct, inferred, stale, unverifiable } from '../outcomes.js'
-import { referenceOf } from '../path/reference.js'
-import { resolve } from '../path/resolve.js'
+import { unique } from '../../support/collections.js'
+import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
+import { lost } from '../loss.js'
 import type { CheckInput, ClaimKind } from '../types.js'
-import { unlessInHindsight } from '../written-after.js'
 import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from './find.js'
-import { originOf } from './origin.js'
+import { lossFacts } from './gone.js'
+import { homeOf } from './home.js'
 import { ownershipIn } from './ownership.js'
 import { filesProving } from './proof.js'
-import { fileUses, lossIn, removalOf, wordPattern } from './removal.js'
+import { fileUses, lossIn } from './removal.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
 
+const FEWEST_NEIGHBOURS = 3
+
 export const symbolKind: ClaimKind<SymbolDetail> = { type: 'SYMBOL', extract: extractSymbols, check }
 
-async function check(input: SymbolInput, snapshot: Snapshot): Promise<Outcome | undefined> {
-  const { anchor, modality, detail } = input
-  if (modality === 'past') return undefined
+async function check(input: SymbolInput, snapshot: Snapshot): Promise<Facts | undefined> {
+  const { anchor, detail } = input
   const name = anchor.replace(/[!?]?(?:\(\))?$/, '')
-  if (detail.plain) return plainOutcome(input, snapshot)
+  if (detail.plain) return plainFacts(input, snapshot)
   const parts = partsOf(name)
   const isTelling = (word: string): boolean => word === name || isDistinctive(word) || /^[A-Z]/.test(word)
   const [whole = [], ...places] = await Promise.all(
     [name, ...parts].map(async word => (isTelling(word) ? filesProving(word, snapshot) : undefined)),
   )
-  const missing = parts.find((_, index) => places[index]?.length === 0)
-  const claimsPresence = modality === 'requires-present' || modality === 'example'
+  if (input.mustBeAbsent) return input.incidental ? undefined : absentFacts(input, name, whole, snapshot)
 
-  if (modality === 'requires-absent') return absentOutcome(input, name, whole, snapshot)
-  if (!claimsPresence && (whole.length === 0 || modality === 'avoided' || modality === 'external'))
-    return detail.embedded ? undefined : unverifiable('the line does not say that the code has it')
-  if (missing !== undefined)
-    return (
-      (await missingOutcome(input, missing, snapshot)) ??
-      (detail.embedded ? undefined : unverifiable("not in this code, now or when the line was written; it may be a library's"))
-    )
+  const missing = parts.filter((_, index) => places[index]?.length === 0)
+  const onlyTested = parts.filter((_, index) => places[index]?.length && places[index].every(isTestOrFixture))
+  const loss = await lossFacts(input, missing, onlyTested, snapshot)
+  if (loss) return loss
+  if (missing.length > 0) return input.incidental ? undefined : neverThereFacts(input, name, snapshot)
+  if (detail.setting !== 'span' && !(await isProjectName(input, snapshot))) return undefined
 
   const home = homeOf(input, snapshot)
   const member = parts.at(-1) ?? name
   if (home !== undefined)
-    return (await fileUses(snapshot, home, member)) ? confirmed(`in ${home}`, [home]) : movedOutcome(input, member, home, whole, snapshot)
-  if (whole[0] !== undefined) return confirmed(`in ${whole[0]}`, whole.slice(0, 1))
+    return (await fileUses(snapshot, home, member)) ? upheld(`in ${home}`, [home]) : movedFacts(input, member, home, whole, snapshot)
+  if (whole[0] !== undefined) return upheld(`in ${whole[0]}`, whole.slice(0, 1))
+  // The path claim speaks for a project's folder, whose words may well stand together in another's name.
+  if (/^[A-Z]\w*(?:\.[A-Z]\w*)+$/.test(name) && (await snapshot.history()).everNamed(name).length > 0) return undefined
   const owner = parts.at(-2) ?? ''
   const ownerFiles = places.at(-2)
   // A nested key is spelled over several lines, and its owner is too common a word to search for.
   const configFiles = (places.at(-1) ?? []).filter(path => !isSourceFile(path))
-  return ownerFiles ? togetherOutcome(member, ownerFiles, snapshot) : togetherOutcome(owner, configFiles, snapshot)
+  return ownerFiles ? togetherFacts(member, ownerFiles, snapshot) : togetherFacts(owner, configFiles, snapshot)
+}
+
+/** Sample code is full of libraries' names, and that the code uses one too says nothing of this project. */
+async function isProjectName({ anchor, detail }: SymbolInput, snapshot: Snapshot): Promise<boolean> {
+  if (detail.setting === 'part' && /^[A-Z]/.test(anchor)) return true
+  return !detail.isLocal && (await snapshot.sightings(anchor)).some(({ usage }) => usage === DEFINED)
+}
+
+async function neverThereFacts({ detail, file }: SymbolInput, name: string, snapshot: Snapshot): Promise<Facts> {
+  const neighbours = unique(detail.neighbours ?? []).filter(other => other !== name)
+  const [own = [], ...others] = await Promise.all([name, ...neighbours].map(one => snapshot.sightings(one)))
+  const isOutlier =
+    file.kind !== 'skill' &&
+    own.length === 0 &&
+    /^\w+$/.test(name) &&
+    isDistinctive(name) &&
+    others.length >= FEWEST_NEIGHBOURS &&
+    others.every(([best]) => best?.usage === DEFINED) &&
+    (await snapshot.history()).depth === 'full'
+  return isOutlier
+    ? factsOf('outlier', inferred('no code has it, now or when the line was written, while the project declares the names around it'))
+    : unsettled("not in this code, now or when the line was written; it may be a library's")
 }
 
 /** One word in "`load` in `a.ts`" is a symbol only if that file declares it, or did when the line was written. */
-async function plainOutcome(input: SymbolInput, snapshot: Snapshot): Promise<Outcome | undefined> {
-  const { anchor, modality } = input
+async function plainFacts(input: SymbolInput, snapshot: Snapshot): Promise<Facts | undefined> {
+  const { anchor } = input
   const home = homeOf(input, snapshot)
-  if (home === undefined || modality !== 'requires-present') return undefined
+  if (home === undefined) return undefined
   const declares = async (files: Files): Promise<boolean> => ownershipIn(await files.read(home), anchor) === 'declared'
-  if (await fileUses(snapshot, home, anchor)) return (await declares(snapshot)) ? confirmed(`in ${home}`, [home]) : undefined
+  if (await fileUses(snapshot, home, anchor)) return (await declares(snapshot)) ? upheld(`in ${home}`, [home]) : undefined
   const history = await snapshot.history()
-  return (await declares(history.at(await input.writtenAt(anchor)))) ? movedOutcome(input, anchor, home, [], snapshot) : undefined
-}
-
-function homeOf({ detail, file }: SymbolInput, snapshot: Snapshot): string | undefined {
-  const found = detail.home ? resolve(snapshot, referenceOf(detail.home, { form: 'code', near: detail.near }, file)) : undefined
-  return found?.paths.length === 1 ? found.paths[0] : undefined
+  return (await declares(history.at(await input.writtenAt(anchor)))) ? movedFacts(input, anchor, home, [], snapshot) : undefined
 }
 
 /** `Owner.member` is seldom spelled so in code, so the files that name one part are searched for the other. */
-async function togetherOutcome(part: string, paths: string[], snapshot: Snapshot): Promise<Outcome> {
-  for (const path of paths.slice(0, 2)) if (await fileUses(snapshot, path, part)) return confirmed(`in ${path}`, [path])
-  return unverifiable('its parts were not found together in the code')
+async function togetherFacts(part: string, paths: string[], snapshot: Snapshot): Promise<Facts> {
+  for (const path of paths.slice(0, 2)) if (await fileUses(snapshot, path, part)) return upheld(`in ${path}`, [path])
+  return unsettled('its parts were not found together in the code')
 }
 
-async function movedOutcome(input: SymbolInput, name: string, home: string, places: string[], snapshot: Snapshot): Promise<Outcome> {
+async function movedFacts(input: SymbolInput, name: string, home: string, places: string[], snapshot: Snapshot): Promise<Facts> {
   const history = await snapshot.history()
   const written = await input.writtenAt(name)
   const text = await snapshot.read(home)
@@ -82,57 +100,20 @@ async function movedOutcome(input: SymbolInput, name: string, home: string, plac
   const wasThere = !mayReexport && (await fileUses(history.at(written), home, name))
   const commit = wasThere ? await lossIn(history, home, name, written) : undefined
   const now = places[0] === undefined ? [] : [direct(`it is now in ${places[0]}`)]
-  return commit === undefined
-    ? stale(inferred(`${home} does not name it`), ...now)
-    : { ...contradicted(await history.cite(commit, `removed it from ${home}`, home), ...now), targets: [home] }
-}
-
-async function missingOutcome(input: SymbolInput, name: string, snapshot: Snapshot): Promise<Outcome | undefined> {
-  if (!isDistinctive(name) && !input.anchor.endsWith('()')) return undefined
-  const history = await snapshot.history()
-  const source = await originOf(input, name, snapshot, history)
-  const removal = source && (await removalOf(history, source.path, name, source.commit))
-  if (!source || !removal) return undefined
-
-  const successor =
-    removal.successor !== undefined && (await stillThere(removal.successor, removal.path, snapshot)) ? removal.successor : undefined
-  const evidence = await history.cite(
-    removal.commit,
-    successor ? `renamed it to ${successor} in ${removal.path}` : `removed it from ${removal.path}`,
-    removal.path,
-  )
-  // A skill also names the tools of its agent and the options of libraries, and code may quote those.
-  const isOwnKey =
-    !isTestOrFixture(source.path) && input.modality === 'requires-present' && !(input.file.kind === 'skill' && isSourceFile(source.path))
-  const isOwn = source.ownership === 'declared' || source.path === homeOf(input, snapshot) || (source.ownership === 'keyed' && isOwnKey)
-  if (!isOwn)
-    return {
-      ...stale(evidence, inferred("no code uses it now, but it may be a library's")),
-      heldUntil: new Date(history.commitAt(removal.commit).time).toISOString().slice(0, 7),
-    }
-  const outcome = { ...contradicted(evidence, direct('no code or config has it now')), targets: [removal.path] }
-  const remedy = successor
-    ? {
-        correction: { replacement: input.anchor.replace(wordPattern(name), successor), proven: true },
-        rename: { from: name, to: successor },
-      }
-    : { gone: true }
-  return unlessInHindsight({ ...outcome, ...remedy }, removal.commit, input, snapshot)
-}
-
-async function stillThere(name: string, path: string, snapshot: Snapshot): Promise<boolean> {
-  return (await fileUses(snapshot, path, name)) || (await snapshot.mentions(name)).length > 0
+  if (commit === undefined) return factsOf('partial', inferred(`${home} does not name it`), ...now)
+  const evidence = [await history.cite(commit, `removed it from ${home}`, home), ...now]
+  return { ...(await lost(input, snapshot, { commit, evidence, name })), targets: [home] }
 }
 
 /** "Do not bring back `x`" is broken by a definition that was added after the line. */
-async function absentOutcome(input: SymbolInput, name: string, places: string[], snapshot: Snapshot): Promise<Outcome> {
+async function absentFacts(input: SymbolInput, name: string, places: string[], snapshot: Snapshot): Promise<Facts> {
   const [path] = places
-  if (path === undefined) return confirmed('no code has it')
+  if (path === undefined) return upheld('no code has it')
   const history = await snapshot.history()
   const isDeclared = ownershipIn(await snapshot.read(path), name) === 'declared'
   const commit = isDeclared ? await history.whenBroken([path], async files => !(await fileUses(files, path, name))) : undefined
   const cameBack = commit !== undefined && commit > (await input.writtenAt(name))
   return cameBack
-    ? { ...contradicted(await history.cite(commit, `brought it back in ${path}`, path)), targets: [path] }
-    : unverifiable(`${path} names it, but did not bring it back`)
+    ? { ...factsOf('forbidden', await history.cite(commit, `brought it back in ${path}`, path)), targets: [path] }
+    : unsettled(`${path} names it, but did not bring it back`)
 }

@@ -32,7 +32,7 @@ export async function originOf(
       name,
       users.map(path => ({ path, commit })),
     )
-  return input.modality === 'requires-present' ? shortlyBefore(input, name, commit, snapshot, history) : undefined
+  return input.incidental ? undefined : shortlyBefore(input, name, commit, snapshot, history)
 }
 
 /** A line can be out of date on arrival: written on a branch, or from older notes. Its neighbours say where to look. */
@@ -66,6 +66,7 @@ async function likeliest(history: History, name: string, versions: Omit<Origin, 
     texts[at]?.includes(name) ? [{ ...version, ownership: ownershipIn(texts[at], name) }] : [],
   )
   return (
+    origins.find(one => one.ownership === 'declared' && !isTestOrFixture(one.path)) ??
     origins.find(one => one.ownership === 'declared') ??
     origins.find(one => one.ownership === 'keyed' && !isTestOrFixture(one.path)) ??
     origins[0]

@@ -1,5 +1,5 @@
 import { escapeRegExp } from '../../support/text.js'
-import { linesUsing } from './removal.js'
+import { linesUsing } from './uses.js'
 
 /** `declared`: the file defines the name. `keyed`: it is a key, field or string there. `used`: it may be a library's. */
 export type Ownership = 'declared' | 'keyed' | 'used'

@@ -1,6 +1,7 @@
 import { isSourceFile } from '../../markdown/path-text.js'
 import type { Snapshot } from '../../repo/types.js'
-import { linesUsing, wordPattern } from './removal.js'
+import { phrasePattern } from '../../support/text.js'
+import { linesUsing } from './uses.js'
 
 const DATA_FILE = /\.(?:json[c5]?|ya?ml|toml)$|(?:^|\/)\.\w+$/
 
@@ -13,7 +14,7 @@ export async function filesProving(name: string, snapshot: Snapshot): Promise<st
 }
 
 function onlyQuotes(text: string | undefined, name: string): boolean {
-  const word = wordPattern(name)
+  const word = phrasePattern(name)
   const lines = (text ?? '').split(/\n|\\n/).flatMap(line => linesUsing(line, name))
   return lines.length > 0 && !lines.some(line => word.test(line.replace(/`[^`]*`/g, '')))
 }

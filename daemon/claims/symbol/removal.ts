@@ -1,31 +1,18 @@
 import { successorsOf } from '../../repo/history/renames.js'
 import { isCode } from '../../repo/role.js'
 import type { Files, History } from '../../repo/types.js'
-import { groupBy } from '../../support/collections.js'
-import { escapeRegExp } from '../../support/text.js'
+import { type Successor, successorOf } from './successor.js'
+import { linesUsing } from './uses.js'
 
 export interface Removal {
   commit: number
   /** The file that held the name until then. */
   path: string
-  /** The identifier that took its place in that commit. */
-  successor?: string
+  successor?: Successor
 }
 
 const MAX_HOPS = 6
 const MAX_FILES_SEARCHED = 300
-const COMMENT = /^\s*(?:\/\/|\/\*|\*|#\s)/
-
-export function wordPattern(name: string): RegExp {
-  return new RegExp(String.raw`(?<!\w)${escapeRegExp(name)}(?!\w)`)
-}
-
-export function linesUsing(text: string | undefined, name: string): string[] {
-  const word = wordPattern(name)
-  return text?.includes(name)
-    ? text.split('\n').filter(line => line.length < 1000 && line.includes(name) && word.test(line) && !COMMENT.test(line))
-    : []
-}
 
 export async function fileUses(files: Files, path: string, name: string): Promise<boolean> {
   return linesUsing(await files.read(path), name).length > 0
@@ -75,18 +62,8 @@ async function fileThatTook(history: History, commit: number, name: string, from
   return files[took.indexOf(true)]
 }
 
-/** A new identifier that stands in lines which are otherwise the same. */
-async function successorIn(history: History, commit: number, path: string, name: string): Promise<string | undefined> {
+async function successorIn(history: History, commit: number, path: string, name: string): Promise<Successor | undefined> {
   const [successor = path] = history.at(commit).kind(path) ? [] : (await successorsOf(history, path, commit)).paths
   const [before = '', after = ''] = await Promise.all([history.at(commit - 1).read(path), history.at(commit).read(successor)])
-  const newLines = after.split('\n').map(line => line.trim())
-  const old = linesUsing(before, name)
-  const successors = old.flatMap(line => {
-    const [first = '', ...rest] = line.trim().split(wordPattern(name)).map(escapeRegExp)
-    const shape = new RegExp(`^${first}(\\w+)${rest.join('\\1')}$`)
-    const names = new Set(newLines.flatMap(candidate => shape.exec(candidate)?.[1] ?? []).filter(word => !wordPattern(word).test(before)))
-    return names.size === 1 && /\w/.test(line.replace(name, '')) ? [...names] : []
-  })
-  const [best, rival] = [...groupBy(successors, word => word)]
-  return best && !rival && best[1].length * 2 >= old.length ? best[0] : undefined
+  return successorOf(name, before, after)
 }

@@ -1,6 +1,6 @@
 import { relativeInside } from '../../../config/paths.js'
 import { parseDocument } from '../../markdown/document.js'
-import { type Evidence, isContradicted } from '../../model/claim.js'
+import { type Evidence, isUnfitToWrite } from '../../model/claim.js'
 import type { Finding, Fix, Operation, Quote } from '../../model/finding.js'
 import type { Problem } from '../../model/problem.js'
 import { claude } from '../../sources/agents/claude.js'
@@ -136,7 +136,7 @@ function notesOn({ notes = [], operations }: Placement, removal: Operation[], { 
 
 function obstacleTo({ memory, claims }: Candidate): string | undefined {
   const { document } = memory.file
-  const broken = claims.find(isContradicted)
+  const broken = claims.find(isUnfitToWrite)
   if (broken) return `line ${broken.line} is contradicted (\`${broken.anchor}\`); correct it first`
   const garbled = document.text.indexOf('\uFFFD')
   if (garbled >= 0) return `line ${document.lineOf(garbled)} has bytes that are not valid text, and they would be lost`

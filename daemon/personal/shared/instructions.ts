@@ -3,7 +3,7 @@ import type { Section } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Location } from '../../repo/git/locate.js'
 import type { RecordingSnapshot } from '../../engine/snapshot.js'
-import { excused } from '../../verify/foreign.js'
+import { withdrawn } from '../../verify/decisions.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { namesProject } from './project.js'
 import { verifyPersonal } from './verify.js'
@@ -19,9 +19,9 @@ export async function falseInstructions(files: MemoryFile[], workspace: Workspac
 /** Advice for all repositories is not false because one of them lacks a script or a file. Claims of other files stay as they are. */
 export function withoutGeneralAdvice(userFiles: MemoryFile[], claims: CheckedClaim[], location: Location): CheckedClaim[] {
   const linesByFile = new Map(userFiles.map(file => [file.path, linesAbout(location, file)]))
-  return claims.map(claim =>
+  return claims.flatMap(claim =>
     claim.verdict !== 'CONFIRMED' && linesByFile.get(claim.file)?.has(claim.line) === false
-      ? excused(claim, 'the file is for all your repositories, and this line does not name this one')
+      ? withdrawn(claim, 'the file is for all your repositories, and this line does not name this one')
       : claim,
   )
 }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { expandHome } from '../../../config/paths.js'
 import { parseDocument } from '../../markdown/document.js'
-import { type CheckedClaim, type Evidence, isContradicted } from '../../model/claim.js'
+import { type CheckedClaim, type Evidence, isUnfitToWrite } from '../../model/claim.js'
 import type { Finding, Quote } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Verification } from '../../model/verification.js'
@@ -78,7 +78,7 @@ export async function checkNewText(
   file: MemoryFile,
   { start, end, text }: Rewrite,
   workspace: Workspace,
-  falseIn = (verification: Verification): CheckedClaim[] => verification.claims.filter(isContradicted),
+  falseIn = (verification: Verification): CheckedClaim[] => verification.claims.filter(isUnfitToWrite),
 ): Promise<{ faults: string[]; unconfirmed: CheckedClaim[] }> {
   const source = file.document.text
   let edited: MemoryFile

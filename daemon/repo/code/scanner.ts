@@ -1,9 +1,11 @@
+import type { Span } from '../../model/document.js'
 import { asUtf8 } from '../../support/encoding.js'
+import { docstringsIn, opensComment } from './comments.js'
 
 /** How an identifier stands in a file, the most telling first. */
 export const DEFINED = 0
 export const USED = 1
-/** In a comment, or in a line so long that it is embedded or generated text. */
+/** In a comment or docstring, or in a line so long that it is embedded or generated text. */
 export const QUOTED = 2
 export type Usage = typeof DEFINED | typeof USED | typeof QUOTED
 
@@ -11,11 +13,17 @@ export const MAX_SCANNED_BYTES = 1 << 20
 
 const DEFINING =
   /(?:^|\W)(?:function\*?|class|def|fn|func|const|let|var|val|type|struct|enum|trait|interface|module|mod|static|macro_rules!|record|object|fun)\s+$|^func \([^)]*\) $/
-const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*\s|#(?:\s|#)|--\s|<!--|;;)|\s(?:\/\/|#)\s/
 const LONG_LINE = 2000
 
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
 const FILTER_MASK = (1 << 18) - 1
+
+interface ScannedFile {
+  bytes: Buffer
+  found: Map<string, Usage>
+  looks: Map<string, number>
+  docstrings?: Span[]
+}
 
 /** Finds many whole words in one pass over the bytes; `git grep -w` with hundreds of patterns takes minutes. */
 export class Scanner {
@@ -38,7 +46,7 @@ export class Scanner {
     const bytes = asUtf8(content)
     if (content.length > MAX_SCANNED_BYTES || bytes.subarray(0, 1024).includes(0)) return found
     const filter = this.#filter
-    const looks = new Map<string, number>()
+    const file: ScannedFile = { bytes, found, looks: new Map() }
     for (let at = 0, length = bytes.length; at < length; at++) {
       let byte = bytes[at] as number
       if (WORD_BYTES[byte] === 0) continue
@@ -46,12 +54,13 @@ export class Scanner {
       let hash = 0
       do hash = (Math.imul(hash, 31) + byte) | 0
       while (++at < length && WORD_BYTES[(byte = bytes[at] as number)] === 1)
-      if (filter[hash & FILTER_MASK] === 1) this.#inspect(bytes, start, hash, found, looks)
+      if (filter[hash & FILTER_MASK] === 1) this.#inspect(file, start, hash)
     }
     return found
   }
 
-  #inspect(bytes: Buffer, wordStart: number, hash: number, found: Map<string, Usage>, looks: Map<string, number>): void {
+  #inspect(file: ScannedFile, wordStart: number, hash: number): void {
+    const { bytes, found, looks } = file
     for (const wanted of this.#byFirstWord.get(hash) ?? []) {
       const known = found.get(wanted.name)
       const count = looks.get(wanted.name) ?? 0
@@ -60,16 +69,21 @@ export class Scanner {
       const start = wordStart - wanted.lead
       const end = start + wanted.bytes.length
       if (WORD_BYTES[bytes[end] ?? 0] === 1 || !wanted.bytes.every((byte, offset) => bytes[start + offset] === byte)) continue
+      // `Shop.Web.Client` is another project than `Shop.Web`.
+      if (wanted.name.includes('.') && /^\.[A-Z]/.test(bytes.toString('latin1', end, end + 2))) continue
       looks.set(wanted.name, count + 1)
-      found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(bytes, start)) as Usage)
+      found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(file, start)) as Usage)
     }
   }
 }
 
-function usageAt(bytes: Buffer, start: number): Usage {
+function usageAt(file: ScannedFile, start: number): Usage {
+  const { bytes } = file
+  file.docstrings ??= bytes.includes('"""') ? docstringsIn(bytes.toString('latin1')) : []
+  if (file.docstrings.some(span => span.start < start && start < span.end)) return QUOTED
   let lineStart = start
   while (lineStart > 0 && bytes[lineStart - 1] !== 0x0a) if (start - --lineStart > LONG_LINE) return QUOTED
   const before = bytes.toString('latin1', lineStart, start)
-  if (COMMENT_LINE.test(before)) return QUOTED
+  if (opensComment(before)) return QUOTED
   return DEFINING.test(before.slice(-60)) ? DEFINED : USED
 }

@@ -1,5 +1,5 @@
-import { direct } from '../../../claims/outcomes.js'
 import { importsIn } from '../../../markdown/imports.js'
+import { direct } from '../../../model/evidence.js'
 import type { Operation } from '../../../model/finding.js'
 import type { MemoryFile } from '../../../model/source.js'
 import { isWithin, parentOf, relativeTo, resolveFrom } from '../../../support/repo-path.js'

@@ -1,6 +1,6 @@
 import { type Document, isMap, isNode, isScalar, parseDocument } from 'yaml'
-import { direct } from '../../../claims/outcomes.js'
 import type { Block } from '../../../model/document.js'
+import { direct } from '../../../model/evidence.js'
 import type { Operation } from '../../../model/finding.js'
 import { messageOf } from '../../../support/errors.js'
 import { fieldAt } from '../../../support/fields.js'

@@ -1,6 +1,6 @@
-import { direct } from '../../../claims/outcomes.js'
 import type { Evidence } from '../../../model/claim.js'
 import type { Section } from '../../../model/document.js'
+import { direct } from '../../../model/evidence.js'
 import { groupBy, unique } from '../../../support/collections.js'
 import { childOf, isWithin, nameOf, parentOf } from '../../../support/repo-path.js'
 import { isDirective } from '../../prose/signals.js'

@@ -1,5 +1,5 @@
-import { direct } from '../../../claims/outcomes.js'
 import type { Section } from '../../../model/document.js'
+import { direct } from '../../../model/evidence.js'
 import { unique } from '../../../support/collections.js'
 import { isStep } from '../../prose/statements.js'
 import { type Destination, extracting, loadsUnasked } from '../extraction.js'

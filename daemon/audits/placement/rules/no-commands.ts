@@ -1,5 +1,5 @@
 import { isContradicted } from '../../../model/claim.js'
-import { direct } from '../../../claims/outcomes.js'
+import { direct } from '../../../model/evidence.js'
 import { unique } from '../../../support/collections.js'
 import { withCommands } from '../../score/invocations.js'
 import { commandsSection, missingCommands } from '../../score/missing-commands.js'

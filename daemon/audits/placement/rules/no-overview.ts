@@ -1,4 +1,4 @@
-import { direct } from '../../../claims/outcomes.js'
+import { direct } from '../../../model/evidence.js'
 import type { Files } from '../../../repo/types.js'
 import { childOf, isWithin, nameOf } from '../../../support/repo-path.js'
 import { escapeRegExp } from '../../../support/text.js'

@@ -1,6 +1,6 @@
-import { direct } from '../../../claims/outcomes.js'
 import { holds } from '../../../markdown/inlines.js'
 import type { Section } from '../../../model/document.js'
+import { direct } from '../../../model/evidence.js'
 import type { Operation } from '../../../model/finding.js'
 import type { MemoryFile } from '../../../model/source.js'
 import { plural } from '../../../support/text.js'

@@ -1,5 +1,5 @@
-import { direct } from '../../../claims/outcomes.js'
 import type { Document, Section } from '../../../model/document.js'
+import { direct } from '../../../model/evidence.js'
 import { groupBy, sum } from '../../../support/collections.js'
 import { oneLine, plural } from '../../../support/text.js'
 import { isSafety, removableBlocks } from '../../prose/cuts.js'

@@ -1,0 +1,43 @@
+import type { Block, Span } from '../model/document.js'
+import { holds } from './inlines.js'
+import { sentencesIn } from './sentences.js'
+import type { ParsedFile, Sentence } from './types.js'
+
+/** Without a block, it stands in the frontmatter. */
+export interface LooseWord extends Span {
+  text: string
+  block?: Block
+  sentence?: Sentence
+}
+
+const ADDRESS = /\b[a-z][\w+.-]{0,20}:\/\/[^\s)>"'`]*/g
+/** Anything longer is encoded data. */
+const OVERLONG = /\S{400,}/g
+
+/** Every match of the pattern in the file, whatever markup it stands in, unless it overlaps one of the `taken` spans. */
+export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp): LooseWord[] {
+  const { text, frontmatter } = parsed.file.document
+  const isTaken = new Uint8Array(text.length)
+  for (const { start, end } of [...taken, ...parsed.blocks.flatMap(hiddenIn)]) isTaken.fill(1, start, end)
+
+  const search = (within: Span, block?: Block): LooseWord[] => {
+    const source = text.slice(within.start, within.end).replace(OVERLONG, blanked).replace(ADDRESS, blanked)
+    return Array.from(source.matchAll(pattern)).flatMap(({ 0: word, index }) => {
+      const [start, end] = [within.start + index, within.start + index + word.length]
+      if (isTaken.subarray(start, end).includes(1)) return []
+      return [{ start, end, text: word, block, sentence: block && sentencesIn(block).find(sentence => holds(sentence, start)) }]
+    })
+  }
+  return [...(frontmatter ? search(frontmatter) : []), ...parsed.blocks.flatMap(block => search(block, block))]
+}
+
+/** Comments, the targets of links, and the labels of those that lead to another site. */
+function hiddenIn({ inlines }: Block): Span[] {
+  return inlines
+    .filter(({ kind }) => kind !== 'code')
+    .map(({ start, end, label, value }) => ({ start: label && !/^https?:/.test(value) ? label.end : start, end }))
+}
+
+function blanked(text: string): string {
+  return ' '.repeat(text.length)
+}
