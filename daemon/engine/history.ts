@@ -1,12 +1,8 @@
 import type { Evidence } from '../model/claim.js'
-import { QUOTED, Scanner } from '../repo/code/scanner.js'
-import { git } from '../repo/git/run.js'
 import type { Past } from '../repo/history/past.js'
 import { trailOf } from '../repo/history/written-at.js'
-import { isCode } from '../repo/role.js'
-import type { Change, Commit, Files, History } from '../repo/types.js'
+import type { Change, Commit, CommitDiff, Files, History } from '../repo/types.js'
 import { unique } from '../support/collections.js'
-import { messageOf } from '../support/errors.js'
 import type { PAST_QUERIES } from './queries.js'
 
 // Versions are read in rounds of growing size, since most breaks are recent.
@@ -18,6 +14,8 @@ export interface Recorder {
   /** Replaces the note of an earlier commit, since a commit's id vouches for all before it. */
   noteCommit(commit: number): void
   pendingIn(path: string): Change[]
+  /** As `Files.memo`, with all uncommitted changes. */
+  memoPending<T>(key: string, compute: (files: Files, changes: Change[]) => Promise<T>): Promise<T>
 }
 
 /** The past, followed for a work tree by its uncommitted changes. */
@@ -68,14 +66,18 @@ export class RecordingHistory implements History {
   async formerUses(name: string, commit: number, folders: string[]): Promise<string[]> {
     if (!this.#isCommit(commit)) return []
     // The search skips files that no commit has changed since, so it holds only if HEAD has no use of the name either.
-    const atHead = await this.#usesDroppedFromHead(name)
-    if (atHead.length > 0) return atHead
-    return this.remember(commit, `uses ${name} ${folders.join('\0')}`, () => this.past.formerUses({ name, commit, folders }))
+    const atHead = await this.past.pendingUses(name)
+    return (atHead.length > 0 ? atHead : await this.past.formerUses({ name, commit, folders })).map(({ path }) => path)
   }
 
   remember<T>(commit: number, key: string, compute: () => Promise<T>): Promise<T> {
-    if (!this.#isCommit(commit)) return compute()
-    return this.past.revision.store.remember(`${this.commitAt(commit).sha} ${this.past.boundary} ${key}`, compute)
+    return this.#isCommit(commit) ? this.past.remember(commit, key, compute) : compute()
+  }
+
+  perCommit<T>(commit: number, key: string, compute: (diff: CommitDiff) => Promise<T>): Promise<T> {
+    if (this.#isCommit(commit)) return this.past.perCommit(commit, key, compute)
+    const before = this.at(commit - 1)
+    return this.recorder.memoPending(key, (after, changes) => compute({ changes, before, after, contentId: () => undefined }))
   }
 
   async writtenAt(file: string, text: string): Promise<number> {
@@ -104,37 +106,8 @@ export class RecordingHistory implements History {
   async cite(commit: number, did: string, path?: string): Promise<Evidence> {
     const landed = this.commitAt(commit).sha
     if (!landed) return { text: `an uncommitted change ${did}`, direct: true }
-    const sha =
-      path && this.past.timeline.isMerge(commit)
-        ? await this.remember(commit, `origin ${path}`, () => this.#originOf(landed, path))
-        : landed
+    const sha = (path && (await this.past.originOf(commit, path))) || landed
     return { text: `${sha.slice(0, 7)} ${did}`, commit: sha, direct: true }
-  }
-
-  /** The one commit of a merged branch that changed the path, or that removed it; otherwise the merge. */
-  async #originOf(merge: string, path: string): Promise<string> {
-    const { store } = this.past.revision
-    const options = ['log', '--format=%H', '--no-merges', '--no-renames', '--no-follow']
-    const log = (...filter: string[]): Promise<string[]> =>
-      git(store.root, [...options, ...filter, `${merge}^..${merge}`, '--', `./${path}`]).then(
-        commits => commits.trim().split('\n'),
-        (error: unknown) => {
-          store.noteFailure('log', messageOf(error))
-          return []
-        },
-      )
-    const [changed, deleted] = await Promise.all([log(), log('--diff-filter=D')])
-    return deleted[0] || (changed.length === 1 && changed[0]) || merge
-  }
-
-  async #usesDroppedFromHead(name: string): Promise<string[]> {
-    const head = this.past.at(this.past.timeline.length - 1)
-    const scanner = new Scanner([name])
-    const edited = this.past.revision.pending.filter(({ kind, path }) => kind !== 'added' && isCode(path))
-    const texts = await Promise.all(edited.map(({ path }) => head.read(path)))
-    return edited
-      .filter((_, at) => texts[at]?.includes(name) && (scanner.scan(Buffer.from(texts[at])).get(name) ?? QUOTED) !== QUOTED)
-      .map(({ path }) => path)
   }
 
   #isCommit(commit: number): boolean {

@@ -5,6 +5,7 @@ import type { Past } from '../repo/history/past.js'
 import type { Timeline } from '../repo/history/timeline.js'
 import type { PathIndex } from '../repo/path-index.js'
 import type { Revision } from '../repo/revision.js'
+import type { Change } from '../repo/types.js'
 import { cached } from '../support/collections.js'
 import { compileIgnore, globBase, globMatcher } from '../support/glob.js'
 import { digest } from '../support/hash.js'
@@ -74,7 +75,7 @@ export const QUERIES = {
     isAffected: () => true,
   },
   pending: {
-    answer: (revision, path) => revision.pending.filter(change => isWithin(path, change.path)),
+    answer: (revision, path) => cached(pendingChanges, revision, () => byHolder(revision.pending)).get(path) ?? [],
     isAffected: ({ isOnDisk = false, changedHolders }, path) => isOnDisk && changedHolders.has(path),
   },
 } satisfies Record<string, Query<Revision, unknown>>
@@ -106,6 +107,7 @@ export function invalidatedBy(changes: Changes): (key: string) => boolean {
 }
 
 const branches = new WeakMap<Revision, Promise<Map<string, boolean>>>()
+const pendingChanges = new WeakMap<Revision, Map<string, Change[]>>()
 const ignoreRules = new WeakMap<Revision, Map<string, Promise<Ignore | undefined>>>()
 const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listFingerprints = new WeakMap<object, string>()
@@ -159,6 +161,13 @@ function searched(paths: PathIndex, key: string, search: () => string[]): string
     key,
     search,
   )
+}
+
+/** Each change under its own path and under every folder above it. */
+function byHolder(changes: Change[]): Map<string, Change[]> {
+  const index = new Map<string, Change[]>()
+  for (const change of changes) for (const holder of foldersUpFrom(change.path)) cached(index, holder, () => []).push(change)
+  return index
 }
 
 async function realPath(revision: Revision, path: string, hops = 0): Promise<string | undefined> {

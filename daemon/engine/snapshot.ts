@@ -165,7 +165,12 @@ export class RecordingSnapshot implements Snapshot {
       this.reads.keys.delete(`commit ${this.#latestCommit}`)
       note('commit', String((this.#latestCommit = commit)))
     }
-    return new RecordingHistory(past, this, { note, noteCommit, pendingIn: path => this.#ask('pending', path) })
+    return new RecordingHistory(past, this, {
+      note,
+      noteCommit,
+      pendingIn: path => this.#ask('pending', path),
+      memoPending: (key, compute) => this.memo(`pending ${key}`, own => compute(own, own.#ask('pending', ''))),
+    })
   }
 
   memo<T>(key: string, compute: (files: this) => Promise<T>): Promise<T> {

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { readCache, writeCache } from '../support/cache-file.js'
+import { cached } from '../support/collections.js'
 import { readIfPresent } from '../support/files.js'
 import { digest } from '../support/hash.js'
 import { Blobs } from './git/blobs.js'
@@ -20,6 +21,7 @@ export class Store {
   #timeline?: { boundary: string; latest: Promise<Timeline>; replaced?: Timeline; savedLength: number }
   #facts?: Map<string, unknown>
   #factsChanged = false
+  readonly #memos = new Map<string, unknown>()
   /** The first git call that failed. What was worked out since may be wrong, so this store is neither saved nor used again. */
   failure?: string
 
@@ -77,14 +79,21 @@ export class Store {
     const facts = (this.#facts ??= new Map(readCache<[string, unknown][]>(path.join(this.cacheDir, 'facts.json'))))
     const id = digest(key)
     if (facts.has(id)) return (facts.get(id) ?? undefined) as T
-    const value = await compute()
+    // Claims are checked together, so many may ask before the first has its answer.
+    const value = await this.memo(id, compute).finally(() => this.#memos.delete(id))
     facts.set(id, value ?? null)
     this.#factsChanged = true
     return value
   }
 
+  /** Like `remember`, for what is large or no JSON. It is kept only until the next `save`. */
+  memo<T>(key: string, compute: () => T): T {
+    return cached(this.#memos, key, compute) as T
+  }
+
   save(): void {
     this.blobs.clear()
+    this.#memos.clear()
     if (this.failure) return
     this.identifiers.save()
     if (!this.#facts || !this.#factsChanged) return

@@ -72,6 +72,15 @@ export interface Change {
   kind: 'added' | 'modified' | 'deleted'
 }
 
+/** One commit against the one before it. */
+export interface CommitDiff {
+  changes: Omit<Change, 'commit'>[]
+  before: Files
+  after: Files
+  /** Of a file after the commit; undefined for an uncommitted one. */
+  contentId: (path: string) => string | undefined
+}
+
 /** Everything here is answered from one cached log; only reading a file's old text runs git. */
 export interface History {
   readonly depth: 'full' | 'shallow' | 'none'
@@ -93,6 +102,8 @@ export interface History {
   formerUses(name: string, commit: number, folders: string[]): Promise<string[]>
   /** Keeps a result, as plain JSON, that depends only on the commits up to `commit`. */
   remember<T>(commit: number, key: string, compute: () => Promise<T>): Promise<T>
+  /** Computes once per commit and key for all the claims of a run. `compute` must read only through the `diff` that it is given. */
+  perCommit<T>(commit: number, key: string, compute: (diff: CommitDiff) => Promise<T>): Promise<T>
   /** The commit since which `text` has stood in the memory file, through rewording, moves and renames of the file. */
   writtenAt(file: string, text: string): Promise<number>
   /** The document that held `text` after `commit`, which may be another one than the memory file that has it now. */

@@ -25,12 +25,11 @@ export interface Log {
   failure?: string
 }
 
+const MAX_MERGED_COMMITS = 50_000
 const LOG = [
   '-c',
   'log.showRoot=false',
   'log',
-  '--first-parent',
-  '--diff-merges=first-parent',
   '--raw',
   '--no-renames',
   '--no-abbrev',
@@ -43,8 +42,19 @@ const LOG = [
 ]
 
 /** What each commit on the first-parent line changed. `range` may hold options, too. */
-export async function readLog(root: string, range: string[], maxCommits: number): Promise<Log> {
-  const result = await spoolGit(root, [...LOG, `--max-count=${maxCommits}`, ...range, '--'])
+export function readLog(root: string, range: string[], maxCommits: number): Promise<Log> {
+  return logOf(root, ['--first-parent', '--diff-merges=first-parent', ...range, '--'], maxCommits)
+}
+
+/** What each commit in the range that is no merge changed in `paths`, or anywhere if there are none. */
+export function readMergedLog(root: string, range: string, paths: string[]): Promise<Log> {
+  // Without `--full-history`, which commits are listed for one path would depend on the other paths.
+  const options = ['--no-merges', '--no-follow', '--full-history']
+  return logOf(root, [...options, range, '--', ...paths.map(path => `./${path}`)], MAX_MERGED_COMMITS)
+}
+
+async function logOf(root: string, selection: string[], maxCommits: number): Promise<Log> {
+  const result = await spoolGit(root, [...LOG, `--max-count=${maxCommits}`, ...selection])
   const failure = result.exitCode === 0 ? undefined : complaintOf(result)
   if (failure) await assertRecentGit(root)
   const fields = result.stdout.toString().split('\0')

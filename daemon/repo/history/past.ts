@@ -1,18 +1,28 @@
 import { batched } from '../../support/batch.js'
-import { cached, groupBy, unique } from '../../support/collections.js'
+import { cached, compareText, groupBy, unique } from '../../support/collections.js'
 import { childOf, isWithin } from '../../support/repo-path.js'
 import { QUOTED, Scanner } from '../code/scanner.js'
 import { type BlobId, kindOf } from '../git/blob-id.js'
 import type { PathIndex } from '../path-index.js'
 import type { Revision } from '../revision.js'
 import { isCode } from '../role.js'
-import type { Change, EntryKind, Files, History } from '../types.js'
+import type { Change, CommitDiff, EntryKind, Files, History, Sighting } from '../types.js'
+import { originOf } from './origins.js'
 import type { Timeline } from './timeline.js'
+
+interface UsesRequest {
+  name: string
+  commit: number
+  folders: string[]
+}
+
+type Version = [path: string, blobId: BlobId]
 
 /** The commits up to a revision's HEAD. Nothing here depends on uncommitted changes. */
 export class Past {
   readonly #views = new Map<number, Files>()
   readonly #changes = new Map<string, Change[]>()
+  readonly #named = new Map<string, string[]>()
   readonly boundary: string
   #code?: string[]
 
@@ -38,7 +48,7 @@ export class Past {
   }
 
   everNamed(name: string): string[] {
-    return unique([...this.revision.headTree.paths.named(name), ...this.timeline.paths.named(name)]).sort()
+    return cached(this.#named, name, () => unique([...this.revision.headTree.paths.named(name), ...this.timeline.paths.named(name)]).sort())
   }
 
   lastChangeTo(path: string): number {
@@ -62,41 +72,93 @@ export class Past {
     return cached(this.#views, commit, () => new FilesAtCommit(this, commit))
   }
 
-  /** For each request, the files in its folders that used the name after `commit` and have changed since. */
-  readonly formerUses = batched(async (requests: { name: string; commit: number; folders: string[] }[]): Promise<string[][]> => {
-    const versions = new Map<object, [string, BlobId][]>()
-    for (const group of groupBy(requests, ({ commit, folders }) => `${commit} ${folders.join('\0')}`).values()) {
-      const replaced = group[0] ? this.#replacedSince(group[0].commit, group[0].folders) : []
-      for (const request of group) versions.set(request, replaced)
-    }
-    const scanner = new Scanner(unique(requests.map(request => request.name)))
-    const uses = new Map<BlobId, Map<string, number>>()
-    const blobIds = unique(unique(versions.values()).flatMap(files => files.map(([, blobId]) => blobId)))
-    await this.revision.store.blobs.each(
-      blobIds,
-      blobId => blobId,
-      (blobId, bytes) => uses.set(blobId, scanner.scan(bytes)),
+  remember<T>(commit: number, key: string, compute: () => Promise<T>): Promise<T> {
+    return this.revision.store.remember(this.#keyAt(commit, key), compute)
+  }
+
+  perCommit<T>(commit: number, key: string, compute: (diff: CommitDiff) => T): T {
+    return this.revision.store.memo(this.#keyAt(commit, key), () =>
+      compute({
+        changes: this.timeline.changesIn(commit),
+        before: this.at(commit - 1),
+        after: this.at(commit),
+        contentId: path => this.blobIdAt(path, commit),
+      }),
     )
-    return requests.map(request =>
-      (versions.get(request) ?? [])
-        .map(([path, blobId]) => ({ path, usage: uses.get(blobId)?.get(request.name) ?? QUOTED }))
-        .filter(({ usage }) => usage !== QUOTED)
-        .sort((a, b) => a.usage - b.usage)
-        .map(({ path }) => path),
-    )
+  }
+
+  /** The commit that really changed the path, where `commit` only merged it. */
+  async originOf(commit: number, path: string): Promise<string | undefined> {
+    const { sha } = this.timeline.commitAt(commit)
+    if (!sha || !this.timeline.isMerge(commit)) return sha
+    return this.remember(commit, `origin ${path}`, () => originOf(this.revision.store, sha, 1, path))
+  }
+
+  /** The files in the folders that used the name after `commit` and have changed since, definitions first. */
+  formerUses(request: UsesRequest): Promise<Sighting[]> {
+    const { name, commit, folders } = request
+    return this.remember(commit, `uses ${name} ${folders.join('\0')}`, async () => (await this.#usesInReplaced(request)).toSorted(byUsage))
+  }
+
+  /** The files that use the name in HEAD and have uncommitted changes. */
+  readonly pendingUses = batched(async (names: string[]): Promise<Sighting[][]> => {
+    const edited = this.revision.pending.filter(({ kind, path }) => kind !== 'added' && isCode(path)).map(({ path }) => path)
+    const [uses] = await this.#usesIn([versionsOf(edited, path => this.revision.headTree.blobIds.get(path))], names)
+    return names.map(name => uses?.get(name) ?? [])
   })
 
-  #replacedSince(commit: number, folders: string[]): [string, BlobId][] {
-    const code = (this.#code ??= this.timeline.data.paths.filter(isCode).sort())
-    return code.flatMap((path): [string, BlobId][] => {
-      const blobId = this.timeline.blobIdAt(path, commit)
-      return blobId && kindOf(blobId) === 'file' && folders.some(folder => isWithin(folder, path)) ? [[path, blobId]] : []
+  readonly #usesInReplaced = batched(async (requests: UsesRequest[]): Promise<Sighting[][]> => {
+    const groups = [...groupBy(requests, ({ commit, folders }) => `${commit} ${folders.join('\0')}`).values()]
+    const uses = await this.#usesIn(
+      groups.map(([first]) => (first ? this.#replacedSince(first.commit, first.folders) : [])),
+      requests.map(request => request.name),
+    )
+    const answers = new Map(groups.flatMap((group, at) => group.map(request => [request, uses[at]?.get(request.name)] as const)))
+    return requests.map(request => answers.get(request) ?? [])
+  })
+
+  /** For each set of files, where each name is used. A version that several sets have is read once. */
+  async #usesIn(sets: Version[][], names: string[]): Promise<Map<string, Sighting[]>[]> {
+    const scanner = new Scanner(unique(names))
+    const found = new Map<BlobId, ReturnType<Scanner['scan']>>()
+    await this.revision.store.blobs.each(
+      unique(sets.flatMap(versions => versions.map(([, blobId]) => blobId))),
+      blobId => blobId,
+      (blobId, bytes) => found.set(blobId, scanner.scan(bytes)),
+    )
+    return sets.map(versions => {
+      const uses = new Map<string, Sighting[]>()
+      for (const [path, blobId] of versions)
+        for (const [name, usage] of found.get(blobId) ?? []) if (usage !== QUOTED) cached(uses, name, () => []).push({ path, usage })
+      return uses
     })
   }
+
+  #replacedSince(commit: number, folders: string[]): Version[] {
+    const code = (this.#code ??= this.timeline.data.paths.filter(isCode))
+    return versionsOf(code, path => this.timeline.blobIdAt(path, commit)).filter(([path]) => folders.some(folder => isWithin(folder, path)))
+  }
+
+  #keyAt(commit: number, key: string): string {
+    return `${this.timeline.commitAt(commit).sha} ${this.boundary} ${key}`
+  }
+}
+
+function versionsOf(paths: string[], blobIdOf: (path: string) => BlobId | null | undefined): Version[] {
+  return paths.flatMap((path): Version[] => {
+    const blobId = blobIdOf(path)
+    return blobId && kindOf(blobId) === 'file' ? [[path, blobId]] : []
+  })
+}
+
+function byUsage(a: Sighting, b: Sighting): number {
+  return a.usage - b.usage || compareText(a.path, b.path)
 }
 
 class FilesAtCommit implements Files {
   readonly #memos = new Map<string, Promise<unknown>>()
+  readonly #folders = new Map<string, boolean>()
+  readonly #named = new Map<string, string[]>()
   readonly #isFile = (path: string): boolean => this.past.blobIdAt(path, this.commit) !== undefined
 
   constructor(
@@ -107,7 +169,8 @@ class FilesAtCommit implements Files {
   kind(path: string): EntryKind | undefined {
     const blobId = this.past.blobIdAt(path, this.commit)
     if (blobId) return kindOf(blobId)
-    return path === '' || this.#indexes.some(paths => paths.someUnder(path, this.#isFile)) ? 'dir' : undefined
+    const isFolder = path === '' || cached(this.#folders, path, () => this.#indexes.some(paths => paths.someUnder(path, this.#isFile)))
+    return isFolder ? 'dir' : undefined
   }
 
   list(folder: string): string[] {
@@ -115,7 +178,7 @@ class FilesAtCommit implements Files {
   }
 
   named(name: string): string[] {
-    return this.#gather(paths => paths.named(name)).filter(path => this.kind(path))
+    return [...cached(this.#named, name, () => this.past.everNamed(name).filter(path => this.kind(path)))]
   }
 
   filesUnder(folder: string): string[] {

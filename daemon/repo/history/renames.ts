@@ -1,6 +1,8 @@
 import { groupBy, sum } from '../../support/collections.js'
-import { extensionOf, isWithin, nameOf, parentOf } from '../../support/repo-path.js'
+import { isWithin, nameOf, parentOf } from '../../support/repo-path.js'
 import type { History } from '../types.js'
+import { CommitIndex } from './commit-index.js'
+import { contentLines, likeness, weight, withoutHeader } from './similarity.js'
 
 /** Where the content of a deleted file or folder went in the same commit. */
 export interface Successors {
@@ -14,9 +16,19 @@ export interface Move extends Successors {
   commit: number
 }
 
+interface Version {
+  file: string
+  lines: Set<string>
+}
+
+interface Match {
+  file: string
+  common: Set<string>
+  similarity: number
+}
+
 const NONE: Successors = { paths: [], certain: false }
 const MAX_MOVES = 20
-const MAX_COMPARED = 60
 const FOLDER_SAMPLE = 12
 /** As in git: half of the content must be the same. */
 const RENAME_SIMILARITY = 0.5
@@ -49,51 +61,58 @@ export function successorsOf(history: History, path: string, commit: number): Pr
 }
 
 async function fileSuccessors(history: History, path: string, commit: number): Promise<Successors> {
-  const changes = history.changesIn(commit)
-  const deleted = changes.filter(change => change.kind === 'deleted').map(change => change.path)
-  const deletedByName = groupBy(deleted, nameOf)
-  // A file that keeps the name of another deleted file is that one's successor, however alike the two were.
-  const isTaken = (file: string): boolean =>
-    deletedByName.get(nameOf(file))?.some(other => other !== path && likeness(other, file) > likeness(path, file)) ?? false
-  const added = changes.filter(change => change.kind === 'added' && !isTaken(change.path)).map(change => change.path)
-  const ranked = added
-    .map(file => ({ file, rank: likeness(path, file) }))
-    .sort((a, b) => b.rank - a.rank)
-    .map(({ file }) => file)
-
-  const before = await history.at(commit - 1).read(path)
-  const id = history.contentId(path, commit - 1)
-  const copies = ranked.filter(file => history.contentId(file, commit) === id)
-  const compared = copies.length > 0 ? copies.slice(0, MAX_COMPARED) : ranked.slice(0, MAX_COMPARED)
+  const [index, before] = await Promise.all([CommitIndex.of(history, commit), history.at(commit - 1).read(path)])
+  const copies = index.copiesOf(path)
+  const compared = copies.length > 0 ? [] : await index.candidatesFor(path, before)
   const texts = await Promise.all(compared.map(file => history.at(commit).read(file)))
   const identical = copies.length > 0 ? copies : compared.filter((_, at) => before !== undefined && texts[at] === before)
-  if (identical.length > 0)
-    return closestOf(path, before?.trim() === '' ? identical.filter(file => nameOf(file) === nameOf(path)) : identical)
+  const isBlank = before !== undefined && withoutHeader(path, before).trim() === ''
+  if (identical.length > 0) return closestOf(path, isBlank ? identical.filter(file => nameOf(file) === nameOf(path)) : identical)
 
-  const stem = path.replace(/\.\w+$/, '')
+  const stem = stemOf(path)
   const becameFolder = stem !== path && history.at(commit).kind(stem) === 'dir' && !history.at(commit - 1).kind(stem)
   if (becameFolder) return { paths: [stem], certain: false }
-  if (!before) return NONE
+  if (!before || compared.length === 0) return NONE
 
-  const lines = contentLines(before)
-  const scored = compared
-    .map((file, at) => {
-      const theirs = contentLines(texts[at] ?? '')
-      const common = new Set([...lines].filter(line => theirs.has(line)))
-      return { file, common, similarity: weight(common) / Math.max(weight(lines), weight(theirs), 1) }
-    })
-    .sort((a, b) => b.similarity - a.similarity)
-  const [best, ...rest] = scored
+  const lines = contentLines(path, before)
+  const versions = compared.map((file, at) => ({ file, lines: contentLines(file, texts[at]) }))
+  const boilerplate = await index.boilerplateAround(path)
+  const own = (all: Set<string>): Set<string> => new Set([...all].filter(line => !boilerplate.has(line)))
+  const found = mostSimilar(
+    path,
+    own(lines),
+    versions.map(version => ({ ...version, lines: own(version.lines) })),
+  )
+  if (found.paths.length > 0) return found
+  // A file may have next to nothing of its own, and then its name is all that it can be known by.
+  const namesakes = versions.filter(({ file }) => keepsName(path, file))
+  const [namesake] = matchesOf(lines, namesakes)
+  return namesake && namesake.similarity >= RENAME_SIMILARITY ? { paths: [namesake.file], certain: false } : NONE
+}
+
+function mostSimilar(path: string, lines: Set<string>, versions: Version[]): Successors {
+  const [best, ...rest] = matchesOf(lines, versions)
   if (!best) return NONE
-  const ownShare = (common: Set<string>): number => weight([...common].filter(line => !best.common.has(line))) / Math.max(weight(lines), 1)
+  const whole = Math.max(weight(lines), 1)
+  const ownShare = (common: Set<string>): number => weight([...common].filter(line => !best.common.has(line))) / whole
   const rivals = rest.filter(
     other => ownShare(other.common) >= SPLIT_SHARE || (other.similarity >= RENAME_SIMILARITY && other.similarity > best.similarity - 0.05),
   )
-  const keepsName = nameOf(best.file).replace(/\.\w+$/, '') === nameOf(stem)
-  if (rivals.length === 0 && best.similarity >= (keepsName ? RENAME_SIMILARITY / 2 : RENAME_SIMILARITY))
+  if (rivals.length === 0 && best.similarity >= (keepsName(path, best.file) ? RENAME_SIMILARITY / 2 : RENAME_SIMILARITY))
     return { paths: [best.file], certain: best.similarity >= RENAME_SIMILARITY }
-  const tookEnough = weight(best.common) / Math.max(weight(lines), 1) >= SPLIT_SHARE
+  const tookEnough = weight(best.common) / whole >= SPLIT_SHARE
   return tookEnough && rivals.length > 0 ? { paths: [best, ...rivals].slice(0, 5).map(successor => successor.file), certain: false } : NONE
+}
+
+/** The most similar first. */
+function matchesOf(lines: Set<string>, versions: Version[]): Match[] {
+  const whole = Math.max(weight(lines), 1)
+  return versions
+    .map(({ file, lines: theirs }) => {
+      const common = new Set([...lines].filter(line => theirs.has(line)))
+      return { file, common, similarity: weight(common) / Math.max(whole, weight(theirs)) }
+    })
+    .sort((a, b) => b.similarity - a.similarity)
 }
 
 async function folderSuccessors(history: History, folder: string, commit: number): Promise<Successors> {
@@ -129,27 +148,10 @@ function closestOf(path: string, copies: string[]): Successors {
     : { paths: copies.slice(0, 5), certain: false }
 }
 
-/** Orders the files that are worth comparing, and tells equal copies apart. It never makes a successor by itself. */
-function likeness(a: string, b: string): number {
-  const [first, second] = [a.split('/').reverse(), b.split('/').reverse()]
-  const differing = first.findIndex((part, index) => part !== second[index])
-  const words = new Set(a.toLowerCase().split(/[^a-z\d]+/))
-  const shared = b
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter(word => words.has(word)).length
-  return (differing < 0 ? first.length : differing) + (extensionOf(a) === extensionOf(b) ? 0.3 : 0) + Math.min(shared, 12) / 20
+function keepsName(path: string, file: string): boolean {
+  return nameOf(stemOf(file)) === nameOf(stemOf(path))
 }
 
-function contentLines(text: string): Set<string> {
-  return new Set(
-    text
-      .split('\n')
-      .map(line => line.trim())
-      .filter(line => line.length > 3),
-  )
-}
-
-function weight(lines: Iterable<string>): number {
-  return sum(Array.from(lines, line => line.length))
+function stemOf(path: string): string {
+  return path.replace(/\.\w+$/, '')
 }

@@ -43,10 +43,9 @@ async function staysOf(past: Past, file: string, until: number, text: string): P
 
 /** The document that lost the text in this commit. */
 async function movedFrom(past: Past, commit: number, text: string): Promise<string | undefined> {
-  const donors = past.timeline
-    .changesIn(commit)
-    .filter(({ kind, path }) => kind !== 'added' && !isCode(path) && /\.md[cx]?$|rules$/.test(path))
-    .slice(0, MAX_DONORS)
+  const donors = past.perCommit(commit, 'donors', ({ changes }) =>
+    changes.filter(({ kind, path }) => kind !== 'added' && !isCode(path) && /\.md[cx]?$|rules$/.test(path)).slice(0, MAX_DONORS),
+  )
   const lost = await Promise.all(
     donors.map(async ({ path }) => (await contains(past, path, commit - 1, text)) && !(await contains(past, path, commit, text))),
   )
