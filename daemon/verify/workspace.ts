@@ -12,6 +12,7 @@ import type { Snapshot } from '../repo/types.js'
 import { findSources } from '../sources/discover.js'
 import { digest } from '../support/hash.js'
 import { newlyBroken } from './compare.js'
+import { CoverageCache } from './coverage-cache.js'
 import { Extractions } from './extractions.js'
 import { CommitBaselines, type Reusable } from './commit-baseline.js'
 import { IncompleteVerification } from './incomplete.js'
@@ -40,6 +41,7 @@ export class Workspace {
   /** State that all worktrees of the repository share: caches and dismissals. */
   readonly sharedStateDir: string
   readonly baselines: CommitBaselines
+  readonly coverage: CoverageCache
   readonly #extractions: Extractions
   readonly #record: VerdictRecord
   #lastRun?: LastRun
@@ -56,6 +58,7 @@ export class Workspace {
     this.sharedStateDir = path.join(paths.stateDir, 'repos', digest(location.commonDir ?? location.root))
     this.repository = new Repository(location, path.join(this.sharedStateDir, 'cache'))
     this.baselines = new CommitBaselines(this.root, this.repository, this.stateDir)
+    this.coverage = new CoverageCache(path.join(this.stateDir, 'coverage.json'))
     this.#extractions = new Extractions(path.join(this.stateDir, 'claims.json'))
     this.#record = new VerdictRecord(path.join(this.stateDir, 'verdicts.json'))
   }
