@@ -1,7 +1,9 @@
 import type { Approval, Choice } from '../daemon/api/approve.js'
-import type { QueuedFix } from '../daemon/api/queue.js'
+import type { QueuedFix, QueueListing } from '../daemon/api/queue.js'
 import type { Context } from './command.js'
-import { place, renderFix } from './render/findings.js'
+import { coverageText } from './render/coverage.js'
+import { fixIdsOf, type ReviewItem, reviewItemsOf } from './render/decisions.js'
+import { furtherLines, place, renderFix } from './render/findings.js'
 import { marks } from './render/marks.js'
 import { withProgress } from './render/progress.js'
 import { ask, parseNumbers } from './render/prompt.js'
@@ -46,11 +48,20 @@ const WORDS: Record<string, 'apply' | 'edit' | 'view' | Exclude<Answer, object>>
   quit: 'quit',
 }
 
-/** Asks about each fix, then carries out all decisions as one approval. Without a terminal it asks nothing. */
-export async function review({ api, cwd }: Context, fixes: QueuedFix[], { stamps, approved = [] }: ReviewOptions = {}): Promise<Reviewed> {
-  const decisions = interactive ? [...(await decideAll(fixes, (id, wording) => api.call('checkWording', { cwd, id, wording })))] : []
-  const dismissed = decisions.filter(([, decision]) => decision === 'dismiss').map(([fix]) => fix.id)
-  const choices = decisions.flatMap(([{ id }, decision]) => (typeof decision === 'object' ? [{ id, ...decision }] : []))
+/** Asks about each fix or rename, then carries out all decisions as one approval. Without a terminal it asks nothing. */
+export async function review(
+  { api, cwd }: Context,
+  listing: QueueListing,
+  { stamps, approved = [] }: ReviewOptions = {},
+): Promise<Reviewed> {
+  const { fixes } = listing
+  const check: CheckWording = (id, wording) => api.call('checkWording', { cwd, id, wording })
+  const decisions = interactive ? [...(await decideAll(reviewItemsOf(listing), check))] : []
+  // A group goes by the ids of its members, so that a line which has joined it since is not decided unseen.
+  const dismissed = decisions.filter(([, decision]) => decision === 'dismiss').flatMap(([item]) => fixIdsOf(item))
+  const choices = decisions.flatMap(([item, decision]) =>
+    typeof decision === 'object' ? fixIdsOf(item).map(id => ({ id, ...decision })) : [],
+  )
   if (dismissed.length > 0) await api.call('dismiss', { cwd, ids: dismissed })
   const idle: Approval = { applied: [], refused: [], remaining: fixes.length - dismissed.length }
   const approval =
@@ -63,8 +74,8 @@ export async function review({ api, cwd }: Context, fixes: QueuedFix[], { stamps
 
 /** The same for fixes that were just queued. */
 export async function reviewIds(context: Context, ids: string[], options: ReviewOptions = {}): Promise<Reviewed> {
-  const { fixes } = await context.api.call('queue', { cwd: context.cwd, ids, stamps: options.stamps })
-  return review(context, fixes, options)
+  const listing = await context.api.call('queue', { cwd: context.cwd, ids, stamps: options.stamps })
+  return review(context, listing, options)
 }
 
 export function printApproval({ applied, refused, gain }: Approval, skipped: number, note?: string): void {
@@ -80,7 +91,12 @@ export function printApproval({ applied, refused, gain }: Approval, skipped: num
     const change = (values: (number | null)[]): string => values.map(value => value ?? 'n/a').join(` ${marks.arrow} `)
     print(
       ...wrapParts(
-        [`health ${change(gain.health)}`, `misleading tokens ${change(gain.misleading)}`, `recovered ${gain.recovered}`],
+        [
+          `health ${change(gain.health)}`,
+          `misleading tokens ${change(gain.misleading)}`,
+          `recovered ${gain.recovered}`,
+          coverageText(gain.coverage[1]),
+        ],
         'GAIN  ',
       ),
     )
@@ -88,8 +104,8 @@ export function printApproval({ applied, refused, gain }: Approval, skipped: num
   print(`APPROVED: ${applied.length}  SKIPPED: ${skipped}`)
 }
 
-async function decideAll(fixes: QueuedFix[], check: CheckWording): Promise<Map<QueuedFix, Decision>> {
-  const decisions = new Map<QueuedFix, Decision>()
+async function decideAll(fixes: ReviewItem[], check: CheckWording): Promise<Map<ReviewItem, Decision>> {
+  const decisions = new Map<ReviewItem, Decision>()
   let listed = -1
   for (const [index, fix] of fixes.entries()) {
     if (decisions.has(fix)) continue
@@ -116,7 +132,7 @@ async function decideAll(fixes: QueuedFix[], check: CheckWording): Promise<Map<Q
   return decisions
 }
 
-function printList(page: QueuedFix[], first: number): void {
+function printList(page: ReviewItem[], first: number): void {
   const titleOf = ({ options }: QueuedFix): string =>
     options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording')
   const width = String(first + page.length).length
@@ -124,21 +140,24 @@ function printList(page: QueuedFix[], first: number): void {
     place(fix).length > screenWidth() / 2 ? marks.ellipsis + place(fix).slice(-screenWidth() / 2 + 3) : place(fix)
   print(
     ...page.map((fix, offset) =>
-      truncate(`${String(first + offset + 1).padStart(width)}. ${placeOf(fix)}  ${visible(titleOf(fix))}`, screenWidth()),
+      truncate(
+        `${String(first + offset + 1).padStart(width)}. ${placeOf(fix)}${furtherLines(fix)}  ${fix.suspect ? 'suspect: ' : ''}${visible(titleOf(fix))}`,
+        screenWidth(),
+      ),
     ),
   )
   if (page.length > 1) print(style.dim(`Decide one by one, or pick from this list: select ${first + 1},${first + page.length}`))
   print('')
 }
 
-async function askAbout(fix: QueuedFix, first: number, last: number, check: CheckWording): Promise<Answer> {
+async function askAbout(fix: ReviewItem, first: number, last: number, check: CheckWording): Promise<Answer> {
   const count = fix.options.length
   const canApply = count === 1 || (count > 1 && fix.origin !== 'verify')
   const offers = [
     ...(canApply ? ['[a]pply'] : []),
     ...(count > 1 ? [`option [1-${count}]`] : []),
     '[s]kip',
-    '[e]dit',
+    ...('members' in fix ? [] : ['[e]dit']),
     '[d]ismiss',
     ...(canApply ? ['[all]'] : []),
     '[q]uit',
@@ -150,6 +169,12 @@ async function askAbout(fix: QueuedFix, first: number, last: number, check: Chec
       if (Number(text) >= 1 && Number(text) <= count) return { option: Number(text) - 1 }
     } else if (word === 'view') {
       print(...renderFix(fix))
+    } else if (word === 'edit' && 'members' in fix) {
+      print(
+        ...wrap(
+          'A rename is decided as a whole. To reword one line, skip it and run `memd approve ID --text LINE` with the id of that line.',
+        ),
+      )
     } else if (word === 'edit') {
       const wording = await askWording(fix, check)
       if (wording) return { wording }

@@ -10,9 +10,9 @@ export const run: Run = async (context, ids, options) => {
   const [all, stamps, isJson] = [Boolean(options.all), options.stamp !== false, options.format === 'json']
   const choices = choicesOf(ids, options)
   if (choices.length === 0 && !all && interactive && !isJson) {
-    const { fixes } = await withProgress('Verifying', api.call('queue', { cwd, check: true, stamps }))
-    if (fixes.length === 0) print('Nothing is queued.')
-    const approval = await review(context, fixes, { stamps })
+    const listing = await withProgress('Verifying', api.call('queue', { cwd, check: true, stamps }))
+    if (listing.fixes.length === 0) print('Nothing is queued.')
+    const approval = await review(context, listing, { stamps })
     printApproval(approval, approval.skipped)
     return approval.refused.length > 0 ? 1 : 0
   }

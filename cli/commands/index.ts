@@ -11,7 +11,7 @@ export const COMMANDS: CommandSpec[] = [
     options: [
       ['--since <ref>', 'only what broke since this branch left ref'],
       ['--brief', 'one line per finding'],
-      ['--full', 'all evidence, and the stale and unverifiable claims'],
+      ['--full', 'all evidence, the diffs of renames, and the stale and unverifiable claims'],
       ['--files', 'one bar per file'],
       ['--stamp', 'queue a dated stamp for each confirmed line'],
       ['--record', 'write .stale-brain/audit-YYYY-MM-DD.md'],

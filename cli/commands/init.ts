@@ -1,11 +1,14 @@
 import type { Report } from '../../daemon/api/report.js'
 import { startDaemon } from '../../daemon/runtime/control.js'
 import { MemdError } from '../../daemon/support/errors.js'
+import { gather } from '../../daemon/support/collections.js'
+import { alsoAt } from '../../daemon/support/places.js'
 import { plural } from '../../daemon/support/text.js'
 import { installHooks } from '../../hooks/git/install.js'
 import type { Run } from '../command.js'
+import { queuedText } from '../render/decisions.js'
 import { place, renderProblems } from '../render/findings.js'
-import { gapIn } from '../render/headline.js'
+import { figuresAfterHeadline, gapIn } from '../render/headline.js'
 import { withProgress } from '../render/progress.js'
 import { say, sayHooksInstalled } from '../render/setup.js'
 import { print } from '../render/terminal.js'
@@ -32,7 +35,7 @@ function sayAndGoOn(error: unknown): void {
 }
 
 function sayFindings(report: Report): void {
-  const { files, claims, health, queued, problems, failure } = report
+  const { files, claims, queued, problems, failure } = report
   const gap = gapIn(report)
   print(...renderProblems(problems))
   if (failure) say('bad', failure)
@@ -41,9 +44,10 @@ function sayFindings(report: Report): void {
   const broken = claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed)
   say(
     gap ? 'warn' : 'ok',
-    `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${broken.length || 'none'} contradicted, health ${health ?? 'n/a'}${gap ? `, but ${gap}` : ''}.`,
+    `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${broken.length || 'none'} contradicted, ${figuresAfterHeadline(report).join(', ')}${gap ? `, but ${gap}` : ''}.`,
   )
-  for (const claim of broken.slice(0, SHOWN_FINDINGS)) say('bad', `${place(claim)} ${claim.reason}`)
-  if (broken.length > SHOWN_FINDINGS) say('bad', `${broken.length - SHOWN_FINDINGS} more; memd verify lists them.`)
-  if (queued.total > 0) print('', `${plural(queued.total, 'fix', 'fixes')} queued. Run \`memd approve\` to review.`)
+  const findings = gather(broken, claim => claim.group)
+  for (const same of findings.slice(0, SHOWN_FINDINGS)) say('bad', `${place(same[0])} ${same[0].reason}${alsoAt(same)}`)
+  if (findings.length > SHOWN_FINDINGS) say('bad', `${findings.length - SHOWN_FINDINGS} more; memd verify lists them.`)
+  if (queued.total > 0) print('', `${queuedText(queued)}. Run \`memd approve\` to review.`)
 }

@@ -13,6 +13,7 @@ export const run: Run = async ({ api, cwd }, files, options) => {
     record: Boolean(options.record),
     stamp: Boolean(options.stamp),
     confirmedLimit,
+    diffs: options.format === 'markdown' || Boolean(options.full),
   })
   const [report, format] = await Promise.all([withProgress('Verifying', verifying), VERIFY_FORMATS[String(options.format)]?.()])
   await format?.printReport(report, options)

@@ -1,8 +1,9 @@
 import type { Explanation } from '../../daemon/api/verify.js'
 import type { Evidence, Modality } from '../../daemon/model/claim.js'
 import { localDay } from '../../daemon/support/dates.js'
+import { linesAmong } from '../../daemon/support/places.js'
 import type { Run } from '../command.js'
-import { evidenceText, place } from '../render/findings.js'
+import { evidenceText, furtherLines, place, SUSPECT_MEANING } from '../render/findings.js'
 import { withProgress } from '../render/progress.js'
 import { print, printJson, style, visible } from '../render/terminal.js'
 import { screenWidth, truncate, wrap } from '../render/wrap.js'
@@ -24,24 +25,32 @@ export const run: Run = async ({ api, cwd }, [id = ''], { format }) => {
   const explanation = await withProgress('Verifying', api.call('why', { cwd, id }))
   if (format === 'json') printJson(explanation)
   else print(...render(explanation))
-  return 'claim' in explanation && explanation.claim.verdict === 'CONTRADICTED' && !explanation.claim.dismissed ? 1 : 0
+  if ('fix' in explanation) return 'members' in explanation.fix ? 1 : 0
+  return explanation.claim.verdict === 'CONTRADICTED' && !explanation.claim.dismissed ? 1 : 0
 }
 
 function render(explanation: Explanation): string[] {
   if ('fix' in explanation) {
-    const { id, origin, rule, reason, evidence, options } = explanation.fix
-    const head = [`${style.bold(place(explanation.fix))}  ${id}  ${origin} ${visible(rule)}`, ...labelled('Finding', reason).slice(0, 4)]
+    const { fix } = explanation
+    const { id, origin, rule, reason, evidence, options } = fix
+    const head = [
+      `${style.bold(place(fix) + furtherLines(fix))}  ${id}  ${origin} ${visible(rule)}`,
+      ...labelled('Finding', reason).slice(0, 4),
+      ...('members' in fix ? [oneLine('Lines', linesAmong(fix.members).join(', '))] : []),
+    ]
     return withEvidence(head, evidence, [oneLine('Fix', options.map(option => option.title).join(', or ') || 'your own wording')])
   }
   const { claim, others } = explanation
   const head = [
-    `${style.bold(place(claim))}  ${claim.id}  ${claim.type} ${style.bold(claim.verdict)}${claim.dismissed ? ', dismissed' : ''}`,
+    `${style.bold(place(claim))}  ${claim.id}  ${claim.type} ${style.bold(claim.verdict)}${claim.suspect ? ', suspect' : ''}${claim.dismissed ? ', dismissed' : ''}`,
     oneLine('Line', claim.lineText.trim()),
     oneLine('Claim', `\`${claim.anchor}\`: the line ${READINGS[claim.modality]}`),
+    ...(claim.suspect ? [oneLine('Suspect', `${SUSPECT_MEANING}; it sets no exit code`)] : []),
   ]
   const foot = [
     ...others.slice(0, 1).map(other => oneLine('Conflict', `${other.file}:${other.line} says \`${other.anchor}\` (${other.verdict})`)),
     ...(claim.fix ? [oneLine('Fix', `${claim.fix.id}: ${claim.fix.titles.join(', or ') || 'your own wording'}`)] : []),
+    ...(claim.group ? [oneLine('Rename', `${claim.group} covers every line that it broke`)] : []),
     ...(claim.expires
       ? [oneLine('Checked', `${localDay(new Date(claim.checkedAt))}; again by ${claim.expires}, or when what it read changes`)]
       : []),

@@ -1,4 +1,6 @@
-import { tableCell } from '../../daemon/support/markdown.js'
+import type { ReportedGroup } from '../../daemon/api/report.js'
+import { gather, unique } from '../../daemon/support/collections.js'
+import { codeFence, tableCell } from '../../daemon/support/markdown.js'
 import { print } from '../render/terminal.js'
 import type { PrintReport } from './index.js'
 import { furtherEvidenceOf, historyNoteOf, offerOf, type Remark, remarksOf, verdictOf } from './remarks.js'
@@ -7,20 +9,30 @@ import { furtherEvidenceOf, historyNoteOf, offerOf, type Remark, remarksOf, verd
 export const printReport: PrintReport = (report, options) => {
   const remarks = remarksOf(report, options)
   const note = historyNoteOf(report)
-  const table = ['| Level | Where | Rule | Finding | Fix |', '|---|---|---|---|---|', ...remarks.map(rowOf)]
+  const groups = new Map(report.groups.map(group => [group.id, group]))
+  const rows = gather(remarks, remark => remark.claim?.group).map(same => rowOf(same, groups.get(same[0].claim?.group ?? '')))
+  const table = ['| Level | Where | Rule | Finding | Fix |', '|---|---|---|---|---|', ...rows]
   const sections = [
     `## memd: ${verdictOf(report, remarks)}`,
     remarks.length > 0 && table.join('\n'),
+    ...report.groups.map(foldedDiff),
     remarks.some(offerOf) && 'Run `memd approve` in a checkout to review and apply the fixes.',
     note && `> ${note}`,
   ]
   print(sections.filter(Boolean).join('\n\n'))
 }
 
-function rowOf(remark: Remark): string {
-  const { level, file, place, rule, message } = remark
+function rowOf(remarks: [Remark, ...Remark[]], group: ReportedGroup | undefined): string {
+  const [remark] = remarks
+  const { level, rule, message } = remark
+  const places = unique(remarks.map(({ file, place }) => code(place ? `${file}:${place.line}` : file)))
+  const offer = group ? `${group.title} (${group.id})` : offerOf(remark)
   const finding = [message, ...furtherEvidenceOf(remark)].map(prose).join('<br>')
-  return `| ${[level, code(place ? `${file}:${place.line}` : file), rule, finding, prose(offerOf(remark) ?? 'none')].join(' | ')} |`
+  return `| ${[level, places.join('<br>'), rule, finding, prose(offer ?? 'none')].join(' | ')} |`
+}
+
+function foldedDiff({ id, diff }: ReportedGroup): string | undefined {
+  return diff && `<details><summary>The diff of ${id}</summary>\n\n${codeFence(diff.replaceAll('\r', ''), 'diff')}\n\n</details>`
 }
 
 /** A tag rather than backticks, inside which parsers disagree on what an escaped pipe means. */

@@ -1,7 +1,8 @@
 import type { Region, Report, ReportedClaim } from '../../daemon/api/report.js'
 import { plural } from '../../daemon/support/text.js'
 import type { Options } from '../command.js'
-import { headlineOf } from '../render/headline.js'
+import { SUSPECT_MEANING } from '../render/findings.js'
+import { figuresAfterHeadline, headlineOf } from '../render/headline.js'
 
 /* What the formats for CI say, apart from how each spells it. All text here may come from the repository. */
 
@@ -39,12 +40,12 @@ const HISTORY_NOTES = {
 
 /** Errors first, since GitHub shows only the first few annotations. Dismissed findings are left out. */
 export function remarksOf(report: Report, { full }: Options): Remark[] {
-  const claims = (verdict: ReportedClaim['verdict'], level: Remark['level']): Remark[] =>
+  const claims = (isWanted: (claim: ReportedClaim) => boolean, level: Remark['level']): Remark[] =>
     report.claims
-      .filter(claim => claim.verdict === verdict && !claim.dismissed)
-      .map(claim => ({ rule: claim.type, level, file: claim.file, place: claim, message: claim.reason ?? '', id: claim.id, claim }))
+      .filter(claim => isWanted(claim) && !claim.dismissed)
+      .map(claim => ({ rule: claim.type, level, file: claim.file, place: claim, message: messageOf(claim), id: claim.id, claim }))
   return [
-    ...claims('CONTRADICTED', 'error'),
+    ...claims(claim => claim.verdict === 'CONTRADICTED', 'error'),
     ...conflictsOf(report),
     ...report.problems.map(({ file, line, message }): Remark => ({
       rule: 'UNCHECKED',
@@ -53,6 +54,7 @@ export function remarksOf(report: Report, { full }: Options): Remark[] {
       place: line ? { line } : undefined,
       message,
     })),
+    ...claims(claim => Boolean(claim.suspect), 'note'),
     ...(report.since ? [] : report.unreached).map(({ file, line, agent, reason }): Remark => ({
       rule: 'UNREACHED',
       level: 'note',
@@ -60,8 +62,12 @@ export function remarksOf(report: Report, { full }: Options): Remark[] {
       place: { line },
       message: `does not reach ${agent}: ${reason}`,
     })),
-    ...(full ? claims('STALE', 'note') : []),
+    ...(full ? claims(claim => claim.verdict === 'STALE' && !claim.suspect, 'note') : []),
   ]
+}
+
+function messageOf({ suspect, reason = '' }: ReportedClaim): string {
+  return suspect ? `Suspect (${SUSPECT_MEANING}): ${reason}` : reason
 }
 
 function conflictsOf({ conflicts, claims }: Report): Remark[] {
@@ -78,11 +84,11 @@ function conflictsOf({ conflicts, claims }: Report): Remark[] {
 
 /** Holds no text of the repository's. */
 export function verdictOf(report: Report, remarks: Remark[]): string {
-  const { files, health, since } = report
+  const { files, since } = report
   if (files.length === 0 && remarks.length === 0) return 'No memory files found'
   const broken = remarks.filter(remark => remark.level === 'error').length
   const scope = since ? `since ${since.base.slice(0, 7)}` : `in ${plural(files.length, 'memory file')}`
-  return `${headlineOf(report, broken, scope)}; health ${health ?? 'n/a'}`
+  return [headlineOf(report, broken, scope), ...figuresAfterHeadline(report)].join('; ')
 }
 
 export function historyNoteOf({ history, files }: Report): string | undefined {

@@ -29,7 +29,7 @@ export const printReport: PrintReport = (report, options) => {
         originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(report.root, path.sep)).href } },
         columnKind: 'utf16CodeUnits',
         results: remarksOf(report, options).map(resultOf),
-        properties: { health: report.health, since: report.since?.base },
+        properties: { health: report.health, coverage: report.coverage, since: report.since?.base },
       },
     ],
   }
@@ -54,6 +54,7 @@ function resultOf(remark: Remark): Sarif.Result {
     locations: [{ physicalLocation: { artifactLocation, region: regionOf(place ?? { line: 1 }) } }],
     partialFingerprints: id === undefined ? undefined : { 'memdId/v1': id },
     fixes: fixes?.length ? fixes : undefined,
+    properties: claim?.suspect ? { suspect: true } : undefined,
   }
 }
 

@@ -1,6 +1,6 @@
 import type { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
-import type { Report } from '../../daemon/api/report.js'
+import type { Report, ReportedClaim } from '../../daemon/api/report.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import type { Context } from '../command.js'
 import { answer, page } from './answers.js'
@@ -16,7 +16,8 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
   server.registerTool(
     'status',
     {
-      description: "Whether memd's daemon runs and watches this repository, with the stored health and queue length. Checks nothing.",
+      description:
+        "Whether memd's daemon runs and watches this repository, with the stored health, coverage and queue length. Checks nothing.",
       annotations,
     },
     async () => {
@@ -29,11 +30,13 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
     'verify',
     {
       description:
-        'Checks the memory files against the code and git history now. Lists each contradicted claim with its evidence and, where there is one, what is true instead.',
+        'Checks the memory files against the code and git history now. Lists each contradicted claim with its evidence and, where there is one, what is true instead. ' +
+        'Claims with suspect: true follow; they are probably wrong, but not proven. Claims with the same group follow from one rename. ' +
+        'Health speaks only for what was checked: coverage counts the statements that were, and the unread ones may be false.',
       inputSchema: z.strictObject({
         file: z.string().optional().describe("List only the findings in this memory file, named from the repository's root."),
         since: z.string().optional().describe('Only what broke since the branch left this ref; HEAD for uncommitted changes.'),
-        stale: z.boolean().default(false).describe('Also list claims that are in doubt but not disproved.'),
+        stale: z.boolean().default(false).describe('Also list the claims that are in doubt but no suspects.'),
         offset,
       }),
       annotations,
@@ -44,7 +47,7 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
   server.registerTool(
     'why',
     {
-      description: 'The whole chain of evidence behind a claim, conflict or queued fix.',
+      description: 'The whole chain of evidence behind a claim, conflict, queued fix or group.',
       inputSchema: z.strictObject({ id: z.string().describe('From verify or queue.') }),
       annotations,
     },
@@ -55,15 +58,24 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
     'queue',
     {
       description:
-        'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give.',
+        'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give. ' +
+        'Fixes with the same group follow from one rename, and the user decides on them together. Suspects come last.',
       inputSchema: z.strictObject({ offset }),
       annotations,
     },
     async ({ offset: from }) => {
       const { fixes } = await api.call('queue', { cwd, check: true })
-      const items = fixes
-        .slice(from)
-        .map(({ id, origin, file, line, lineText, reason, diff }) => ({ id, origin, file, line, lineText, reason, diff }))
+      const items = fixes.slice(from).map(({ id, origin, file, line, lineText, reason, diff, suspect, group }) => ({
+        id,
+        origin,
+        file,
+        line,
+        lineText,
+        reason,
+        diff,
+        suspect,
+        group,
+      }))
       return answer(page(items, from, fixes.length))
     },
   )
@@ -90,27 +102,34 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
 
 /** Confirmed claims are only counted, since they would fill the agent's context and tell it nothing. */
 function findingsOf(
-  { health, counts, history, files, claims, conflicts, problems, failure }: Report,
+  { health, coverage, counts, history, files, claims, conflicts, problems, failure }: Report,
   view: { file?: string; stale: boolean; offset: number },
 ): object {
   if (view.file !== undefined && !files.some(file => file.path === view.file))
     throw new MemdError(`${view.file} is not a memory file of this repository`)
   const own = claims.filter(claim => (view.file ?? claim.file) === claim.file)
   const open = conflicts.filter(conflict => !conflict.dismissed && own.some(claim => conflict.claims.includes(claim.id)))
+  const tiers: ((claim: ReportedClaim) => boolean)[] = [
+    claim => claim.verdict === 'CONTRADICTED',
+    claim => Boolean(claim.suspect),
+    claim => view.stale && claim.verdict === 'STALE' && !claim.suspect,
+  ]
   const findings = [
-    ...['CONTRADICTED', ...(view.stale ? ['STALE'] : [])].flatMap(wanted =>
+    ...tiers.flatMap(isInTier =>
       own
-        .filter(claim => claim.verdict === wanted && !claim.dismissed)
-        .map(({ id, file, line, verdict, reason, evidence, replacement, candidates, fix }) => ({
+        .filter(claim => isInTier(claim) && !claim.dismissed)
+        .map(({ id, file, line, verdict, suspect, reason, evidence, replacement, candidates, fix, group }) => ({
           id,
           file,
           line,
           verdict,
+          suspect,
           reason,
           evidence,
           replacement,
           candidates,
           fix: fix?.id,
+          group,
         })),
     ),
     ...open.map(({ id, claims: ids, supported }) => ({
@@ -124,6 +143,7 @@ function findingsOf(
   return {
     failure,
     health,
+    coverage,
     counts,
     history,
     problems: problems.slice(0, PROBLEMS_SHOWN),

@@ -1,14 +1,19 @@
 import { stripVTControlCharacters } from 'node:util'
-import type { QueuedFix } from '../../daemon/api/queue.js'
+import type { QueuedGroup } from '../../daemon/api/queue.js'
 import type { Evidence } from '../../daemon/model/claim.js'
 import type { Problem } from '../../daemon/model/problem.js'
 import type { Unreached } from '../../daemon/model/source.js'
+import { linesAmong } from '../../daemon/support/places.js'
+import { plural } from '../../daemon/support/text.js'
+import type { ReviewItem } from './decisions.js'
 import { renderDiff } from './diff.js'
 import { marks } from './marks.js'
 import { style, visible } from './terminal.js'
-import { wrap } from './wrap.js'
+import { wrap, wrapParts } from './wrap.js'
 
+export const SUSPECT_MEANING = 'probably wrong, not proven'
 const LONGEST_DIFF = 24
+const MOST_MEMBERS = 12
 
 export function place({ file, line }: { file: string; line?: number }): string {
   return visible(line === undefined ? file : `${file}:${line}`)
@@ -31,24 +36,39 @@ export function renderUnreached(unreached: Unreached[]): string[] {
 }
 
 /** A queued fix with its reason, evidence and diffs. `label` leads the first line, and `rest` says how to see a diff that is cut short. */
-export function renderFix(fix: QueuedFix, label = '', rest?: string): string[] {
+export function renderFix(fix: ReviewItem, label = '', rest?: string): string[] {
   const { options, evidence, reason } = fix
+  const origin = fix.origin === 'verify' || fix.origin === fix.rule ? '' : `${fix.origin} `
   const isNumbered = options.length > 1
   return [
-    `${label}${style.bold(place(fix))}  ${style.dim(`${fix.id} ${fix.origin === 'verify' || fix.origin === fix.rule ? '' : `${fix.origin} `}${visible(fix.rule)}`)}`,
+    `${label}${style.bold(place(fix) + furtherLines(fix))}  ${style.dim(`${fix.id} ${origin}${visible(fix.rule)}`)}${fix.suspect ? `  ${style.yellow('suspect')}` : ''}`,
     ...wrap(visible(reason), '  '),
     ...renderEvidence(
       evidence.filter(one => !reason.includes(one.text)),
       '  ',
     ),
+    ...('members' in fix ? renderMembers(fix, rest === undefined ? Infinity : MOST_MEMBERS) : []),
     ...options.flatMap(({ title, diff, problem }, index) => [
       ...wrap(visible(title), `  ${isNumbered ? `${index + 1})` : marks.arrow} `),
-      ...(problem ? wrap(visible(`cannot be applied: ${problem}`), '    ').map(style.yellow) : shortened(renderDiff(diff, '    '), rest)),
+      ...(problem ? wrap(visible(`cannot be applied${diff ? ' everywhere' : ''}: ${problem}`), '    ').map(style.yellow) : []),
+      ...shortened(renderDiff(diff, '    '), rest),
     ]),
     ...(options.length > 0
       ? []
       : [`  ${marks.arrow} waits for your own wording`, ...wrap(visible(fix.lineText?.trim() ?? ''), '    > ').map(style.dim)]),
   ]
+}
+
+/** Follows the place of a group's first member: " and 3 more lines". */
+export function furtherLines(fix: ReviewItem): string {
+  const count = 'members' in fix ? linesAmong(fix.members).length - 1 : 0
+  return count > 0 ? ` and ${plural(count, 'more line')}` : ''
+}
+
+/** With their ids, by which each can be decided alone. */
+function renderMembers({ members }: QueuedGroup, most: number): string[] {
+  const named = members.slice(0, most).map(member => `${place(member)} (${member.id})`)
+  return wrapParts([...named, ...(members.length > most ? [`${members.length - most} more`] : [])], '  at ').map(style.dim)
 }
 
 /** Moving a section makes a diff of hundreds of lines, which would push its reason off the screen. Each file's heading stays. */

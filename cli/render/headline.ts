@@ -1,12 +1,19 @@
 import type { Report } from '../../daemon/api/report.js'
 import { unique } from '../../daemon/support/collections.js'
 import { plural } from '../../daemon/support/text.js'
+import { coverageText } from './coverage.js'
 
 /** Why a report does not cover everything; undefined if it does. Holds no text of the repository's. */
 export function gapIn({ failure, problems }: Report): string | undefined {
   const skipped = unique(problems.filter(problem => problem.skipped).map(problem => problem.file)).length
   if (failure) return 'git failed'
   return skipped > 0 ? `${plural(skipped, 'file')} could not be read` : undefined
+}
+
+/** What follows the headline: suspects, then health with how much of the text it speaks for. */
+export function figuresAfterHeadline({ claims, health, coverage }: Report): string[] {
+  const suspects = claims.filter(claim => claim.suspect && !claim.dismissed).length
+  return [...(suspects > 0 ? [plural(suspects, 'suspect')] : []), `health ${health ?? 'n/a'}`, coverageText(coverage)]
 }
 
 /** The first words of every report. `scope` follows them: "in 2 memory files", or "since main". */

@@ -5,6 +5,8 @@ import { localDay } from '../../daemon/support/dates.js'
 import { plural } from '../../daemon/support/text.js'
 import type { HookHealth } from '../../hooks/git/diagnose.js'
 import { ago } from './ago.js'
+import { coverageCell } from './coverage.js'
+import { SUSPECT_MEANING } from './findings.js'
 import { marked } from './setup.js'
 import { type Column, table } from './table.js'
 
@@ -56,10 +58,11 @@ export function repoTable<Repo extends RolledUpRepo>(
   paths: Paths,
   further: Record<string, (repo: Repo) => string> = {},
 ): string[] {
-  const numbers = ['Health', 'Score', 'Queued'].map((title): Column => ({ title, align: 'right' }))
+  const numbers = ['Health', 'Coverage', 'Score', 'Queued'].map((title): Column => ({ title, align: 'right' }))
   const rowOf = (repo: Repo): (string | number)[] => [
     displayPath(repo.root, undefined, paths),
     repo.health ?? 'n/a',
+    coverageCell(repo.coverage),
     repo.score === null ? 'n/a' : Math.round(repo.score),
     repo.queued,
     ...Object.values(further).map(cell => cell(repo)),
@@ -75,7 +78,7 @@ function daemonLine({ running, pid, responsive, problem }: FullStatus['daemon'])
     : marked('ok', `The daemon is running (pid ${pid}).`)
 }
 
-function remarksOn({ problem, paused, watch, hooks, notes }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
+function remarksOn({ problem, paused, watch, hooks, notes, suspects }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
   if (problem) return [['bad', problem]]
   const warnings = [
     ...(paused ? [`paused until the ${paused} is over`] : []),
@@ -83,6 +86,7 @@ function remarksOn({ problem, paused, watch, hooks, notes }: WithHooks<RepoStatu
       ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`]
       : []),
     ...notes,
+    ...(suspects > 0 ? [`${plural(suspects, 'suspect')} in the queue (${SUSPECT_MEANING})`] : []),
   ].map((text): ['warn', string] => ['warn', text])
   return hooks.problem ? [['bad', hooks.problem], ...warnings] : warnings
 }

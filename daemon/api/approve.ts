@@ -1,23 +1,25 @@
 import type { Verification } from '../model/verification.js'
-import { Approver, type Choice, type Outcome, type Wanted } from '../queue/approver.js'
+import { Approver, type Choice, type Outcome, type Pending, type Wanted } from '../queue/approver.js'
 import { isProven } from '../queue/queue.js'
 import { byPlace } from '../support/collections.js'
-import { messageOf } from '../support/errors.js'
+import { MemdError, messageOf } from '../support/errors.js'
+import type { Coverage } from '../verify/coverage.js'
 import { STAMP_RULE } from '../verify/findings.js'
 import { countClaims, healthOf } from '../verify/health.js'
 import { meterOf } from '../verify/meter.js'
+import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { objectionToWording } from './own-wording.js'
 import { outdatedPersonal, recheckPersonal } from './personal-audits.js'
 import { lapseOf } from './proposals.js'
-import { arePersonal, findPending, notQueued, pendingIn } from './queue.js'
+import { arePersonal, findPending, memberFinder, notQueued, pendingIn } from './queue.js'
 import { refresh } from './refresh.js'
 
 export type { Choice }
 
 export interface ApproveParams {
   cwd: string
-  /** Each takes its default fix. */
+  /** Each takes its default fix, and the id of a group those of all its members. */
   ids?: string[]
   choices?: Choice[]
   /** Adds every rewrite that is proven by evidence. */
@@ -28,6 +30,7 @@ export interface ApproveParams {
 
 export interface Gain {
   health: [before: number | null, after: number | null]
+  coverage: [before: Coverage, after: Coverage]
   misleading: [before: number, after: number]
   /** By how many tokens the always-loaded text has shrunk. */
   recovered: number
@@ -53,7 +56,7 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   const current = pendingIn(workspace, askedIds)
   const approver = new Approver(stamps)
   approver.want(
-    asked.map((choice): Wanted => ({
+    withGroupsExpanded(asked, stored, current).map((choice): Wanted => ({
       ...choice,
       ...(findPending(stored, choice.id) ?? findPending(current, choice.id) ?? notQueued(choice.id)),
     })),
@@ -73,15 +76,27 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
     after = await check()
   }
   if (approver.outcome.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))
-  const gain = before && after && after !== before ? gainOf(before, after) : undefined
+  const gain = before && after && after !== before ? gainOf(workspace, before, after) : undefined
   const { applied, refused } = approver.outcome
   return { applied: applied.toSorted(byPlace), refused: refused.toSorted(byPlace), remaining: pendingIn(workspace).length, gain }
 }
 
-function gainOf(before: Verification, after: Verification): Gain {
+/** A group means its members of today. One that has none left is refused through those that it had. */
+function withGroupsExpanded(choices: Choice[], stored: Pending[], current: Pending[]): Choice[] {
+  const [membersNow, membersBefore] = [memberFinder(current), memberFinder(stored)]
+  return choices.flatMap(choice => {
+    const members = membersNow(choice.id) ?? membersBefore(choice.id)
+    if (members && choice.wording)
+      throw new MemdError(`${choice.id} is a rename on several lines; give --text the id of one line, as memd queue shows it`)
+    return members?.map(id => ({ ...choice, id })) ?? choice
+  })
+}
+
+function gainOf({ coverage }: Workspace, before: Verification, after: Verification): Gain {
   const [was, now] = [meterOf(before.files, before.claims), meterOf(after.files, after.claims)]
   return {
     health: [healthOf(countClaims(before.claims)), healthOf(countClaims(after.claims))],
+    coverage: [coverage.total(before), coverage.total(after)],
     misleading: [was.misleading, now.misleading],
     recovered: Math.max(0, was.always - now.always),
   }

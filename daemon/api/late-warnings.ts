@@ -12,6 +12,8 @@ export interface BrokenClaim extends Dismissable {
   anchor: string
   /** Completes "says `anchor`, but …". */
   because: string
+  /** Shared by the claims that one rename broke. */
+  group?: string
 }
 
 export interface Trip {

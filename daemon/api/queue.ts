@@ -1,6 +1,8 @@
 import { concernsProject } from '../personal/shared/ownership.js'
 import { type Handled, handled, type Pending } from '../queue/approver.js'
 import type { Dismissable } from '../queue/dismissals.js'
+import { groupViewsOf, type QueuedGroup } from '../queue/group-view.js'
+import { groupFinder, groupsIn } from '../queue/groups.js'
 import { recover } from '../queue/journal.js'
 import { type Queue, type QueueEntry, queueOf, userQueue } from '../queue/queue.js'
 import { undoFixes } from '../queue/undo.js'
@@ -9,13 +11,14 @@ import { byPlace, groupBy, unique } from '../support/collections.js'
 import { MemdError } from '../support/errors.js'
 import { findByPrefix } from '../support/ids.js'
 import { conflictFinding, findingOf } from '../verify/findings.js'
+import { isAccused, suspectsLast } from '../verify/suspects.js'
 import type { Workspace } from '../verify/workspace.js'
 import { runningDaemon } from './daemon-record.js'
 import type { Host } from './host.js'
 import { refreshIfOwed } from './owed-refresh.js'
-import { lineReader, refresh, storedSummary, undismissed } from './refresh.js'
+import { dismissalTest, lineReader, refresh, storedSummary } from './refresh.js'
 
-export type { QueuedFix }
+export type { QueuedFix, QueuedGroup }
 
 export interface QueueParams {
   cwd: string
@@ -28,7 +31,10 @@ export interface QueueParams {
 }
 
 export interface QueueListing {
+  /** One for each finding, suspects last. */
   fixes: QueuedFix[]
+  /** One for each rename with two or more of those fixes. */
+  groups: QueuedGroup[]
   /** ISO time of the last verification; null if there was none. */
   checkedAt: string | null
   /** Whether a daemon is keeping this worktree's queue current. */
@@ -49,6 +55,12 @@ export function findPending(pending: Pending[], id: string): Pending | undefined
   return findByPrefix(pending, id, ({ entry }) => [entry.id, entry.finding.id])
 }
 
+/** Gives the ids of the fixes in a group, and undefined for an id that names no group. */
+export function memberFinder(pending: Pending[]): (id: string) => string[] | undefined {
+  const findGroup = groupFinder(pending.map(one => one.entry))
+  return id => findGroup(id)?.entries.map(entry => entry.id)
+}
+
 /** Such fixes do not depend on the repository, so it need not be verified for them. */
 export function arePersonal(pending: Pending[], ids: string[]): boolean {
   return ids.length > 0 && ids.every(id => findPending(pending, id)?.queue.isPersonal)
@@ -63,15 +75,11 @@ export async function listQueue(host: Host, { cwd, ids, check, stamps }: QueuePa
   await (check ? refresh(workspace) : recover(host.paths).then(() => refreshIfOwed(workspace)))
   const pending = pendingIn(workspace, ids)
   const chosen = ids?.map(id => findPending(pending, id) ?? notQueued(id)) ?? pending
-  const fixes = [...groupBy(chosen, one => one.queue)].flatMap(([queue, own]) =>
-    viewsOf(
-      queue,
-      own.map(one => one.entry),
-      stamps,
-    ),
-  )
+  const byQueue = [...groupBy(chosen, one => one.queue)].map(([queue, own]) => ({ queue, entries: own.map(one => one.entry) }))
+  const fixes = suspectsLast(byQueue.flatMap(({ queue, entries }) => viewsOf(queue, entries, stamps)))
+  const groups = byQueue.flatMap(({ queue, entries }) => groupViewsOf(queue, groupsIn(entries), stamps))
   const live = Boolean(runningDaemon(host.paths)?.worktrees[workspace.root])
-  return { fixes, checkedAt: storedSummary(host.paths, workspace.root)?.checkedAt ?? null, live }
+  return { fixes, groups, checkedAt: storedSummary(host.paths, workspace.root)?.checkedAt ?? null, live }
 }
 
 export interface DismissParams {
@@ -91,14 +99,16 @@ interface Declined {
 export async function dismiss(host: Host, { cwd, ids = [], all, shared }: DismissParams): Promise<{ dismissed: Handled[] }> {
   const workspace = await host.workspace(cwd)
   const unqueued = all || !arePersonal(pendingIn(workspace, ids), ids) ? await unqueuedFindings(workspace) : []
-  const queued = pendingIn(workspace, ids).map(({ queue, entry }): Declined => ({
+  const pending = pendingIn(workspace, ids)
+  const queued = pending.map(({ queue, entry }): Declined => ({
     queue,
     ids: [entry.id, entry.finding.id],
     finding: entry.finding,
   }))
   const known = new Set(queued.map(one => one.finding.id))
   const open = [...queued, ...unqueued.filter(one => !known.has(one.finding.id))]
-  const named = ids.map(id => findByPrefix(open, id, one => one.ids) ?? notQueued(id))
+  const membersOf = memberFinder(pending)
+  const named = ids.flatMap(id => membersOf(id) ?? id).map(id => findByPrefix(open, id, one => one.ids) ?? notQueued(id))
   const chosen = [...new Set([...named, ...open.filter(({ queue }) => all && !(shared && queue.isPersonal))])]
   if (shared && chosen.some(({ queue }) => queue.isPersonal))
     throw new MemdError('a finding in personal memory belongs to no repository; dismiss it without --shared')
@@ -116,7 +126,10 @@ async function unqueuedFindings(workspace: Workspace): Promise<Declined[]> {
   const verification = await refresh(workspace)
   const queue = queueOf(workspace)
   const lineOf = lineReader(verification)
-  const claims = undismissed(workspace, verification).map(claim => findingOf(claim, lineOf(claim.file, claim.line)))
+  const isDismissed = dismissalTest(workspace, verification)
+  const claims = verification.claims
+    .filter(claim => isAccused(claim) && !isDismissed(claim))
+    .map(claim => findingOf(claim, lineOf(claim.file, claim.line)))
   const conflicts = verification.conflicts
     .map(conflict => conflictFinding(conflict, verification.claims))
     .filter(finding => !queue.isDismissed(finding))

@@ -10,6 +10,7 @@ import type { RecordingSnapshot } from '../engine/snapshot.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 import { sum } from '../support/collections.js'
 import { localDay } from '../support/dates.js'
+import type { Coverage } from '../verify/coverage.js'
 import { findingOf, findingsOf, STAMP_RULE, stampFindingsOf } from '../verify/findings.js'
 import { countClaims, type Counts, healthOf } from '../verify/health.js'
 import { meterOf } from '../verify/meter.js'
@@ -18,6 +19,7 @@ import { type Workspace, worktreeStateDir } from '../verify/workspace.js'
 
 export interface Summary {
   health: number | null
+  coverage: Coverage
   counts: Counts
   /** How many memory files there are. */
   files: number
@@ -78,6 +80,7 @@ async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot
   const skipped = verification.problems.filter(problem => problem.skipped).map(problem => problem.file)
   const summary: Summary = {
     health: healthOf(counts),
+    coverage: workspace.coverage.keep(verification),
     counts,
     files: verification.files.length,
     skipped,

@@ -4,13 +4,17 @@ import type { Fix } from '../model/finding.js'
 import type { Problem } from '../model/problem.js'
 import type { Loading, Unreached } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { isProven, type QueueEntry, queueOf } from '../queue/queue.js'
+import { groupTitleOf } from '../queue/group-view.js'
+import { countDecisions, groupIdsIn, groupsIn, type Rename } from '../queue/groups.js'
+import { countSuspects, isProven, type QueueEntry, queueOf } from '../queue/queue.js'
 import { cached, compareText, groupBy, sum } from '../support/collections.js'
 import { DAY_MS, localDay } from '../support/dates.js'
+import { type Coverage, totalCoverage } from '../verify/coverage.js'
 import { conflictFinding, reasonOf } from '../verify/findings.js'
 import { countClaims, type Counts, healthOf } from '../verify/health.js'
 import { type Meter, meterOf } from '../verify/meter.js'
 import { trendOf, type TrendPoint } from '../verify/records.js'
+import { isSuspect } from '../verify/suspects.js'
 import type { Workspace } from '../verify/workspace.js'
 import { dismissalTest } from './refresh.js'
 
@@ -31,9 +35,15 @@ export interface ReportedClaim extends Region {
   verdict: Verdict
   /** The row of the decision table that gave the verdict. */
   row: string
+  /** Only on a STALE claim that is probably wrong. */
+  suspect?: true
   evidence: Evidence[]
   replacement?: string
   candidates?: string[]
+  /** For a contradiction that follows from a rename. */
+  rename?: Rename
+  /** The id of the entry in `groups` that it belongs to. */
+  group?: string
   /** For a claim that is not confirmed: one line that says what is wrong or open. */
   reason?: string
   dismissed: boolean
@@ -45,12 +55,25 @@ export interface ReportedClaim extends Region {
   edits?: (Region & { text: string })[][]
 }
 
+/** Two or more contradictions that follow from one rename, each with a proven fix. */
+export interface ReportedGroup {
+  /** `approve`, `dismiss`, `why` and `undo` take it for all members. */
+  id: string
+  rename: Rename
+  title: string
+  /** The ids of all its claims, also of those that a narrowed report leaves out. */
+  claims: string[]
+  /** All its fixes in one diff; only where that was asked for. */
+  diff?: string
+}
+
 export interface ReportedFile {
   path: string
   agents: string[]
   loaded: Loading
   tokens: number
   health: number | null
+  coverage: Coverage
   counts: Counts
 }
 
@@ -58,18 +81,20 @@ export interface ReportedFile {
 export interface Report {
   root: string
   health: number | null
+  coverage: Coverage
   counts: Counts
   opinions: number
   files: ReportedFile[]
   claims: ReportedClaim[]
+  groups: ReportedGroup[]
   conflicts: (Conflict & { dismissed: boolean })[]
   unreached: Unreached[]
   problems: Problem[]
   history: Verification['history']
   meter: Meter
   trend: TrendPoint[]
-  /** Pending in this worktree's queue, and how many of those `approve --all` would apply. */
-  queued: { total: number; proven: number }
+  /** Pending in this worktree's queue: all fixes, those that `approve --all` would apply, those for suspects, and all with each group as one. */
+  queued: { total: number; proven: number; suspects: number; decisions: number }
   /** How many claims were checked in this run rather than taken from the record. */
   rechecked: number
   /** With `--since`: `claims` holds only what broke after `base`. All other figures are of the whole. */
@@ -85,29 +110,58 @@ export function reportOf(workspace: Workspace, verification: Verification, confi
   const queue = queueOf(workspace)
   const pending = queue.pending()
   const claimsByFile = groupBy(claims, claim => claim.file)
-  const figuresOf = (some: CheckedClaim[]): Pick<Report, 'health' | 'counts'> => {
+  const coverages = workspace.coverage.ofFiles(verification)
+  const figuresOf = (some: CheckedClaim[], paths: string[]): Pick<Report, 'health' | 'coverage' | 'counts'> => {
     const counts = countClaims(some)
-    return { health: healthOf(counts), counts }
+    return { health: healthOf(counts), coverage: totalCoverage(paths.flatMap(path => coverages.get(path) ?? [])), counts }
   }
+  const reported = reportedClaims(
+    workspace,
+    confirmedLimit === undefined ? verification : withFewConfirmed(verification, confirmedLimit),
+    pending,
+  )
   return {
     root: workspace.root,
-    ...figuresOf(claims),
+    ...figuresOf(claims, [...coverages.keys()]),
     opinions: sum(files.map(file => verification.opinions[file.path] ?? 0)),
-    files: files.map(({ path, agents, loaded, tokens }) => ({ path, agents, loaded, tokens, ...figuresOf(claimsByFile.get(path) ?? []) })),
-    claims: reportedClaims(
-      workspace,
-      confirmedLimit === undefined ? verification : withFewConfirmed(verification, confirmedLimit),
-      pending,
-    ),
+    files: files.map(({ path, agents, loaded, tokens }) => ({
+      path,
+      agents,
+      loaded,
+      tokens,
+      ...figuresOf(claimsByFile.get(path) ?? [], [path]),
+    })),
+    claims: reported,
+    groups: groupsAmong(reported, reportedGroups(pending)),
     conflicts: conflicts.map(conflict => ({ ...conflict, dismissed: queue.isDismissed(conflictFinding(conflict, claims)) })),
     unreached,
     problems: problems.toSorted((a, b) => compareText(a.file, b.file)),
     history,
     meter: meterOf(files, claims),
     trend: trendOf(workspace),
-    queued: { total: pending.length, proven: pending.filter(isProven).length },
+    queued: {
+      total: pending.length,
+      proven: pending.filter(isProven).length,
+      suspects: countSuspects(pending),
+      decisions: countDecisions(pending),
+    },
     rechecked,
   }
+}
+
+function reportedGroups(pending: QueueEntry[]): ReportedGroup[] {
+  return groupsIn(pending).map(({ id, rename, entries }) => ({
+    id,
+    rename,
+    title: groupTitleOf(rename),
+    claims: entries.map(entry => entry.finding.id),
+  }))
+}
+
+/** Those that have a member among the claims. */
+export function groupsAmong(claims: ReportedClaim[], groups: ReportedGroup[]): ReportedGroup[] {
+  const ids = new Set(claims.map(claim => claim.group))
+  return groups.filter(group => ids.has(group.id))
 }
 
 function withFewConfirmed(verification: Verification, limit: number): Verification {
@@ -123,6 +177,7 @@ function withFewConfirmed(verification: Verification, limit: number): Verificati
 
 export function reportedClaims(workspace: Workspace, verification: Verification, pending: QueueEntry[]): ReportedClaim[] {
   const entries = new Map(pending.filter(({ finding }) => finding.origin === 'verify').map(entry => [entry.finding.id, entry]))
+  const groupIds = groupIdsIn(pending)
   const documents = new Map(verification.files.map(file => [file.path, file.document]))
   const isDismissed = dismissalTest(workspace, verification)
   return verification.claims.map(claim => {
@@ -138,9 +193,12 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
       anchor,
       verdict,
       row: claim.row,
+      suspect: isSuspect(claim) || undefined,
       evidence,
       replacement: claim.correction?.replacement,
       candidates: claim.candidates,
+      rename: verdict === 'CONTRADICTED' ? claim.rename : undefined,
+      group: entry && groupIds.get(entry.id),
       reason: holds ? undefined : reasonOf(claim),
       dismissed: !holds && isDismissed(claim),
       expires: holds ? expiryOf(claim) : undefined,

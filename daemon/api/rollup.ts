@@ -6,6 +6,7 @@ import type { ScoreSummary } from '../audits/score/types.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
+import type { Coverage } from '../verify/coverage.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { auditPersonalMemory } from './personal.js'
@@ -18,6 +19,7 @@ import { watchedWorkspace } from './watch.js'
 export interface RolledUpRepo {
   root: string
   health: number | null
+  coverage: Coverage | null
   /** The average over its own files. */
   score: number | null
   queued: number
@@ -80,5 +82,6 @@ export async function rollup(host: Host): Promise<Rollup> {
 function describe(workspace: Workspace, { files }: RepoScores): RolledUpRepo {
   const { paths, root } = workspace
   const score = summarize(files.filter(file => file.kind !== 'global')).avgScore
-  return { root, health: storedSummary(paths, root)?.health ?? null, score, queued: queueOf(workspace).pending().length }
+  const { health = null, coverage = null } = storedSummary(paths, root) ?? {}
+  return { root, health, coverage, score, queued: queueOf(workspace).pending().length }
 }

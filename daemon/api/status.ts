@@ -3,10 +3,11 @@ import type { Paths } from '../../config/paths.js'
 import { BUILD } from '../../config/version.js'
 import { concernsProject } from '../personal/shared/ownership.js'
 import type { Problem } from '../model/problem.js'
-import { queueOf, userQueue } from '../queue/queue.js'
+import { countSuspects, queueOf, userQueue } from '../queue/queue.js'
 import { locate } from '../repo/git/locate.js'
 import { assertSound, type GitOperation, operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
+import type { Coverage } from '../verify/coverage.js'
 import { type DaemonRecord, environmentOf, runningDaemon, type WatchState } from './daemon-record.js'
 import type { Host } from './host.js'
 import { refreshIfOwed } from './owed-refresh.js'
@@ -25,7 +26,10 @@ export interface DaemonStatus {
 
 export interface RepoStatus extends WatchedWorktree, Upkeep {
   health: number | null
+  coverage: Coverage | null
   queued: number
+  /** How many of the queued fixes are for suspects. */
+  suspects: number
   /** ISO time of the check behind `health` and `queued`. */
   checkedAt: string | null
   /** Null without a daemon. */
@@ -88,11 +92,14 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
     await refreshIfOwed(workspace)
     const summary = storedSummary(host.paths, worktree.root)
     const { score, notes } = storedUpkeep(workspace)
+    const pending = queueOf(workspace).pending()
     const skipped = summary?.skipped.length ? [`health leaves out ${summary.skipped.join(', ')}; memd verify says why`] : []
     return {
       ...worktree,
       health: summary?.health ?? null,
-      queued: queueOf(workspace).pending().length,
+      coverage: summary?.coverage ?? null,
+      queued: pending.length,
+      suspects: countSuspects(pending),
       checkedAt: summary?.checkedAt ?? null,
       score,
       notes: [...skipped, ...notes],
@@ -101,6 +108,7 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
       problem: state?.error ?? null,
     }
   } catch (error) {
-    return { ...worktree, health: null, queued: 0, checkedAt: null, score: null, notes: [], watch, paused: null, problem: messageOf(error) }
+    const unknown = { health: null, coverage: null, queued: 0, suspects: 0, checkedAt: null, score: null }
+    return { ...worktree, ...unknown, notes: [], watch, paused: null, problem: messageOf(error) }
   }
 }

@@ -1,4 +1,5 @@
 import type { Verification } from '../model/verification.js'
+import { groupIdOf } from '../queue/groups.js'
 import { queueOf } from '../queue/queue.js'
 import { type GitHook, type HeadMove, headMoveOf } from '../repo/git/head-move.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
@@ -49,8 +50,17 @@ async function stillBroken(workspace: Workspace, { broken, falseAt }: Trip, move
 function brokenIn(workspace: Workspace, verification: Verification): BrokenClaim[] {
   const lineOf = lineReader(verification)
   return undismissed(workspace, verification).map(claim => {
-    const { id, fingerprint, file, line } = findingOf(claim, lineOf(claim.file, claim.line))
-    return { id, fingerprint, file, line, type: claim.type, anchor: claim.anchor, because: objectionTo(claim) }
+    const { id, fingerprint, file, line, rename } = findingOf(claim, lineOf(claim.file, claim.line))
+    return {
+      id,
+      fingerprint,
+      file,
+      line,
+      type: claim.type,
+      anchor: claim.anchor,
+      because: objectionTo(claim),
+      group: rename && groupIdOf(rename),
+    }
   })
 }
 

@@ -1,5 +1,7 @@
 import type { Modality } from '../model/claim.js'
 import type { Verification } from '../model/verification.js'
+import { groupViewsOf, type QueuedGroup } from '../queue/group-view.js'
+import { groupsIn, renamesIn } from '../queue/groups.js'
 import { queueOf } from '../queue/queue.js'
 import { viewsOf } from '../queue/view.js'
 import { unique } from '../support/collections.js'
@@ -8,13 +10,14 @@ import { MemdError } from '../support/errors.js'
 import { findByPrefix } from '../support/ids.js'
 import { IncompleteVerification } from '../verify/incomplete.js'
 import { writeAuditFile } from '../verify/records.js'
+import { suspectsLast } from '../verify/suspects.js'
 import type { Workspace } from '../verify/workspace.js'
 import { auditRecord } from './audit-record.js'
 import type { Host } from './host.js'
 import { NamedFiles } from './named-files.js'
 import { pendingIn, type QueuedFix } from './queue.js'
 import { lineReader, refresh } from './refresh.js'
-import { type Report, type ReportedClaim, reportedClaims, reportOf } from './report.js'
+import { groupsAmong, type Report, type ReportedClaim, reportedClaims, reportOf } from './report.js'
 
 export interface VerifyParams {
   cwd: string
@@ -25,10 +28,20 @@ export interface VerifyParams {
   stamp?: boolean
   /** Of the confirmed claims, which are most, report only this many that expire first, and those in a conflict. */
   confirmedLimit?: number
+  /** Gives each group its diff. */
+  diffs?: boolean
 }
 
-export async function verify(host: Host, { cwd, files = [], since, record, stamp, confirmedLimit }: VerifyParams): Promise<Report> {
-  const workspace = await host.workspace(cwd)
+export async function verify(host: Host, params: VerifyParams): Promise<Report> {
+  const workspace = await host.workspace(params.cwd)
+  const report = await checkAndReport(workspace, params)
+  return params.diffs ? withDiffs(workspace, report) : report
+}
+
+async function checkAndReport(
+  workspace: Workspace,
+  { cwd, files = [], since, record, stamp, confirmedLimit }: VerifyParams,
+): Promise<Report> {
   const named = new NamedFiles(workspace, cwd, files)
   let whole: Verification
   try {
@@ -43,7 +56,14 @@ export async function verify(host: Host, { cwd, files = [], since, record, stamp
 
   const base = await baseFor(workspace, since, whole.history)
   const broken = new Set((await workspace.brokenSince(base)).claims.map(claim => claim.id))
-  return { ...report, claims: report.claims.filter(claim => broken.has(claim.id)), conflicts: [], since: { ref: since, base } }
+  const claims = report.claims.filter(claim => broken.has(claim.id))
+  return { ...report, claims, groups: groupsAmong(claims, report.groups), conflicts: [], since: { ref: since, base } }
+}
+
+function withDiffs(workspace: Workspace, report: Report): Report {
+  const queue = queueOf(workspace)
+  const diffs = new Map(groupViewsOf(queue, groupsIn(queue.pending())).map(({ id, diff }) => [id, diff]))
+  return { ...report, groups: report.groups.map(group => ({ ...group, diff: diffs.get(group.id) })) }
 }
 
 /** A branch answers only for what it broke itself, not for what has happened on `ref` since it left. */
@@ -66,22 +86,20 @@ function writeRecord(workspace: Workspace, verification: Verification): string {
   const own = queue.pending().filter(({ finding }) => finding.origin === 'verify')
   const report = reportOf(workspace, verification)
   const quoted = unique(report.claims.map(claim => claim.file))
-  return writeAuditFile(workspace.root, date, auditRecord(date, report, viewsOf(queue, own)), quoted)
+  return writeAuditFile(workspace.root, date, auditRecord(date, report, suspectsLast(viewsOf(queue, own))), quoted)
 }
 
 export type Explanation =
-  { claim: ReportedClaim & { lineText: string; modality: Modality; checkedAt: string }; others: ReportedClaim[] } | { fix: QueuedFix }
+  | { claim: ReportedClaim & { lineText: string; modality: Modality; checkedAt: string }; others: ReportedClaim[] }
+  | { fix: QueuedFix | QueuedGroup }
 
-/** For the id of a claim, a conflict or a queued fix. A conflict is told by its first claim, with the other beside it. */
+/** For the id of a claim, a conflict, a queued fix or a group. A conflict is told by its first claim, with the other beside it. */
 export async function why(host: Host, { cwd, id }: { cwd: string; id: string }): Promise<Explanation> {
   const workspace = await host.workspace(cwd)
   const verification = await refresh(workspace)
   const pending = pendingIn(workspace, [id])
-  const reported = reportedClaims(
-    workspace,
-    verification,
-    pending.map(one => one.entry),
-  )
+  const entries = pending.map(one => one.entry)
+  const reported = reportedClaims(workspace, verification, entries)
   const known = new Set(reported.map(claim => claim.id))
   const subjects = [
     ...reported.map(claim => ({ ids: [claim.id, ...(claim.fix ? [claim.fix.id] : [])], claim: claim.id })),
@@ -89,10 +107,13 @@ export async function why(host: Host, { cwd, id }: { cwd: string; id: string }):
     ...pending
       .filter(({ entry }) => !known.has(entry.finding.id))
       .map(queued => ({ ids: [queued.entry.id, queued.entry.finding.id], queued })),
+    ...renamesIn(entries).map(group => ({ ids: [group.id], group })),
   ]
   const subject = findByPrefix(subjects, id, one => one.ids)
   const [fix] = subject && 'queued' in subject ? viewsOf(subject.queued.queue, [subject.queued.entry]) : []
   if (fix) return { fix }
+  const [group] = subject && 'group' in subject ? groupViewsOf(queueOf(workspace), [subject.group]) : []
+  if (group) return { fix: group }
 
   const index = subject && 'claim' in subject ? reported.findIndex(claim => claim.id === subject.claim) : -1
   const [claim, checked] = [reported[index], verification.claims[index]]

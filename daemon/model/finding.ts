@@ -1,4 +1,4 @@
-import type { Evidence } from './claim.js'
+import type { Evidence, Outcome } from './claim.js'
 
 /** `file` is absolute. Texts are decoded, without a BOM. */
 export type Operation =
@@ -67,6 +67,12 @@ export interface Finding {
   evidence: Evidence[]
   /** Changes with the finding's line or evidence; a dismissal lasts as long as this does. */
   fingerprint: string
+  /** Probably wrong, though not proven. */
+  suspect?: true
+  /** For a suspect: its fingerprint as a contradiction. Whoever dismissed that has dismissed the weaker finding too. */
+  coveredBy?: string
+  /** Proven fixes with the same rename are decided together. */
+  rename?: Outcome['rename']
   /** It needs a reader: memd has only found the candidate. */
   judgment?: boolean
   /** For personal memory: how its audit was run, so that it can be run again before a fix is applied. */

@@ -12,7 +12,7 @@ import { readStore, type StoreFormat, updateStore } from '../support/store.js'
 import { decodeText, withText } from '../support/encoding.js'
 import { lineEndOf } from '../support/text.js'
 
-export type Dismissable = Pick<Finding, 'id' | 'fingerprint' | 'file' | 'line'>
+export type Dismissable = Pick<Finding, 'id' | 'fingerprint' | 'coveredBy' | 'file' | 'line'>
 type Dismissal = Config['dismissed'][number]
 
 interface Stored {
@@ -40,7 +40,8 @@ export class Dismissals {
     this.#teamFile = root && path.join(root, REPO_CONFIG)
   }
 
-  has({ id, fingerprint }: Dismissal): boolean {
+  has({ id, fingerprint, coveredBy }: Pick<Dismissable, 'id' | 'fingerprint' | 'coveredBy'>): boolean {
+    if (coveredBy !== undefined && this.has({ id, fingerprint: coveredBy })) return true
     const { byId, adopted } = this.#load()
     const covers = (dismissal: Dismissal): boolean =>
       dismissal.fingerprint === fingerprint ||

@@ -125,6 +125,10 @@ export function isProven({ finding }: QueueEntry): boolean {
   return finding.origin !== 'agent' && Boolean(finding.fixes[0]?.proven)
 }
 
+export function countSuspects(entries: QueueEntry[]): number {
+  return entries.filter(entry => entry.finding.suspect).length
+}
+
 function keyOf({ origin, id }: Finding): string {
   return `${origin} ${id}`
 }

@@ -1,9 +1,11 @@
 import { displayPath } from '../../config/paths.js'
+import { gather } from '../support/collections.js'
 import { replaceSpan } from '../support/edits.js'
 import { MemdError } from '../support/errors.js'
 import { writeObstacle } from '../support/files.js'
 import { findByPrefix } from '../support/ids.js'
 import { Drafts, splice } from './drafts.js'
+import { groupFinder } from './groups.js'
 import { followLinks } from './guard.js'
 import { type Batch, type ChangedFile, historyChange, readHistory, type Step } from './history.js'
 import { removeIfEmpty, withJournal } from './journal.js'
@@ -13,7 +15,7 @@ import { relocate, twinFinder } from './relocate.js'
 type EntryTest = (entry: QueueEntry) => boolean
 
 /**
- * Takes back one fix, or all that the last approval applied: wholly, or not at all. Returns what it took back.
+ * Takes back one fix, those of one rename, or all that the last approval applied: wholly, or not at all. Returns what it took back.
  * Without an id it sees only the fixes that pass `isOwn`.
  */
 export async function undoFixes(queues: [Queue, ...Queue[]], id?: string, isOwn: EntryTest = () => true): Promise<QueueEntry[]> {
@@ -53,11 +55,14 @@ function chosen(newestFirst: Batch[], id: string | undefined, isOwn: EntryTest):
     const last = newestFirst.find(batch => batch.entries.some(isOwn))
     return newestFirst.filter(batch => batch.approval === last?.approval).map(batch => [batch, batch.entries.filter(isOwn)])
   }
-  const entry = findByPrefix(
-    newestFirst.flatMap(batch => batch.entries),
-    id,
-    one => [one.id, one.finding.id],
-  )
+  const applied = newestFirst.flatMap(batch => batch.entries)
+  const group = groupFinder(applied)(id)
+  if (group) {
+    // A fix that was reverted by hand and applied again is in the history twice.
+    const latest = new Set(gather(group.entries, member => member.id).map(([newest]) => newest))
+    return newestFirst.map(batch => [batch, batch.entries.filter(member => latest.has(member))])
+  }
+  const entry = findByPrefix(applied, id, one => [one.id, one.finding.id])
   if (!entry) throw new MemdError(`no applied fix has the id ${id}; run memd undo without one to take back the last approval`)
   return newestFirst.filter(batch => batch.entries.includes(entry)).map(batch => [batch, [entry]])
 }

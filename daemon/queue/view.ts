@@ -4,6 +4,7 @@ import { messageOf } from '../support/errors.js'
 import { diffOf } from './diff.js'
 import { Drafts } from './drafts.js'
 import { isAudit } from './guard.js'
+import { groupIdsIn } from './groups.js'
 import { assertHarmless } from './obstacles.js'
 import { collide, planFix, planStamp } from './plan.js'
 import { isProven, type Queue, type QueueEntry } from './queue.js'
@@ -32,6 +33,10 @@ export interface QueuedFix {
   /** Whether `approve --all` applies it. */
   proven: boolean
   judgment: boolean
+  /** Probably wrong, though not proven. */
+  suspect?: true
+  /** The id under which it is decided together with the other fixes of its rename. */
+  group?: string
   options: FixOption[]
   queuedAt: string
 }
@@ -39,8 +44,9 @@ export interface QueuedFix {
 /** Diffs are made against the files as they are now, so they show what approval would write. */
 export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): QueuedFix[] {
   const drafts = new Drafts()
+  const groupIds = groupIdsIn(entries)
   return entries.map(entry => {
-    const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, fixes } = entry.finding
+    const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, suspect, fixes } = entry.finding
     const options = fixes.map(fix => optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue))
     const { id, lineText, queuedAt } = entry
     return {
@@ -56,6 +62,8 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
       diff: options[0]?.diff ?? '',
       proven: isProven(entry),
       judgment,
+      suspect,
+      group: groupIds.get(id),
       options,
       queuedAt,
     }

@@ -37,3 +37,8 @@ export function byPlace(a: { file: string; line: number }, b: { file: string; li
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
+
+/** Each item by itself, except that those with the same key stand together where the first of them stood. */
+export function gather<T extends object>(items: T[], keyOf: (item: T) => string | undefined): [T, ...T[]][] {
+  return [...groupBy(items, item => keyOf(item) ?? item).values()] as [T, ...T[]][]
+}

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Config } from '../../config/defaults.js'
 import { expandHome, type Paths } from '../../config/paths.js'
-import type { CheckedClaim, Conflict } from '../model/claim.js'
+import type { CheckedClaim, Conflict, Verdict } from '../model/claim.js'
 import type { Finding, Fix } from '../model/finding.js'
 import type { Verification } from '../model/verification.js'
 import type { Snapshot } from '../repo/types.js'
@@ -14,6 +14,7 @@ import { downgradeOf } from '../fixes/downgrade.js'
 import { Page } from '../fixes/page.js'
 import { removalOf } from '../fixes/removal.js'
 import { correctedStamp, stampIn, stampPlaceOf, verifiedStamp, withoutStamp } from '../fixes/stamps.js'
+import { isAccused, isSuspect } from './suspects.js'
 
 export interface FindingContext {
   root: string
@@ -29,7 +30,7 @@ const SAFETY_NOTE = '(safety: rewrite only)'
 const LONGEST_LINE = 5000
 const MOST_CLAIMS_ON_LONGEST = 40
 
-/** What verification queues: contradictions that are mended in the memory file, and downgrades. */
+/** What verification queues: contradictions and suspects that are mended in the memory file, and downgrades. */
 export async function findingsOf(verification: Verification, context: FindingContext): Promise<Finding[]> {
   const changes = new CodeChanges(context.snapshot)
   const findings = pagesOf(verification, context).flatMap(page => {
@@ -38,7 +39,7 @@ export async function findingsOf(verification: Verification, context: FindingCon
       claim => (claim.verdict === 'CONTRADICTED' || claim.verdict === 'STALE') && !claim.generated && !isCrowded(page, claim.line),
     )
     return open.map(async claim => {
-      if (claim.verdict === 'CONTRADICTED')
+      if (isAccused(claim))
         return claim.modality === 'requires-absent'
           ? []
           : [findingOf(claim, page.line(claim.line), await fixesOf(claim, page, context, changes))]
@@ -83,9 +84,18 @@ export async function stampFindingsOf(verification: Verification, context: Findi
 export function findingOf(claim: CheckedClaim, lineText: string, fixes: Fix[] = []): Finding {
   const { id, type, file, line, evidence, verdict, correction, candidates = [], gone } = claim
   // No commit is among the facts: committing or rebasing the change that broke a claim gives it a new name, but no new substance.
-  const facts = [verdict, correction?.replacement ?? '', String(Boolean(gone)), ...candidates]
-  const fingerprint = factsFingerprint(withoutStamp(lineText.slice(0, LONGEST_LINE)), ...facts)
-  return { id, origin: 'verify', rule: type, file, line, reason: reasonOf(claim), evidence, fingerprint, fixes }
+  const facts = [correction?.replacement ?? '', String(Boolean(gone)), ...candidates]
+  const fingerprintAs = (as: Verdict): string => factsFingerprint(withoutStamp(lineText.slice(0, LONGEST_LINE)), as, ...facts)
+  const fingerprint = fingerprintAs(verdict)
+  const finding: Finding = { id, origin: 'verify', rule: type, file, line, reason: reasonOf(claim), evidence, fingerprint, fixes }
+  if (isSuspect(claim)) return { ...finding, suspect: true, coveredBy: fingerprintAs('CONTRADICTED') }
+  const rename = provenRenameOf(claim)
+  return rename ? { ...finding, rename } : finding
+}
+
+/** Only for a claim that the new name alone mends, in its own file. */
+function provenRenameOf({ verdict, rename, correction, generated, modality }: CheckedClaim): Finding['rename'] {
+  return verdict === 'CONTRADICTED' && correction?.proven && !generated && modality !== 'requires-absent' ? rename : undefined
 }
 
 /** Only to be dismissed: the fix for a conflict is the fix for its false side. */
@@ -107,9 +117,9 @@ export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: Ch
 }
 
 export function reasonOf(claim: CheckedClaim): string {
-  const { anchor, evidence, verdict, safety } = claim
+  const { anchor, evidence, safety } = claim
   const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
-  if (verdict !== 'CONTRADICTED') return `${said}: ${evidence[0]?.text}`
+  if (!isAccused(claim)) return `${said}: ${evidence[0]?.text}`
   return `${said}, but ${objectionTo(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
 }
 
@@ -120,14 +130,14 @@ function noteOnGenerated({ generated }: CheckedClaim): string {
     : ' (generated text: mend its source)'
 }
 
-/** Completes "says `anchor`, but …" for a contradicted claim. */
+/** Completes "says `anchor`, but …" for a contradiction or a suspect. */
 export function objectionTo(claim: CheckedClaim): string {
   return `${claim.evidence[0]?.text ?? 'it no longer holds'}${endOfChain(claim)}${noteOnGenerated(claim)}`
 }
 
-/** The first of several moves names a place that is gone too. */
-function endOfChain({ type, evidence, correction, gone }: CheckedClaim): string {
-  if (type !== 'PATH' || evidence.length < 2) return ''
+/** The first of several moves names a place that is gone too. A suspect's further evidence may be no move, but the ground for doubt. */
+function endOfChain({ type, verdict, evidence, correction, gone }: CheckedClaim): string {
+  if (type !== 'PATH' || verdict !== 'CONTRADICTED' || evidence.length < 2) return ''
   if (correction) return `; it is now \`${correction.replacement}\``
   return gone ? '; it has since been deleted' : ''
 }
@@ -140,7 +150,7 @@ async function fixesOf(claim: CheckedClaim, page: Page, context: FindingContext,
     return removal ? [{ title: 'remove the item', proven: false, operations: [removal] }] : []
   }
   const stamp = await stampFor(claim, page, context, changes)
-  const proven = replacements.size === 1 && Boolean(correction?.proven)
+  const proven = !isSuspect(claim) && replacements.size === 1 && Boolean(correction?.proven)
   return [...replacements].flatMap(text => {
     const operations = correctionOf(claim, text, page)
     return operations ? [{ title: `replace with \`${text}\``, proven, operations, stamp }] : []

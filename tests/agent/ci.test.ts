@@ -45,10 +45,10 @@ t.test('a pull request fails only for what it broke', async t => {
   const { clone, forkPoint, culprit, annotation } = pullRequest(t)
   const ci = clone('ci', '--branch', 'harmless')
   t.equal(ci.memd('verify').status, 1, 'an older line is false')
-  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 67`), ''])
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 67; 2 of 3 statements checked`), ''])
 
   ci.git('switch', '--quiet', 'breaking')
-  const verdict = `memd: 1 claim contradicted since ${forkPoint}; health 33`
+  const verdict = `memd: 1 claim contradicted since ${forkPoint}; health 33; 2 of 3 statements checked`
   t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [1, lines(annotation, verdict), ''])
   const table = lines(
     `## ${verdict}`,
@@ -62,7 +62,7 @@ t.test('a pull request fails only for what it broke', async t => {
   t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'markdown')), [1, table, ''])
 
   ci.commit({ 'CLAUDE.md': ci.read('CLAUDE.md').replace('db.ts`.', '$& <!-- memd-ignore -->') })
-  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 33`), ''], 'dismissed for the team')
+  t.same(outcome(ci.memd('verify', '--since', 'origin/main', '--format', 'github')), [0, lines(`memd: Nothing broke since ${forkPoint}; health 33; 2 of 3 statements checked`), ''], 'dismissed for the team')
 })
 
 t.test('a shallow clone is explained', async t => {
@@ -123,7 +123,7 @@ t.test('text from a repository breaks out of nothing', async t => {
 
   // Read as GitHub's runner reads it: one command a line, split at the first "::" and then at commas.
   const [annotation, ...rest] = repo.memd('verify', '--format', 'github').stdout.split(/\r\n|\r|\n/)
-  t.same(rest, ['memd: 1 claim contradicted in 1 memory file; health 0', ''])
+  t.same(rest, ['memd: 1 claim contradicted in 1 memory file; health 0; 1 of 1 statement checked', ''])
   const [, properties, data] = /^::error (.*?)::(.*)$/.exec(annotation!)!
   const decoded = Object.fromEntries(properties!.split(',').map(pair => pair.split(/=(.*)/, 2).map(decodeURIComponent)))
   t.same(decoded, { file: `${folder}/CLAUDE.md`, line: '1', col: '21', endColumn: '36', title: 'memd PATH' })

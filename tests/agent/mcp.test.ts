@@ -41,6 +41,20 @@ async function project(t) {
 
 const proposalsIn = repo => repo.json('queue').fixes.filter(fix => fix.origin === 'agent')
 
+t.test('an agent is told of suspects, renames and coverage', async t => {
+  const { repo, call } = await project(t)
+  repo.write({ 'CLAUDE.md': `Plans are in \`src/nope.ts\`.\n\n${MEMORY}\nPools are in \`src/db.ts\`.\n` })
+  const { items, coverage } = await call('verify')
+  const [{ group }] = items
+  t.match(group, /^f-/)
+  const tiers = [[undefined, group], [undefined, group], [true, undefined]]
+  t.strictSame(items.map(item => [item.suspect, item.group]), tiers)
+  t.strictSame((await call('queue')).items.map(item => [item.suspect, item.group]), tiers)
+  t.strictSame(coverage, { statements: 5, checked: 2, read: 0, unread: 3 })
+  t.equal((await call('verify', { stale: true })).total, 3, 'a suspect is listed once')
+  t.equal((await call('why', { id: group })).fix.members.length, 2)
+})
+
 t.test('an agent reads and proposes, and only the user applies', async t => {
   const { repo, client, call, written, raised, moved } = await project(t)
   const { tools } = await client.listTools()

@@ -19,7 +19,7 @@ t.test('from a finding to its fix and back', async t => {
   }
   t.strictSame(run('verify', '--files'), [
     1,
-    '✗ 2 claims contradicted in 1 memory file · health 33',
+    '✗ 2 claims contradicted in 1 memory file · health 33 · 3 of 3 statements checked',
     '',
     '✗ CLAUDE.md:1 says `src/a.ts`, but SHA moved it to lib/a.ts',
     '  → replace with `lib/a.ts` (f-ID)',
@@ -29,9 +29,9 @@ t.test('from a finding to its fix and back', async t => {
     '  → remove the item (f-ID)',
     '  c-ID · PATH · direct',
     '',
-    '███▒▒▒▒▒▒▒  33  CLAUDE.md',
+    '███▒▒▒▒▒▒▒  33  3/3 checked  CLAUDE.md',
     '',
-    'Health  ███▒▒▒▒▒▒▒ 33',
+    'Health  ███▒▒▒▒▒▒▒ 33 · 3 of 3 statements checked',
     'Claims  1 confirmed · 2 contradicted',
     'Tokens  about 18 always loaded · 11 misleading · 6 recoverable · 0 on demand',
     'Expires DAY  CLAUDE.md:4  src/ok.ts',
@@ -39,7 +39,7 @@ t.test('from a finding to its fix and back', async t => {
     '2 fixes queued. Run `memd approve`; `--all` applies the 1 proven.',
   ])
   const ascii = repo.run(process.execPath, [BIN, 'verify', '--brief'], { env: { ...repo.env, LANG: 'C' } })
-  t.match(ascii.stdout, /^x 2 claims contradicted in 1 memory file \| health 33\nx CLAUDE.md:1 [ -~]+\nx CLAUDE.md:3 [ -~]+\n$/)
+  t.match(ascii.stdout, /^x 2 claims contradicted in 1 memory file \| health 33 \| 3 of 3 statements checked\nx CLAUDE.md:1 [ -~]+\nx CLAUDE.md:3 [ -~]+\n$/)
 
   const [claim] = repo.json('verify').claims
   const evidence = [{ text: `${sha} moved it to lib/a.ts`, commit: broke, direct: true }]
@@ -64,7 +64,7 @@ t.test('from a finding to its fix and back', async t => {
     '✓ CLAUDE.md:1 replace with `lib/a.ts` (f-ID)',
     '✓ CLAUDE.md:3 remove the item (f-ID)',
     '`memd undo` takes this back.',
-    'GAIN  health 33 → 100 · misleading tokens 11 → 0 · recovered 7',
+    'GAIN  health 33 → 100 · misleading tokens 11 → 0 · recovered 7 · 2 of 2 statements checked',
     'APPROVED: 2  SKIPPED: 0',
   ])
   t.equal(repo.read('CLAUDE.md'), 'Start in `lib/a.ts`.\n\n- End in `src/ok.ts`.\n')
@@ -177,7 +177,7 @@ t.test('a dismissal lasts until the line or the evidence changes', async t => {
   const open = async (api = call) => (await api('verify')).claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed).map(claim => claim.anchor)
   repo.write({ 'lib/ok.ts': movedFrom('src/ok.ts') })
   t.match(repo.memd('dismiss', '--all').stdout, /Dismissed 2 findings/)
-  t.match(repo.memd('verify', '--brief'), { status: 0, stdout: '✓ Nothing contradicted in 1 memory file · health 0 · 2 dismissed\n' })
+  t.match(repo.memd('verify', '--brief'), { status: 0, stdout: '✓ Nothing contradicted in 1 memory file · health 0 · 2 of 2 statements checked · 2 dismissed\n' })
   repo.commit({ 'CLAUDE.md': `# Title\n\n${repo.read('CLAUDE.md')}` })
   t.strictSame([await open(), await idsOf(call)], [[], []], 'it survives a commit and moved lines')
   repo.git('worktree', 'add', '--quiet', path.join(base, 'second'))
@@ -268,6 +268,7 @@ t.test('records and the trend', async t => {
     'claims: 2 confirmed: 0 stale: 0 contradicted: 1 unverifiable: 0 skipped_fresh: 1 skipped_opinion: 0',
     'session_tax_est: 9',
     'misleading_est: 4',
+    'statements: 2 checked: 2 read: 0 unread: 0',
     '',
     '## findings',
     '| id | file:line | type | verdict | claim | evidence |',
@@ -309,7 +310,7 @@ t.test('a brief report also says that history is missing', async t => {
   const { repo, base } = brokenProject(t, 'Use `src/a.ts`.\n')
   repo.git('clone', '-q', '--depth', '1', `file://${repo.root}`, path.join(base, 'shallow'))
   const { stdout } = new Repo(path.join(base, 'shallow'), repo.env).memd('verify', '--brief')
-  t.match(stdout, /^✓ Nothing contradicted.*\nThis clone is shallow or partial/)
+  t.match(stdout, /^. Nothing contradicted[^]*\nThis clone is shallow or partial/)
 })
 
 t.test("the inventory says where the repository's auto-memory index is cut off", async t => {

@@ -2,8 +2,8 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import t from 'tap'
 import { apiOf } from '../helpers/api.js'
-import { BIN } from '../helpers/sandbox.js'
-import { brokenProject } from './helpers.js'
+import { BIN, movedFrom } from '../helpers/sandbox.js'
+import { brokenProject, code } from './helpers.js'
 
 /** Runs memd on a real terminal, and types each answer when its prompt appears. */
 async function onTerminal(repo, command, answers) {
@@ -23,19 +23,29 @@ const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encodin
 
 t.test('review on a terminal', { skip: !hasScript && 'needs script from util-linux' }, async t => {
   const words = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven']
-  const lines = [...words.map(word => `- ${word} \`src/a.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
-  const { repo } = brokenProject(t, lines.join('\n'))
+  const lines = [...words.map(word => `- ${word} \`src/${word}.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
+  const { repo } = brokenProject(t, { 'CLAUDE.md': lines.join('\n'), ...Object.fromEntries(words.map(word => [`src/${word}.ts`, code(word)])) })
+  repo.commit(Object.fromEntries(words.map(word => [`lib/${word}.ts`, movedFrom(`src/${word}.ts`)])))
   t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
 
   t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
   t.equal(repo.git('status', '--short'), '', 'Ctrl-C applies nothing')
 
-  const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (ask Ana)\r', '\x15- four `lib/a.ts` (ask Ana)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
-  t.match(output, /the new text says `src\/a.ts`, but \w+ moved it to lib\/a.ts/, 'wording that is still false is objected to at once')
+  const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (ask Ana)\r', '\x15- four `lib/four.ts` (ask Ana)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
+  t.match(output, /the new text says `src\/four.ts`, but \w+ moved it to lib\/four.ts/, 'wording that is still false is objected to at once')
   t.match(output, /APPROVED: 6 {2}SKIPPED: 6\r\n$/)
-  const expected = lines.map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line)).with(3, '- four `lib/a.ts` (ask Ana)')
+  const expected = lines.map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line)).with(3, '- four `lib/four.ts` (ask Ana)')
   t.strictSame(repo.read('CLAUDE.md').split('\n'), expected)
   t.strictSame((await apiOf(repo)('queue')).fixes.map(fix => fix.line), [2, 6, 8, 9, 10, 12])
+})
+
+t.test('a rename is one question, and suspects come last', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+  const doubts = [...'abcdefg'].map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`).join('')
+  const { repo } = brokenProject(t, `${doubts}Start in \`src/a.ts\`.\n\nEnd in \`src/a.ts\`.\n`)
+  t.match(await onTerminal(repo, 'verify', []), /plan-e.ts[^!]*2 more; --brief or --full lists them all/)
+  const output = await onTerminal(repo, 'approve --no-stamp', ['e\r', 'all\r', 'd\r', 'q\r'])
+  t.match(output, /\[1\/8\] CLAUDE.md:15 and 1 more line [^]*A rename is decided as a whole[^]*\[2\/8\] CLAUDE.md:1 .* suspect[^]*APPROVED: 2 {2}SKIPPED: 6/)
+  t.equal(repo.read('CLAUDE.md'), `${doubts}Start in \`lib/a.ts\`.\n\nEnd in \`lib/a.ts\`.\n`)
 })
 
 t.test('a long diff is cut short until it is asked for', { skip: !hasScript && 'needs script from util-linux' }, async t => {

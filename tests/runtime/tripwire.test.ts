@@ -40,7 +40,7 @@ t.test('commits', async t => {
 
   branch({})
   repo.write({ '.git/info/exclude': 'CLAUDE.local.md\n', 'CLAUDE.local.md': '- My queries are in `src/db.ts`.\n' })
-  t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.local.md:1', 'CLAUDE.md:3'], 'untracked memory files do')
+  t.match(commitTrips(repo, MOVE_DB), { length: 1, 0: /memd: CLAUDE.local.md:1 says .* \(also at CLAUDE.md:3\)/ }, 'untracked memory files do')
   repo.write({ 'CLAUDE.local.md': null })
 
   branch({ 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('`src/db.ts`.', '`src/db.ts`. <!-- memd-ignore -->') })
