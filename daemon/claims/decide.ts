@@ -123,7 +123,8 @@ export function decide(situation: Situation): Outcome | undefined {
 
   const { state: _state, loss, spelledOut: _spelledOut, ...carried } = situation.facts
   const notes = [loss?.explanation, row.note, doubt].flatMap(note => (note ? [inferred(note)] : []))
-  if (result === 'UNVERIFIABLE' && row.id !== 'unsettled') return { verdict: result, row: row.id, evidence: [...notes, ...carried.evidence] }
+  if (result === 'UNVERIFIABLE' && row.id !== 'unsettled')
+    return { verdict: result, row: row.id, evidence: [...notes, ...carried.evidence] }
   const outcome = { ...carried, row: row.id, evidence: [...carried.evidence, ...notes] }
   if (result !== 'suspect' && (row.proves || !outcome.correction)) return { ...outcome, verdict: result }
   const unproven = { ...outcome, rename: undefined, correction: outcome.correction && { ...outcome.correction, proven: false } }

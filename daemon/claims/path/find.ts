@@ -5,7 +5,7 @@ import { importsIn } from '../../markdown/imports.js'
 import { holds } from '../../markdown/inlines.js'
 import { isPlaceholder } from '../../markdown/placeholders.js'
 import { isTreeListing, treeEntries } from '../../markdown/tree-listing.js'
-import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
+import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../markdown/types.js'
 import { type RuleDetail, ruleGlobs } from './find-rule-globs.js'
 import { hasFileExtension, isSourceFile, mayBePath, splitLocator } from '../../markdown/path-text.js'
 
@@ -44,9 +44,9 @@ const PATH_ANYWHERE = new RegExp(
 )
 /** A .NET project's folder, such as `Shop.Web`. */
 const DOTTED_NAME = /^[A-Z]\w+(?:\.[A-Z]\w+)+$/
-/** Their arguments are made by the command, or are not files of the repository. */
-const NO_FILE_ARGUMENTS =
-  /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee|echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
+const NEEDS_NO_FILE = /^(?:test|\[|mkdir|touch|rm|rmdir|mv|ln|tee)$/
+/** Most of their arguments are no files of the repository. */
+const NO_FILE_ARGUMENTS = /^(?:echo|printf|export|curl|wget|git|gh|ssh|scp|kubectl|brew|apt|apt-get|sed|awk|grep|rg|find|jq|tar)$/
 
 export function extractPaths(parsed: ParsedFile): PathDraft[] {
   const imports = importDrafts(parsed)
@@ -68,7 +68,8 @@ export function extractPaths(parsed: ParsedFile): PathDraft[] {
     ...[...trees].flatMap(tree => treeDrafts(parsed, tree)),
   ]
   const taken = marked.flatMap((draft): Span[] => (draft.echo ? [draft, draft.echo] : [draft]))
-  const samples = wordsOutside(taken, parsed, PATH_ANYWHERE).filter(({ text }) => isSamplePath(text))
+  const made = parsed.commands.flatMap(({ words }) => words.filter((_, index) => index > 0 && isOutput(words, index)))
+  const samples = wordsOutside([...taken, ...made], parsed, PATH_ANYWHERE).filter(({ text }) => isSamplePath(text))
   return [...marked, ...samples.map(word => sampleDraft(parsed, word))]
 }
 
@@ -205,13 +206,18 @@ function commandDrafts(parsed: ParsedFile, { words, cwd, block, sentence }: Shel
   if (cwd === undefined || NO_FILE_ARGUMENTS.test(program) || (program === 'cd' && words.length > 2)) return []
   return words.flatMap((word, index) => {
     const start = parsed.file.document.text.indexOf(word.value, word.start)
-    const isOutput =
-      /^(?:-o|--out\S*|--dest\S*|--log\S*)$/.test(words[index - 1]?.value ?? '') || (program === 'cp' && index === words.length - 1)
-    if (word.dynamic || isOutput || start < 0 || start >= word.end || !(mayBePath(word.value) || (program === 'cd' && index === 1)))
-      return []
+    if (word.dynamic || isOutput(words, index) || start < 0 || start >= word.end) return []
+    if (!mayBePath(word.value) && !(program === 'cd' && index === 1)) return []
     const draft = draftAt(parsed, { start, end: start + word.value.length }, index === 0 ? 'program' : 'argument', block, sentence)
     return [{ ...draft, detail: { ...draft.detail, within: cwd || undefined } }]
   })
+}
+
+/** The command makes, removes or only looks for this argument, so it need not be there. */
+function isOutput(words: Word[], index: number): boolean {
+  const program = words[0]?.value ?? ''
+  const followsOption = /^(?:-o|--out\S*|--dest\S*|--log\S*)$/.test(words[index - 1]?.value ?? '')
+  return followsOption || NEEDS_NO_FILE.test(program) || (program === 'cp' && index === words.length - 1)
 }
 
 function treeDrafts(parsed: ParsedFile, fence: Block): PathDraft[] {
