@@ -19,7 +19,7 @@ export interface Row {
   id: string
   when: (situation: Situation) => boolean
   result: Result
-  /** The result where the wording, or a library text, gives room for doubt. */
+  /** The result where the wording gives room for doubt. */
   inDoubt?: Result
   /** Only these rows keep a fix that `approve --all` may apply. */
   proves?: true
@@ -43,12 +43,13 @@ const is =
   ({ facts }: Situation): boolean =>
     facts.state === state
 const heldWhenWritten = ({ facts: { loss } }: Situation): boolean => loss !== undefined && loss.written !== 'after'
+const wasExactWhenWritten = ({ facts: { loss } }: Situation): boolean => loss?.written === 'before' && loss.match === 'exact'
 const isWrittenAfter = ({ facts: { loss } }: Situation): boolean => loss?.written === 'after'
 const isAsserted = ({ modality }: Situation): boolean => modality === 'requires-present'
 
 /** The first row that fits decides. `docs/verdicts.md` has the same table in words. */
 export const ROWS: Row[] = [
-  { id: 'passing-word', when: s => s.incidental === true && !is('upheld')(s) && !(s.facts.loss?.written === 'before'), result: 'no claim' },
+  { id: 'passing-word', when: s => s.incidental === true && !is('upheld')(s) && !wasExactWhenWritten(s), result: 'no claim' },
   { id: 'not-asserted', when: s => !NAMES_A_THING.has(s.type) && !isAsserted(s) && !heldWhenWritten(s), result: 'no claim' },
   { id: 'told-as-past', when: s => s.modality === 'past' && !heldWhenWritten(s) && !isDeadLink(s), result: 'no claim' },
   { id: 'record', when: s => s.role === 'record', result: 'UNVERIFIABLE', note: 'the file is a record of earlier work' },
@@ -66,6 +67,12 @@ export const ROWS: Row[] = [
   },
   { id: 'holds', when: is('upheld'), result: 'CONFIRMED' },
   { id: 'forbidden', when: is('forbidden'), result: 'CONTRADICTED' },
+  {
+    id: 'library',
+    when: s => s.role === 'library' && !s.facts.spelledOut && !s.facts.rename,
+    result: 'UNVERIFIABLE',
+    note: 'much of what is named with it was never here, so the text is about projects in general',
+  },
   {
     id: 'part-removed',
     when: s => s.inRemovedPart === 'first',
@@ -117,7 +124,7 @@ export const ROWS: Row[] = [
 /** The only place that makes a verdict. Undefined where the text is no claim. */
 export function decide(situation: Situation): Outcome | undefined {
   const row = ROWS.find(({ when }) => when(situation)) as Row
-  const doubt = row.inDoubt && doubtIn(situation)
+  const doubt = row.inDoubt && DOUBTS[situation.modality]
   const result = (doubt && row.inDoubt) || row.result
   if (result === 'no claim') return undefined
 
@@ -133,12 +140,4 @@ export function decide(situation: Situation): Outcome | undefined {
 
 function isDeadLink({ facts }: Situation): boolean {
   return facts.spelledOut === true && (facts.state === 'unworkable' || facts.loss?.failsAnyway === true)
-}
-
-function doubtIn({ modality, role, facts }: Situation): string | undefined {
-  const isAboutOthers = role === 'library' && !facts.spelledOut
-  return (
-    DOUBTS[modality] ??
-    (isAboutOthers ? 'much of what is named with it was never here, so the text may be about other projects' : undefined)
-  )
 }

@@ -63,13 +63,14 @@ function parse(text: string): Document {
 }
 
 /** Markdown takes all up to a blank line after `<important>` for raw HTML, but an agent reads it like any other text. */
-export function blocksThroughTags({ text, frontmatter, blocks, lineOf }: Document): Block[] {
+export function blocksThroughTags(document: Document): Block[] {
+  const { text, frontmatter, blocks } = document
   if (!blocks.some(block => block.kind === 'html' && /^<\/?[a-z]/i.test(block.text))) return blocks
   const bodyStart = frontmatter?.end ?? 0
   const source = sourceOf(text, bodyStart)
     .replace(LINE_OF_TAGS, line => (line.includes('-->') ? line : ' '.repeat(line.length)))
     .replace(OPENING_TAG, '$1\u2039')
-  const reader = new BlockReader(text, lineOf, bodyStart)
+  const reader = new BlockReader(text, offset => document.lineOf(offset), bodyStart)
   reader.readChildren(markdown.parse(source).topNode)
   return reader.blocks
 }

@@ -89,7 +89,6 @@ export const SYNONYMS = [
   'slow sluggish',
   'fast quick speed',
   'short concise brief terse',
-  'full fill',
   'large big huge',
   'small tiny little',
   'answer reply response respond',

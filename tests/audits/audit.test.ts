@@ -64,6 +64,12 @@ t.test('a dismissed JUDGMENT becomes PASS, and a dismissed FAIL stays', async t 
   t.equal((await audit(CHILD)).verdict, 'NON-COMPLIANT')
 })
 
+t.test('the opposite of a rule is no copy of it', async t => {
+  const rule = state => `- Turn the telemetry exporter ${state} in the billing worker image.`
+  const rulesWith = async state => rulesOf(await project({ 'CLAUDE.md': ROOT + lines(rule('on')), [CHILD]: lines(rule(state)) }).audit(CHILD))
+  t.same([(await rulesWith('on')).includes('B'), (await rulesWith('off')).includes('B')], [true, false])
+})
+
 t.test('a copy is not deleted once its original is gone', async t => {
   const twice = '- Round all invoice totals to whole cents.'
   const cases: [object, string, string, object][] = [

@@ -11,7 +11,7 @@ export function workspaceOf(repo, now?: () => Date) {
 function describe(claim, commits) {
   const cited = claim.evidence.find(one => one.commit)?.commit
   return [
-    `${claim.file}:${claim.line} ${claim.verdict} ${claim.anchor}`,
+    `${claim.file}:${claim.line} ${claim.suspect ? 'SUSPECT' : claim.verdict} ${claim.anchor}`,
     claim.correction && `-> ${claim.correction.replacement}`,
     claim.candidates && `-> ${claim.candidates.join(' | ')} ?`,
     claim.verdict === 'CONTRADICTED' && cited && `@${commits.indexOf(cited)}`,

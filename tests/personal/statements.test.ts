@@ -22,6 +22,7 @@ t.test('the duplicates and opposites are found, but for those that need more tha
     'The repository is public',
     'Search is case sensitive',
     'GitHub Actions secrets are not available to pull requests from forks',
+    'Redis evicts session keys when memory is full',
     'Elasticsearch mappings cannot be changed without a reindex',
     'The linter treats warnings as errors in CI',
     'The search endpoint requires a token',

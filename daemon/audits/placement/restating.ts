@@ -5,7 +5,7 @@ import { wordsIn } from '../../markdown/vocabulary.js'
 import { cached } from '../../support/collections.js'
 import { type Statement, wordingOf } from '../prose/statements.js'
 
-const LOGIC = new Set(wordsIn('only all any if unless before after until except without instead or may from than'))
+const LOGIC = new Set(wordsIn('only all any if unless before after until except without instead or may from than off out down'))
 const NEGATION = /\b(?:no|not|never|avoid|cannot|forbidden)\b|n['’]t\b/gi
 const NEGATIVE_CONTEXT = /\b(?:not|never|avoid|bad|wrong|anti-patterns?|forbidden)\b|n['’]t/i
 const LEAST_SHARE = 0.7

@@ -14,6 +14,8 @@ export interface ManagerDetail {
   cwd?: string
   /** The other managers for which its fence gives the same command. */
   alternatives?: string[]
+  /** For prose: the managers that the file's commands use. */
+  beside?: string[]
   near: string[]
   /** It tells the reader what to use, rather than what some program does. */
   instructs: boolean
@@ -47,6 +49,8 @@ export function extractManagers(parsed: ParsedFile): Draft<ManagerDetail>[] {
   )
   const inCommands = parsed.commands.flatMap(command => [...inCommand(parsed, command), ...asWrapper(parsed, command)])
   noteAlternatives(inCommands)
+  const beside = unique(inCommands.map(({ detail }) => detail.manager))
+  for (const { detail } of inProse) detail.beside = beside
   const unmarked = parsed.sentences.flatMap(sentence => inPlainCommand(parsed, sentence))
   return [...inCommands, ...inProse, ...unmarked.filter(draft => !inProse.some(other => other.start === draft.start))]
 }

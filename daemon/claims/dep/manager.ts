@@ -59,6 +59,9 @@ export async function checkManager(input: CheckInput<ManagerDetail>, snapshot: S
     (manager === 'bun' && !detail.verb) ||
     (elsewhere !== undefined && detail.verb !== undefined)
   if (!switched?.sinceWritten && isDoubtful) return factsOf('partial', direct(describeManager(inUse)))
+  // An author who names the real one too may be speaking of other projects here.
+  if (!switched && !detail.verb && detail.beside?.some(other => inUse.names.includes(other)))
+    return factsOf('outlier', direct(describeManager(inUse)))
   const facts = await otherManagerFacts(input, snapshot, inUse, switched)
   return { ...facts, correction: correctionOf(anchor, detail, inUse), stance: stanceIn(inUse), targets: inUse.files }
 }

@@ -55,8 +55,7 @@ export async function goneFacts(
 /** A word without the shape of a path, or an end that several paths had, may have met the repository by chance. */
 function namesOneThing({ path, form, prefix, isGlob, isFolder }: Reference, { by, paths }: Resolution): boolean {
   if (isGlob || by !== 'tail') return true
-  // Sample code is relative to a file that it does not name.
-  if (form === 'sample' && (prefix === './' || path.startsWith('../') || !path.includes('/'))) return false
+  if (form === 'sample') return paths.length === 1 && (isFolder || (hasFileExtension(paths[0] ?? '') && (path.includes('/') || !prefix)))
   return paths.length === 1 && (hasFileExtension(path) || path.includes('/') || isFolder || form === 'tree')
 }
 

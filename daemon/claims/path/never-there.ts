@@ -41,7 +41,8 @@ export function neverThereFacts(
   const never = history.depth === 'full' ? 'no commit ever had it' : 'the history at hand does not have it'
   if (isLink && (isFileName || isFolder) && resolveFrom(parentOf(reference.file.path), path) !== undefined) {
     return {
-      ...factsOf('unworkable', direct(`the ${form} leads to no file; ${never}`)),
+      // Git keeps no empty folder, so one may be there for the author.
+      ...factsOf(isFolder ? 'outlier' : 'unworkable', direct(`the ${form} leads to no file; ${never}`)),
       spelledOut: true,
       candidates: spellings(reference, onlyOneNamed(reference, snapshot, ''), rooted?.base ?? parentOf(reference.file.path), snapshot),
     }

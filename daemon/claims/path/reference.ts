@@ -23,7 +23,9 @@ export function referenceOf(
     .replaceAll('\\ ', ' ')
     .replace(/\\(?=[_*[\]])/g, '')
     .replaceAll('\\', '/')
-  const prefix = /^(?:\.\/|\/|[@$#]\/|@(?=[\w.]))/.exec(unescaped)?.[0] ?? ''
+  // Sample code climbs from a file that it does not name.
+  const climb = form === 'sample' ? /^(?:\.\.\/)+/.exec(unescaped)?.[0] : undefined
+  const prefix = climb ?? /^(?:\.\/|\/|[@$#]\/|@(?=[\w.]))/.exec(unescaped)?.[0] ?? ''
   const path = unescaped.slice(prefix.length).replace(/\/+$/, '')
   return { form, near, within, file, path, locator, prefix, isFolder: unescaped.endsWith('/'), isGlob: /[*?]|\{.*,.*\}/.test(path) }
 }

@@ -1,15 +1,15 @@
 import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
-import type { Block, Inline, Span } from '../../model/document.js'
-import { cached, groupBy } from '../../support/collections.js'
+import type { Inline, Span } from '../../model/document.js'
+import { groupBy } from '../../support/collections.js'
 import { holds } from '../../markdown/inlines.js'
 import { isPlaceholder } from '../../markdown/placeholders.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 import { hasFileExtension, isSourceFile, mayBePath } from '../../markdown/path-text.js'
 
 export interface SymbolDetail {
-  /** `span`: it is what a code span names. `part`: it stands inside one. `text`: anywhere else. */
-  setting: 'span' | 'part' | 'text'
-  /** The sample that it stands in declares it, so it may be the sample's own. */
+  /** `span`: it is what a code span names. `part`: it stands inside one. `variable`: it is set for a command. */
+  setting: 'span' | 'part' | 'variable' | 'text' | 'sample'
+  /** Sample code in the file declares it, so it may be the sample's own. */
   isLocal?: true
   /** One ordinary word, which only its `home` can show to be a symbol. */
   plain?: true
@@ -22,11 +22,11 @@ export interface SymbolDetail {
 
 const QUALIFIED_NAME = /^(?:@|new |await |\.|#)?([A-Za-z_]\w*(?:(?:\.|::|#|->)[A-Za-z_]\w*)*[!?]?)(\(.*\)|<.*>)?$/
 
-/** Not a part of a path, a file name or a flag. */
-const NAME_ANYWHERE =
-  /(?<![\p{sc=Latin}\w]|\w-|--)[A-Za-z_]\w{4,99}(?![\p{sc=Latin}\w]|-\w|\.(?:[cm]?[jt]sx?|py|rb|go|rs|md|json|ya?ml|toml)\b)/gu
-const DECLARATION = /\b(?:function|class|def|fn|func|fun|const|let|var|val|struct|enum|interface|type) +(\w+)|^[ \t]*([a-z]\w+) :?= /gm
-const declaredInSample = new WeakMap<Block, Set<string | undefined>>()
+/** Not a part of a hyphenated word or a flag, and no `{PLACEHOLDER}`. */
+const NAME_ANYWHERE = /(?<![\p{sc=Latin}\w]|\w-|--|(?<!\$)\{(?=[A-Z_]+\}))[A-Za-z_]\w{4,99}(?![\p{sc=Latin}\w]|-\w)/gu
+const DECLARATION =
+  /(?:\b(?:function|class|def|fn|func|fun|const|let|var|val|struct|enum|interface|type)|#define) +(\w+)|^[ \t]*(\w+)(?: :?= |=\$)/gm
+const SET_FOR_COMMAND = /^[A-Z][A-Z\d_]+=(?:"[^"\n]*"|[^\s"]*) +[\w.\\]/
 
 export function partsOf(anchor: string): string[] {
   return anchor.match(/\w+/g) ?? []
@@ -48,13 +48,17 @@ export function extractSymbols(parsed: ParsedFile): Draft<SymbolDetail>[] {
     const names = together.map(({ start, end }) => parsed.file.document.text.slice(start, end).replace(/\(\)$/, ''))
     together.forEach(({ detail }, at) => (detail.neighbours = [at - 1, at + 1, at - 2, at + 2].flatMap(other => names[other] ?? [])))
   }
-  const unmarked = wordsOutside(drafts, parsed, NAME_ANYWHERE).filter(({ text }) => isDistinctive(text))
-  return [...drafts, ...unmarked.map(word => unmarkedDraft(parsed, word))]
+  const { text } = parsed.file.document
+  const isFileName = ({ start, end }: Span): boolean => hasFileExtension(/^\w+\.\w+(?!\w*\()/.exec(text.slice(start, end + 10))?.[0] ?? '')
+  const unmarked = wordsOutside(drafts, parsed, NAME_ANYWHERE).filter(word => isDistinctive(word.text) && !isFileName(word))
+  const declared = new Set(parsed.fences.flatMap(fence => Array.from(fence.text.matchAll(DECLARATION), match => match[1] ?? match[2])))
+  return [...drafts, ...unmarked.map(word => unmarkedDraft(parsed, word, declared.has(word.text)))]
 }
 
-function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }: LooseWord): Draft<SymbolDetail> {
+function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }: LooseWord, isDeclared: boolean): Draft<SymbolDetail> {
   const isPart = sentence?.inlines.some(inline => inline.kind === 'code' && holds(inline, start))
-  const isLocal = block?.kind === 'fence' && cached(declaredInSample, block, () => namesDeclaredIn(block.text)).has(text)
+  const isVariable = SET_FOR_COMMAND.test(parsed.file.document.text.slice(start, end + 200))
+  const setting = isVariable ? 'variable' : isPart ? 'part' : block?.kind === 'fence' ? 'sample' : 'text'
   return {
     start,
     end,
@@ -63,12 +67,8 @@ function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }
     place: block ? undefined : 'frontmatter',
     modality: isPlaceholder(text) ? 'template' : block ? parsed.modalityOf({ start, end }, block, sentence) : 'requires-present',
     incidental: true,
-    detail: { setting: isPart ? 'part' : 'text', isLocal: isLocal || undefined, near: [] },
+    detail: { setting, isLocal: (isDeclared && setting === 'sample') || undefined, near: [] },
   }
-}
-
-function namesDeclaredIn(sample: string): Set<string | undefined> {
-  return new Set(Array.from(sample.matchAll(DECLARATION), match => match[1] ?? match[2]))
 }
 
 function draftsOf(parsed: ParsedFile, sentence: Sentence, inline: Inline): Draft<SymbolDetail>[] {

@@ -1,15 +1,16 @@
 import { isSourceFile } from '../../markdown/path-text.js'
 import { direct, inferred } from '../../model/evidence.js'
 import { DEFINED } from '../../repo/code/scanner.js'
-import { isTestOrFixture } from '../../repo/role.js'
+import { isTestOrFixture, roleOf } from '../../repo/role.js'
 import type { Snapshot } from '../../repo/types.js'
 import { phrasePattern } from '../../support/text.js'
-import type { Facts } from '../facts.js'
+import { type Facts, factsOf, type Loss } from '../facts.js'
 import { lost } from '../loss.js'
 import type { CheckInput } from '../types.js'
 import { isDistinctive, type SymbolDetail } from './find.js'
 import { homeOf } from './home.js'
 import { type Origin, originOf } from './origin.js'
+import { isLocalVariable } from './ownership.js'
 import { fileUses, removalOf } from './removal.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
@@ -44,34 +45,49 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
   const { commit, path } = removal
   const successor = removal.successor && (await stillThere(removal.successor.name, path, snapshot)) ? removal.successor : undefined
   const newName = successor?.certain ? successor.name : undefined
-  const isOwn = isOwnName(input, name, origin, newName !== undefined, snapshot)
-  if (!isOwn && input.incidental) return undefined
+  const match = await matchOf(input, name, origin, newName !== undefined, snapshot)
+  if (!match && input.incidental) return undefined
   const cited = await history.cite(commit, newName ? `renamed it to ${newName} in ${path}` : `removed it from ${path}`, path)
-  const now = isOwn
-    ? direct(isTested ? 'only tests name it now' : 'no code or config has it now')
-    : inferred("no code uses it now, but it may be a library's")
-  const isExact = isOwn && (newName !== undefined || !input.detail.isLocal)
+  if (!match) {
+    const heldUntil = new Date(history.commitAt(commit).time).toISOString().slice(0, 7)
+    return { ...factsOf('partial', cited, inferred("no code uses it now, but it may be a library's")), heldUntil }
+  }
+  const now = direct(isTested ? 'only tests name it now' : 'no code or config has it now')
   const facts = await lost(input, snapshot, {
     commit,
     evidence: [cited, now],
     name,
     successor: newName,
     path,
-    match: isExact ? 'exact' : 'loose',
+    match,
   })
   if (!successor) return { ...facts, gone: true, targets: [path] }
   const correction = { replacement: input.anchor.replace(phrasePattern(name), successor.name), proven: successor.certain }
   return { ...facts, correction, rename: newName ? { from: name, to: newName } : undefined, targets: [path] }
 }
 
-function isOwnName(input: SymbolInput, name: string, { ownership, path }: Origin, wasRenamed: boolean, snapshot: Snapshot): boolean {
+/** How surely the line meant this project's own name. Undefined for one that the code only borrowed. */
+async function matchOf(
+  input: SymbolInput,
+  name: string,
+  origin: Origin,
+  wasRenamed: boolean,
+  snapshot: Snapshot,
+): Promise<Loss['match'] | undefined> {
   const { detail, file } = input
-  if (ownership === 'declared' || path === homeOf(input, snapshot)) return true
-  if (ownership === 'used') return false
-  // Outside a code span a key may be any program's, unless it is spelled like a setting.
-  if (detail.setting === 'text' && !/^[A-Z\d_]+$/.test(name)) return false
+  const { ownership, path } = origin
+  const isSetting = /^[A-Z\d_]+$/.test(name)
+  if (path === homeOf(input, snapshot)) return 'exact'
+  if (ownership === 'used') return isSetting ? (wasRenamed ? 'exact' : 'loose') : undefined
   // A skill also names the tools of its agent and the options of libraries, and code may quote those.
-  return wasRenamed || (!isTestOrFixture(path) && !(file.kind === 'skill' && isSourceFile(path)))
+  const isOwnKey = wasRenamed || (!isTestOrFixture(path) && !(file.kind === 'skill' && isSourceFile(path)))
+  if (detail.setting !== 'text' && detail.setting !== 'sample') return ownership === 'declared' || isOwnKey ? 'exact' : 'loose'
+
+  // Nothing marks it as the project's, so the project must have offered it to all its code.
+  if (ownership === 'keyed') return isSetting && isOwnKey && (wasRenamed || detail.setting === 'text') ? 'exact' : undefined
+  if (isLocalVariable(await (await snapshot.history()).at(origin.commit).read(path), name)) return undefined
+  const mayBeMadeUp = detail.setting === 'sample' && (detail.isLocal === true || file.kind === 'skill' || roleOf(path) !== 'source')
+  return wasRenamed || !mayBeMadeUp ? 'exact' : undefined
 }
 
 async function stillThere(name: string, path: string, snapshot: Snapshot): Promise<boolean> {

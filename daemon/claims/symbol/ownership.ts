@@ -19,3 +19,9 @@ export function ownershipIn(text: string | undefined, name: string): Ownership {
   if (declares) return 'declared'
   return some(String.raw`["']NAME["']|^\s*NAME\??\s*[:=]|[{,]\s*NAME\s*:|\b(?:env|ENV)\.NAME\b`) ? 'keyed' : 'used'
 }
+
+/** It is only a variable inside a function, where a name of that kind is anyone's. */
+export function isLocalVariable(text: string | undefined, name: string): boolean {
+  const declaration = new RegExp(String.raw`^\s+(?:const|let|var|val)\s+(?:mut\s+)?${escapeRegExp(name)}\b`)
+  return linesUsing(text, name).some(line => declaration.test(line))
+}

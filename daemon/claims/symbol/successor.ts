@@ -42,15 +42,23 @@ export function successorOf(name: string, before: string, after: string): Succes
   const old = [...new Set(linesUsing(before, name))].filter(line => /\w/.test(line.replace(name, ''))).slice(0, MAX_LINES)
   const votes = old.flatMap(line => {
     const shape = shapeOf(line)
-    const fitting = newLines.flatMap((candidate, at) => {
-      const word = shape.exec(candidate)?.[1]
-      const isNew = word !== undefined && (word.includes('::') ? !before.includes(word) : !oldWords.has(word))
-      return isNew ? [{ word, isInPlace: isSameAround(oldLines.indexOf(line), at) }] : []
-    })
-    const best = fitting.some(({ isInPlace }) => isInPlace) ? fitting.filter(({ isInPlace }) => isInPlace) : fitting
+    const index = oldLines.indexOf(line)
+    const [rivals, fitting] = [fittingIn(oldLines, shape, newWords), fittingIn(newLines, shape, oldWords)]
+    // Lines of one shape that were all given new names keep their order.
+    const inOrder = rivals.length === fitting.length ? fitting.filter((_, rank) => rivals[rank]?.at === index) : []
+    const candidates = (inOrder.length > 0 ? inOrder : fitting).map(({ word, at }) => ({ word, isInPlace: isSameAround(index, at) }))
+    const best = candidates.some(({ isInPlace }) => isInPlace) ? candidates.filter(({ isInPlace }) => isInPlace) : candidates
     return new Set(best.map(({ word }) => word)).size === 1 ? best.slice(0, 1) : []
   })
   const [winner, rival] = [...groupBy(votes, ({ word }) => word)]
   if (!winner || rival || winner[1].length * 2 < old.length) return undefined
   return { name: winner[0], certain: winner[1].length > 1 || winner[1].some(({ isInPlace }) => isInPlace) }
+}
+
+/** The lines of that shape whose name the other version of the file lacks. */
+function fittingIn(lines: string[], shape: RegExp, otherWords: Set<string>): { word: string; at: number }[] {
+  return lines.flatMap((line, at) => {
+    const word = shape.exec(line)?.[1]
+    return word === undefined || word.split('::').every(part => otherWords.has(part)) ? [] : [{ word, at }]
+  })
 }
