@@ -40,7 +40,7 @@ t.test('review on a terminal', { skip: !hasScript && 'needs script from util-lin
 })
 
 t.test('a rename is one question, and suspects come last', { skip: !hasScript && 'needs script from util-linux' }, async t => {
-  const doubts = [...'abcdefg'].map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`).join('')
+  const doubts = 'abcdefg'.split('').map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`).join('')
   const { repo } = brokenProject(t, `${doubts}Start in \`src/a.ts\`.\n\nEnd in \`src/a.ts\`.\n`)
   t.match(await onTerminal(repo, 'verify', []), /plan-e.ts[^!]*2 more; --brief or --full lists them all/)
   const output = await onTerminal(repo, 'approve --no-stamp', ['e\r', 'all\r', 'd\r', 'q\r'])
