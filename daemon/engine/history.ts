@@ -2,11 +2,13 @@ import type { Evidence } from '../model/claim.js'
 import type { Past } from '../repo/history/past.js'
 import { trailOf } from '../repo/history/written-at.js'
 import type { Change, Commit, CommitDiff, Files, History } from '../repo/types.js'
-import { unique } from '../support/collections.js'
+import { cached, unique } from '../support/collections.js'
 import type { PAST_QUERIES } from './queries.js'
 
 // Versions are read in rounds of growing size, since most breaks are recent.
 const FIRST_ROUND = 4
+/** Thousands of claims may ask for one name. The key is the committed paths, a list that belongs to one revision. */
+const allNamed = new WeakMap<string[], string[]>()
 
 /** What a history tells its snapshot, so that a commit makes only the claims that it bears on be checked again. */
 export interface Recorder {
@@ -56,7 +58,8 @@ export class RecordingHistory implements History {
 
   everNamed(name: string): string[] {
     this.recorder.note('everNamed', name)
-    return unique([...this.present.named(name), ...this.past.everNamed(name)]).sort()
+    const [now, committed] = [this.present.named(name), this.past.everNamed(name)]
+    return [...cached(allNamed, committed, () => unique([...now, ...committed]).sort())]
   }
 
   contentId(path: string, commit: number): string | undefined {
@@ -112,7 +115,7 @@ export class RecordingHistory implements History {
 
   #isCommit(commit: number): boolean {
     const isCommit = commit < this.past.timeline.length
-    if (isCommit) this.recorder.noteCommit(commit)
+    if (isCommit) this.recorder.noteCommit(this.past.landingOf(commit))
     else this.recorder.note('head', '')
     return isCommit
   }

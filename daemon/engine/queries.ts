@@ -2,7 +2,7 @@ import type { Ignore } from 'ignore'
 import { statOf, walk } from '../repo/disk.js'
 import { mergedBranches } from '../repo/git/branches.js'
 import type { Past } from '../repo/history/past.js'
-import type { Timeline } from '../repo/history/timeline.js'
+import type { CommitLine } from '../repo/history/timeline.js'
 import type { PathIndex } from '../repo/path-index.js'
 import type { Revision } from '../repo/revision.js'
 import type { Change } from '../repo/types.js'
@@ -111,7 +111,7 @@ const pendingChanges = new WeakMap<Revision, Map<string, Change[]>>()
 const ignoreRules = new WeakMap<Revision, Map<string, Promise<Ignore | undefined>>>()
 const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listFingerprints = new WeakMap<object, string>()
-const pastFingerprints = new WeakMap<Timeline, Map<string, string>>()
+const pastFingerprints = new WeakMap<CommitLine, Map<string, string>>()
 const ignoredMatchers = new Recent<string, (path: string) => boolean>(20)
 const compiledRules = new Recent<string, Ignore>(200)
 

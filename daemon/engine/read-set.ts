@@ -27,6 +27,10 @@ export function keysIn(all: Iterable<ReadSet>): Set<string> {
   return keys
 }
 
+export function hasRead(reads: ReadSet, key: string): boolean {
+  return reads.keys.has(key) || [...withShared([reads])].some(one => one.keys.has(key))
+}
+
 export function readsAnyOf(keys: ReadonlySet<string>): (reads: ReadSet) => boolean {
   const known = new Map<ReadSet, boolean>()
   const overlaps = (few: ReadonlySet<string>, many: ReadonlySet<string>): boolean =>

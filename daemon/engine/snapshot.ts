@@ -4,11 +4,13 @@ import { RecordingHistory } from './history.js'
 import type { Revision, WorktreeState } from '../repo/revision.js'
 import { Past } from '../repo/history/past.js'
 import { fingerprint, isAboutThePast, pastFingerprint, QUERIES, splitKey } from './queries.js'
-import { type Fingerprints, ReadSet } from './read-set.js'
+import { type Fingerprints, hasRead, ReadSet } from './read-set.js'
 import { QUOTED } from '../repo/code/scanner.js'
 import type { EntryKind, History, Sighting, Snapshot } from '../repo/types.js'
 
 const LONG_TEXT = 200
+/** Every history records it. */
+const HISTORY_KEY = 'boundary '
 
 type Query = keyof typeof QUERIES
 type AnswerTo<Q extends Query> = ReturnType<(typeof QUERIES)[Q]['answer']>
@@ -18,11 +20,23 @@ interface Answer {
   hash?: string
 }
 
+type Memos = Map<string, { value: Promise<unknown>; reads: ReadSet }>
+
+/** A snapshot whose history runs through a merged branch, and two commits of that history. */
+export interface BranchView {
+  view: RecordingSnapshot
+  merge: number
+  /** The last commit up to the merge that changed a file. */
+  lastChange: number
+}
+
 /** What all views of one revision share, so that nothing is worked out twice. */
 interface Shared {
   revision: Revision
   answers: Map<string, Answer>
-  memos: Map<string, { value: Promise<unknown>; reads: ReadSet }>
+  memos: Memos
+  /** For each past through a merged branch, the results that depend on history. */
+  branchMemos: Map<Past, Memos>
   past?: Promise<Past>
   /** Fingerprints that are known without asking. */
   given?: Fingerprints
@@ -32,10 +46,13 @@ export class RecordingSnapshot implements Snapshot {
   readonly reads = new ReadSet()
   #latestCommit = -1
 
-  private constructor(private readonly shared: Shared) {}
+  private constructor(
+    private readonly shared: Shared,
+    private readonly branch?: Past,
+  ) {}
 
   static of(revision: Revision, given?: Fingerprints): RecordingSnapshot {
-    return new RecordingSnapshot({ revision, given, answers: new Map(), memos: new Map() })
+    return new RecordingSnapshot({ revision, given, answers: new Map(), memos: new Map(), branchMemos: new Map() })
   }
 
   get root(): string {
@@ -67,6 +84,10 @@ export class RecordingSnapshot implements Snapshot {
     return this.shared.revision.store.failure
   }
 
+  get hasReadHistory(): boolean {
+    return hasRead(this.reads, HISTORY_KEY)
+  }
+
   /** Has git read the history in the background. A failure is met again by whoever asks for it. */
   preloadHistory(): void {
     const { head, store } = this.shared.revision
@@ -75,7 +96,22 @@ export class RecordingSnapshot implements Snapshot {
 
   /** The same revision with an empty record. */
   fork(): this {
-    return new RecordingSnapshot(this.shared) as this
+    return new RecordingSnapshot(this.shared, this.branch) as this
+  }
+
+  /**
+   * The same files, with a history that runs through the branch which this commit of its own history merged.
+   * What the view reads is recorded here too. Undefined where the commit is no merge, or the branch shows nothing more.
+   */
+  async throughMerge(commit: number): Promise<BranchView | undefined> {
+    // The merge's id vouches for its branch, and also for there being none to follow.
+    if (!(await this.history()).commitAt(commit).sha) return undefined
+    const past = await (this.branch ?? (await this.#past())).throughMerge(commit)
+    if (!past?.detour) return undefined
+    const view = new RecordingSnapshot(this.shared, past)
+    this.reads.shared.add(view.reads)
+    const { merge, lastChange } = past.detour.timeline
+    return { view, merge, lastChange }
   }
 
   /** The fingerprints of this snapshot's answers, also to queries that were recorded on another. */
@@ -158,7 +194,7 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   async history(): Promise<History> {
-    const past = await this.#past()
+    const past = this.branch ?? (await this.#past())
     const note = (query: string, argument: string): void => void this.reads.keys.add(`${query} ${argument}`)
     const noteCommit = (commit: number): void => {
       if (commit <= this.#latestCommit) return
@@ -174,7 +210,16 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   memo<T>(key: string, compute: (files: this) => Promise<T>): Promise<T> {
-    const { value, reads } = cached(this.shared.memos, key, () => {
+    const { branch } = this
+    return branch ? this.#memoOnBranch(branch, key, compute) : this.#memoIn(this.shared.memos, key, compute)
+  }
+
+  report(problem: Problem): void {
+    this.reads.problems.push(problem)
+  }
+
+  #memoIn<T>(memos: Memos, key: string, compute: (files: this) => Promise<T>): Promise<T> {
+    const { value, reads } = cached(memos, key, () => {
       const inner = this.fork()
       return { value: compute(inner), reads: inner.reads }
     })
@@ -182,8 +227,12 @@ export class RecordingSnapshot implements Snapshot {
     return value as Promise<T>
   }
 
-  report(problem: Problem): void {
-    this.reads.problems.push(problem)
+  /** What depends only on the present is the same for every branch, and is computed once for all. */
+  async #memoOnBranch<T>(branch: Past, key: string, compute: (files: this) => Promise<T>): Promise<T> {
+    const plain = new RecordingSnapshot(this.shared) as this
+    await plain.memo(key, compute)
+    const memos = plain.hasReadHistory ? cached(this.shared.branchMemos, branch, () => new Map()) : this.shared.memos
+    return this.#memoIn(memos, key, compute)
   }
 
   #hashOf(key: string, value: unknown): string {

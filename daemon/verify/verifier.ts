@@ -1,5 +1,5 @@
 import { type Config, isRuleOn } from '../../config/defaults.js'
-import { unsettled } from '../claims/facts.js'
+import { type Facts, unsettled } from '../claims/facts.js'
 import { mergeConflictsOf } from '../markdown/merge-conflict.js'
 import type { Claim, ClaimType } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
@@ -17,6 +17,7 @@ import { decided, type Decided, inContext } from './decisions.js'
 import type { Extractions } from './extractions.js'
 import { withGeneratedMarked } from './generated-from.js'
 import { halfLivesOf } from './half-lives.js'
+import { checkThroughMerges } from './merged-branches.js'
 import type { Recorded, Verdicts } from './verdict-record.js'
 
 export interface Run {
@@ -115,8 +116,30 @@ function keysOf(recorded: Recorded[]): Set<string> {
   return keysIn(recorded.map(one => one.reads))
 }
 
-async function check({ candidate: { kind, claim, detail, statement }, key, file, date }: Task, run: Run): Promise<Recorded> {
+async function check(task: Task, run: Run): Promise<Recorded> {
+  const { candidate, key, file } = task
   const snapshot = run.snapshot.fork()
+  const found = await checkThroughMerges(snapshot, {
+    file: file.path,
+    text: candidate.claim.anchor,
+    check: view => checkOn(view, task),
+    isSettled: facts => facts?.state === 'upheld' || facts?.state === 'forbidden' || facts?.loss?.written === 'before',
+    isContradicted: facts => facts?.loss?.written === 'before',
+  })
+  const facts = found && candidate.claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
+  const checkedAt = run.now.getTime()
+  return {
+    facts,
+    reads: snapshot.reads,
+    checkedAt,
+    confirmedAt: facts?.state === 'upheld' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
+  }
+}
+
+function checkOn(
+  snapshot: RecordingSnapshot,
+  { candidate: { kind, claim, detail, statement }, file, date }: Task,
+): Promise<Facts | undefined> {
   const writtenAt = async (text = claim.anchor): Promise<number> => {
     const history = await snapshot.history()
     return date === undefined ? history.writtenAt(file.path, text) : lastCommitBy(history, date)
@@ -130,15 +153,7 @@ async function check({ candidate: { kind, claim, detail, statement }, key, file,
     file: { path: file.path, scope: file.scope, kind: file.kind },
     writtenAt,
   }
-  const found = await kind.check(input, snapshot)
-  const facts = found && claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
-  const checkedAt = run.now.getTime()
-  return {
-    facts,
-    reads: snapshot.reads,
-    checkedAt,
-    confirmedAt: facts?.state === 'upheld' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
-  }
+  return kind.check(input, snapshot)
 }
 
 function lastCommitBy(history: History, time: number): number {

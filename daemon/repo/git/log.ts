@@ -1,4 +1,4 @@
-import { assertRecentGit, complaintOf, spoolGit } from './run.js'
+import { assertRecentGit, complaintOf, git, spoolGit } from './run.js'
 import { type BlobId, blobIdOf } from './blob-id.js'
 
 export interface LogEvent {
@@ -51,6 +51,11 @@ export function readMergedLog(root: string, range: string, paths: string[]): Pro
   // Without `--full-history`, which commits are listed for one path would depend on the other paths.
   const options = ['--no-merges', '--no-follow', '--full-history']
   return logOf(root, [...options, range, '--', ...paths.map(path => `./${path}`)], MAX_MERGED_COMMITS)
+}
+
+/** The commit and its first parents, newest first. */
+export async function firstParentsOf(root: string, commit: string, maxCommits: number): Promise<string[]> {
+  return (await git(root, ['rev-list', '--first-parent', `--max-count=${maxCommits}`, commit, '--'])).split('\n').filter(Boolean)
 }
 
 async function logOf(root: string, selection: string[], maxCommits: number): Promise<Log> {

@@ -7,13 +7,23 @@ import type { PathIndex } from '../path-index.js'
 import type { Revision } from '../revision.js'
 import { isCode } from '../role.js'
 import type { Change, CommitDiff, EntryKind, Files, History, Sighting } from '../types.js'
+import { BranchTimeline, pathsChangedIn } from './branch-timeline.js'
+import { readBranch } from './merged-branch.js'
 import { originOf } from './origins.js'
-import type { Timeline } from './timeline.js'
+import type { CommitLine, Timeline } from './timeline.js'
 
 interface UsesRequest {
   name: string
   commit: number
   folders: string[]
+}
+
+/** How a past that runs through a merged branch differs from the one that it was made from. */
+interface Detour {
+  base: Past
+  timeline: BranchTimeline
+  /** The merges at which this past and those before it leave the first-parent line. */
+  lineage: string
 }
 
 type Version = [path: string, blobId: BlobId]
@@ -23,14 +33,18 @@ export class Past {
   readonly #views = new Map<number, Files>()
   readonly #changes = new Map<string, Change[]>()
   readonly #named = new Map<string, string[]>()
+  readonly #branches = new Map<number, Promise<Past | undefined>>()
+  readonly timeline: CommitLine
   readonly boundary: string
   #code?: string[]
 
   private constructor(
     readonly revision: Revision,
-    readonly timeline: Timeline,
+    private readonly firstParents: Timeline,
+    readonly detour?: Detour,
   ) {
-    this.boundary = revision.store.boundary()
+    this.timeline = detour?.timeline ?? firstParents
+    this.boundary = detour?.base.boundary ?? revision.store.boundary()
   }
 
   static async of(revision: Revision): Promise<Past> {
@@ -44,7 +58,27 @@ export class Past {
   }
 
   get depth(): History['depth'] {
-    return this.timeline.length === 0 ? 'none' : this.boundary || this.timeline.data.cut ? 'shallow' : 'full'
+    return this.timeline.length === 0 ? 'none' : this.boundary || this.firstParents.data.cut ? 'shallow' : 'full'
+  }
+
+  /** The same past, by way of the branch that a merge brought in. Undefined where that shows nothing more, or cannot be read. */
+  throughMerge(merge: number): Promise<Past | undefined> {
+    return cached(this.#branches, merge, async () => {
+      const { revision, timeline } = this
+      if (merge === 0 || !timeline.isMerge(merge) || timeline.parentFollowedAt(merge) !== 1) return undefined
+      const branch = await readBranch(revision.store, timeline, merge)
+      if (!branch) return undefined
+      const through = new BranchTimeline(timeline, merge, branch, revision.headTree)
+      const isOneStep = branch.entries.length === 1 && branch.fork === merge - 1 && !through.isMerge(branch.fork + 1)
+      if (isOneStep) return undefined
+      const lineage = `${this.detour?.lineage ?? ''}/${timeline.commitAt(merge).sha}`
+      return new Past(revision, this.firstParents, { base: this, timeline: through, lineage })
+    })
+  }
+
+  /** The commit on the first-parent line whose id vouches for this one: itself, or the merge that brought it. */
+  landingOf(commit: number): number {
+    return this.detour ? this.detour.base.landingOf(this.detour.timeline.inBase(commit)) : commit
   }
 
   everNamed(name: string): string[] {
@@ -69,6 +103,8 @@ export class Past {
   }
 
   at(commit: number): Files {
+    const { detour } = this
+    if (detour && !detour.timeline.isOnBranch(commit)) return detour.base.at(detour.timeline.inBase(commit))
     return cached(this.#views, commit, () => new FilesAtCommit(this, commit))
   }
 
@@ -77,27 +113,44 @@ export class Past {
   }
 
   perCommit<T>(commit: number, key: string, compute: (diff: CommitDiff) => T): T {
-    return this.revision.store.memo(this.#keyAt(commit, key), () =>
-      compute({
-        changes: this.timeline.changesIn(commit),
-        before: this.at(commit - 1),
-        after: this.at(commit),
-        contentId: path => this.blobIdAt(path, commit),
-      }),
-    )
+    const { detour } = this
+    if (detour && commit > detour.timeline.merge) return detour.base.perCommit(detour.timeline.inBase(commit), key, compute)
+    const { store } = this.revision
+    const diffOf = (): CommitDiff => ({
+      changes: this.timeline.changesIn(commit),
+      before: this.at(commit - 1),
+      after: this.at(commit),
+      contentId: path => this.blobIdAt(path, commit),
+    })
+    return store.memo(this.#keyAt(commit, `index ${key}`), () => compute(store.memo(this.#keyAt(commit, 'diff'), diffOf)))
   }
 
   /** The commit that really changed the path, where `commit` only merged it. */
   async originOf(commit: number, path: string): Promise<string | undefined> {
     const { sha } = this.timeline.commitAt(commit)
     if (!sha || !this.timeline.isMerge(commit)) return sha
-    return this.remember(commit, `origin ${path}`, () => originOf(this.revision.store, sha, 1, path))
+    const { store } = this.revision
+    const parent = this.timeline.parentFollowedAt(commit)
+    return store.remember(`${sha} ${this.boundary} origin ${parent} ${path}`, () => originOf(store, sha, parent, path))
   }
 
   /** The files in the folders that used the name after `commit` and have changed since, definitions first. */
   formerUses(request: UsesRequest): Promise<Sighting[]> {
     const { name, commit, folders } = request
-    return this.remember(commit, `uses ${name} ${folders.join('\0')}`, async () => (await this.#usesInReplaced(request)).toSorted(byUsage))
+    const { detour } = this
+    if (detour && !detour.timeline.isOnBranch(commit)) return detour.base.formerUses({ ...request, commit: detour.timeline.inBase(commit) })
+    return this.remember(commit, `uses ${name} ${folders.join('\0')}`, async () => {
+      const [own, atMerge] = await Promise.all([this.#usesInReplaced(request), this.#usesKeptUntilMerge(request)])
+      return [...own, ...atMerge].sort(byUsage)
+    })
+  }
+
+  /** Spares each branch from scanning again all the files that have changed since its merge. */
+  async #usesKeptUntilMerge(request: UsesRequest): Promise<Sighting[]> {
+    if (!this.detour) return []
+    const { base, timeline } = this.detour
+    const uses = await base.formerUses({ ...request, commit: timeline.inBase(request.commit) })
+    return uses.filter(({ path }) => !timeline.changesTo(path).some(({ commit }) => request.commit < commit && commit <= timeline.merge))
   }
 
   /** The files that use the name in HEAD and have uncommitted changes. */
@@ -134,13 +187,19 @@ export class Past {
     })
   }
 
+  /** On a branch, only up to its merge. */
   #replacedSince(commit: number, folders: string[]): Version[] {
-    const code = (this.#code ??= this.timeline.data.paths.filter(isCode))
+    const code = this.detour
+      ? [...pathsChangedIn(this.timeline, commit + 1, this.detour.timeline.merge)].filter(isCode)
+      : (this.#code ??= this.firstParents.data.paths.filter(isCode))
     return versionsOf(code, path => this.timeline.blobIdAt(path, commit)).filter(([path]) => folders.some(folder => isWithin(folder, path)))
   }
 
+  /** A result may hold distances between commits, and those differ from the fork on. */
   #keyAt(commit: number, key: string): string {
-    return `${this.timeline.commitAt(commit).sha} ${this.boundary} ${key}`
+    const { detour } = this
+    if (detour && commit <= detour.timeline.fork) return detour.base.#keyAt(commit, key)
+    return `${this.timeline.commitAt(commit).sha}${detour?.lineage ?? ''} ${this.boundary} ${key}`
   }
 }
 

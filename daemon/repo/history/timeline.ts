@@ -31,7 +31,35 @@ export const NO_COMMITS: TimelineData = {
   cut: false,
 }
 const MAX_COMMITS = 50_000
-const KINDS = { A: 'added', M: 'modified', D: 'deleted' } as const
+export const KINDS = { A: 'added', M: 'modified', D: 'deleted' } as const
+
+/** A line of commits, each a change to the one before, numbered from 0. */
+export interface CommitLine {
+  readonly length: number
+  /** It has every path that any commit changed. */
+  readonly paths: PathIndex
+  indexOf(sha: string): number
+  commitAt(index: number): Commit
+  isMerge(index: number): boolean
+  /** Which of the commit's parents comes before it on this line, counted from 1. */
+  parentFollowedAt(index: number): number
+  /** A commit, or -1 for a file that no commit changed. */
+  lastChangeTo(path: string): number
+  changesTo(path: string): Change[]
+  changesIn(commit: number): Change[]
+  /** The version after `commit`: null for no file, and undefined where no later commit changed it. */
+  blobIdAt(path: string, commit: number): BlobId | null | undefined
+}
+
+/** `entry` is as in `LogEntry`. */
+export function commitOf(index: number, entry: string | undefined): Commit {
+  const [sha, seconds, author = '', email = '', subject = ''] = entry?.split('\0') ?? []
+  return { index, sha, time: Number(seconds) * 1000, author, email, subject }
+}
+
+export function parentCountOf(entry: string | undefined): number {
+  return Number(entry?.split('\0')[5])
+}
 
 /** Numbers the paths. It only grows, so timelines of one repository can share it. */
 class PathTable {
@@ -55,7 +83,7 @@ class PathTable {
 }
 
 /** What each commit on the first-parent line changed. With the last commit's tree it gives every earlier tree. */
-export class Timeline {
+export class Timeline implements CommitLine {
   /** Per path. */
   readonly #lastEvent: Int32Array
   readonly #previousEvent: Int32Array
@@ -92,7 +120,6 @@ export class Timeline {
     return this.data.commits.length
   }
 
-  /** Every path that any commit changed. */
   get paths(): PathIndex {
     return (this.#paths ??= PathIndex.of(this.data.paths.filter((_, id) => (this.#lastEvent[id] ?? -1) >= 0)))
   }
@@ -106,15 +133,17 @@ export class Timeline {
   }
 
   commitAt(index: number): Commit {
-    const [sha, seconds, author = '', email = '', subject = ''] = this.data.commits[index]?.split('\0') ?? []
-    return { index, sha, time: Number(seconds) * 1000, author, email, subject }
+    return commitOf(index, this.data.commits[index])
   }
 
   isMerge(index: number): boolean {
-    return Number(this.data.commits[index]?.split('\0')[5]) > 1
+    return parentCountOf(this.data.commits[index]) > 1
   }
 
-  /** A commit, or -1 for a file that no commit changed. */
+  parentFollowedAt(): number {
+    return 1
+  }
+
   lastChangeTo(path: string): number {
     return this.#commitOf[this.#lastEventOf(path)] ?? -1
   }
@@ -131,7 +160,6 @@ export class Timeline {
     return Array.from({ length: end - first }, (_, offset) => this.#change(first + offset))
   }
 
-  /** The version after `commit`: null for no file, and undefined where no later commit changed it. */
   blobIdAt(path: string, commit: number): BlobId | null | undefined {
     let next = -1
     for (let event = this.#lastEventOf(path); event >= 0 && (this.#commitOf[event] ?? 0) > commit; event = this.#previousEvent[event] ?? -1)
