@@ -25,7 +25,6 @@ export interface Log {
   failure?: string
 }
 
-const MAX_MERGED_COMMITS = 50_000
 const LOG = [
   '-c',
   'log.showRoot=false',
@@ -50,16 +49,28 @@ export function readLog(root: string, range: string[], maxCommits: number): Prom
 export function readMergedLog(root: string, range: string, paths: string[]): Promise<Log> {
   // Without `--full-history`, which commits are listed for one path would depend on the other paths.
   const options = ['--no-merges', '--no-follow', '--full-history']
-  return logOf(root, [...options, range, '--', ...paths.map(path => `./${path}`)], MAX_MERGED_COMMITS)
+  return logOf(root, [...options, range, '--', ...paths.map(path => `./${path}`)])
 }
 
-/** The commit and its first parents, newest first. */
-export async function firstParentsOf(root: string, commit: string, maxCommits: number): Promise<string[]> {
-  return (await git(root, ['rev-list', '--first-parent', `--max-count=${maxCommits}`, commit, '--'])).split('\n').filter(Boolean)
+/** What each of these commits changed against its first parent, in no order. */
+export function readCommits(root: string, shas: string[]): Promise<Log> {
+  return logOf(root, ['--no-walk', '--diff-merges=first-parent', ...shas, '--'])
 }
 
-async function logOf(root: string, selection: string[], maxCommits: number): Promise<Log> {
-  const result = await spoolGit(root, [...LOG, `--max-count=${maxCommits}`, ...selection])
+/** All the parents of each commit on the first-parent lines of the range. */
+export async function readParents(root: string, range: string[]): Promise<Map<string, string[]>> {
+  const listed = await git(root, ['rev-list', '--first-parent', '--parents', '--stdin'], `${range.join('\n')}\n`)
+  return new Map(
+    listed
+      .split('\n')
+      .map(line => line.split(' '))
+      .map(([commit = '', ...parents]) => [commit, parents]),
+  )
+}
+
+async function logOf(root: string, selection: string[], maxCommits = Infinity): Promise<Log> {
+  const limit = maxCommits < Infinity ? [`--max-count=${maxCommits}`] : []
+  const result = await spoolGit(root, [...LOG, ...limit, ...selection])
   const failure = result.exitCode === 0 ? undefined : complaintOf(result)
   if (failure) await assertRecentGit(root)
   const fields = result.stdout.toString().split('\0')

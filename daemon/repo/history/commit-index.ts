@@ -98,6 +98,7 @@ class ChangedPaths {
   /** A file that keeps the name of another deleted file is that one's successor, however alike it and `path` were. */
   isTaken(file: string, path: string): boolean {
     const claimants = this.#deleted.closest(file)
+    if (claimants.length === 1) return claimants[0] !== path
     if (claimants.length === 0 || nameOf(file) !== nameOf(path)) return claimants.length > 0
     const best = cached(this.#bestClaims, file, () => Math.max(...claimants.slice(0, MAX_CANDIDATES).map(other => likeness(other, file))))
     return best > likeness(path, file)

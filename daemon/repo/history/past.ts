@@ -8,7 +8,7 @@ import type { Revision } from '../revision.js'
 import { isCode } from '../role.js'
 import type { Change, CommitDiff, EntryKind, Files, History, Sighting } from '../types.js'
 import { BranchTimeline, pathsChangedIn } from './branch-timeline.js'
-import { readBranch } from './merged-branch.js'
+import { BranchReader } from './merged-branch.js'
 import { originOf } from './origins.js'
 import type { CommitLine, Timeline } from './timeline.js'
 
@@ -34,6 +34,7 @@ export class Past {
   readonly #changes = new Map<string, Change[]>()
   readonly #named = new Map<string, string[]>()
   readonly #branches = new Map<number, Promise<Past | undefined>>()
+  readonly #reader: BranchReader
   readonly timeline: CommitLine
   readonly boundary: string
   #code?: string[]
@@ -44,6 +45,7 @@ export class Past {
     readonly detour?: Detour,
   ) {
     this.timeline = detour?.timeline ?? firstParents
+    this.#reader = detour ? detour.base.#reader : new BranchReader(revision.store, firstParents)
     this.boundary = detour?.base.boundary ?? revision.store.boundary()
   }
 
@@ -66,7 +68,7 @@ export class Past {
     return cached(this.#branches, merge, async () => {
       const { revision, timeline } = this
       if (merge === 0 || !timeline.isMerge(merge) || timeline.parentFollowedAt(merge) !== 1) return undefined
-      const branch = await readBranch(revision.store, timeline, merge)
+      const branch = await this.#reader.read(timeline, merge, commit => this.landingOf(commit))
       if (!branch) return undefined
       const through = new BranchTimeline(timeline, merge, branch, revision.headTree)
       const isOneStep = branch.entries.length === 1 && branch.fork === merge - 1 && !through.isMerge(branch.fork + 1)
