@@ -12,7 +12,7 @@ export interface MergedBranchCheck<Result> {
   /** Whether the result needs no second look. */
   isSettled: (result: Result) => boolean
   /** Whether a result from a branch replaces the first one. */
-  isContradicted: (result: Result) => boolean
+  isBetter: (result: Result) => boolean
 }
 
 /**
@@ -35,7 +35,7 @@ export async function checkThroughMerges<Result>(snapshot: RecordingSnapshot, cl
     // With no change between the writing and the merge, the first check saw the same files.
     if (written >= branch.lastChange) continue
     const result = await claim.check(view)
-    if (claim.isContradicted(result)) return result
+    if (claim.isBetter(result)) return result
   }
   return first
 }

@@ -124,7 +124,7 @@ async function check(task: Task, run: Run): Promise<Recorded> {
     text: candidate.claim.anchor,
     check: view => checkOn(view, task),
     isSettled: facts => facts?.state === 'upheld' || facts?.state === 'forbidden' || facts?.loss?.written === 'before',
-    isContradicted: facts => facts?.loss?.written === 'before',
+    isBetter: facts => facts?.loss?.written === 'before',
   })
   const facts = found && candidate.claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
   const checkedAt = run.now.getTime()

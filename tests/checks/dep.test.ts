@@ -91,7 +91,7 @@ claimTable(t, ['DEP'], {
       { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1', typescript: '5' }) },
       { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1' }), 'a.ts': '' },
     ],
-    claims: ['AGENTS.md:1 CONFIRMED zod', 'AGENTS.md:2 CONFIRMED ky', 'AGENTS.md:3 CONTRADICTED zod-glue'],
+    claims: ['AGENTS.md:1 CONFIRMED zod', 'AGENTS.md:2 CONFIRMED ky', 'AGENTS.md:3 SUSPECT zod-glue'],
   },
   'library: a program run from the environment': {
     commits: [

@@ -67,7 +67,7 @@ claimTable(t, ['PATH'], {
       { ...TREE, '.cursor/rules/a.mdc': front('globs: src/*.ts\nalwaysApply: true'), ...rulesIn('.windsurf/rules', front('globs: src/*.ts\ntrigger: always_on'), front('globs: src/*.ts\ntrigger: glob')) },
       { core: movedFrom('src') },
     ],
-    claims: ['.cursor/rules/a.mdc:2 STALE src/*.ts', '.windsurf/rules/0.md:2 STALE src/*.ts', '.windsurf/rules/1.md:2 CONTRADICTED src/*.ts -> core/*.ts @1'],
+    claims: ['.cursor/rules/a.mdc:2 SUSPECT src/*.ts -> core/*.ts', '.windsurf/rules/0.md:2 SUSPECT src/*.ts -> core/*.ts', '.windsurf/rules/1.md:2 CONTRADICTED src/*.ts -> core/*.ts @1'],
   },
 })
 

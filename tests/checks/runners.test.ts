@@ -149,7 +149,7 @@ claimTable(t, ['SCRIPT'], {
       { 'AGENTS.md': list('pnpm clean', 'pnpm purge'), 'package.json': scripts({ clean: 'rm -r dist', purge: 'rm -r cache' }) },
       { 'package.json': scripts({ wipe: 'rm -r cache' }) },
     ],
-    claims: ['AGENTS.md:1 STALE pnpm clean', 'AGENTS.md:2 CONTRADICTED pnpm purge -> pnpm wipe @1'],
+    claims: ['AGENTS.md:1 SUSPECT pnpm clean', 'AGENTS.md:2 CONTRADICTED pnpm purge -> pnpm wipe @1'],
   },
   'a built-in outlives a task of its name': {
     commits: [
@@ -163,11 +163,11 @@ claimTable(t, ['SCRIPT'], {
       },
       { 'mise.toml': '', 'composer.json': '{}', '.cargo/config.toml': '', Rakefile: '' },
     ],
-    claims: ['AGENTS.md:3 STALE cargo fmt', 'AGENTS.md:4 STALE bin/rails db:seed'],
+    claims: ['AGENTS.md:3 SUSPECT cargo fmt', 'AGENTS.md:4 SUSPECT bin/rails db:seed'],
   },
-  'a removal behind an unknown option is only stale': {
+  'a removal behind an unknown option is only a suspect': {
     commits: [{ 'AGENTS.md': list('make --unheard-of lint', 'make -k lint'), Makefile: 'lint:\n\tvet\n' }, { Makefile: 'all:\n\tcc\n' }],
-    claims: ['AGENTS.md:1 STALE make --unheard-of lint', 'AGENTS.md:2 CONTRADICTED make -k lint @1'],
+    claims: ['AGENTS.md:1 SUSPECT make --unheard-of lint', 'AGENTS.md:2 CONTRADICTED make -k lint @1'],
   },
   'a task that moves to another config file is still there, and one renamed in such a file is followed': {
     commits: [

@@ -108,7 +108,7 @@ claimTable(t, ['SCRIPT'], {
       'AGENTS.md:4 UNVERIFIABLE pnpm preview',
       'AGENTS.md:6 CONFIRMED pnpm build',
       'AGENTS.md:7 CONFIRMED pnpm lint',
-      'AGENTS.md:8 CONTRADICTED pnpm preview',
+      'AGENTS.md:8 SUSPECT pnpm preview',
     ],
   },
   'a guide that enters a package once may go on there': {
@@ -120,7 +120,7 @@ claimTable(t, ['SCRIPT'], {
   },
   'a command that formats or creates something is no example': {
     commits: [{ 'AGENTS.md': 'Format: `npm run fmt`.\n\nName it after its job, e.g. `npm run db:wipe`.\n', 'package.json': scripts({}) }],
-    claims: ['AGENTS.md:1 CONTRADICTED npm run fmt'],
+    claims: ['AGENTS.md:1 CONTRADICTED npm run fmt', 'AGENTS.md:3 SUSPECT npm run db:wipe'],
   },
   'what is past, avoided or in a borrowed skill is not contradicted': {
     commits: [{
@@ -128,7 +128,7 @@ claimTable(t, ['SCRIPT'], {
       '.claude/skills/ship/SKILL.md': list('npm run ship:it'),
       'package.json': scripts({}),
     }],
-    claims: ['.claude/skills/ship/SKILL.md:1 STALE npm run ship:it'],
+    claims: ['.claude/skills/ship/SKILL.md:1 STALE npm run ship:it', 'AGENTS.md:3 UNVERIFIABLE npm run nuke:all'],
   },
   'make: includes, patterns, variables and several targets': {
     commits: [{

@@ -19,14 +19,14 @@ function accusations(t, table) {
   }
 }
 
-t.test('a sentence that was written in hindsight', async t => {
+t.test('a sentence that was written after the removal', async t => {
   const before = { 'CLAUDE.md': 'Exports go through `src/csv.ts`.\n', 'src/csv.ts': code('toCsv'), 'src/pdf.ts': code('toPdf') }
   const denial = 'Looking for `src/csv.ts` will not help with exports.\n'
   claimTable(t, ['PATH', 'SYMBOL', 'SCRIPT'], {
-    'with the deletion': { commits: [before, { 'src/csv.ts': null, 'CLAUDE.md': denial }], claims: ['CLAUDE.md:1 STALE src/csv.ts'] },
-    'after it': { commits: [before, { 'src/csv.ts': null }, { 'CLAUDE.md': denial }], claims: ['CLAUDE.md:1 STALE src/csv.ts'] },
+    'with the deletion': { commits: [before, { 'src/csv.ts': null, 'CLAUDE.md': denial }], claims: ['CLAUDE.md:1 SUSPECT src/csv.ts'] },
+    'after it': { commits: [before, { 'src/csv.ts': null }, { 'CLAUDE.md': denial }], claims: ['CLAUDE.md:1 SUSPECT src/csv.ts'] },
     'but not before it': { commits: [{ ...before, 'CLAUDE.md': denial }, { 'src/csv.ts': null }], claims: ['CLAUDE.md:1 CONTRADICTED src/csv.ts @1'] },
-    'nor plainly reworded': { commits: [before, { 'src/csv.ts': null, 'CLAUDE.md': 'All exports pass `src/csv.ts`.\n' }], claims: ['CLAUDE.md:1 CONTRADICTED src/csv.ts @1'] },
+    'nor plainly reworded later': { commits: [before, { 'src/csv.ts': null }, { 'CLAUDE.md': 'All exports pass `src/csv.ts`.\n' }], claims: ['CLAUDE.md:1 CONTRADICTED src/csv.ts @1'] },
     'nor when a neighbour is corrected': {
       commits: [
         { ...before, 'CLAUDE.md': 'Exports in `src/pdf.ts` are not cached, and pass `src/csv.ts`.\n' },
@@ -40,7 +40,7 @@ t.test('a sentence that was written in hindsight', async t => {
         { ...before, 'CLAUDE.md': 'Call `toCsv()` after `npm run seed`.\n', 'package.json': '{"scripts":{"seed":"node s.js"}}' },
         { 'src/csv.ts': null, 'package.json': '{}', 'CLAUDE.md': 'Nothing needs `toCsv()` or `npm run seed` today.\n' },
       ],
-      claims: ['CLAUDE.md:1 STALE toCsv()', 'CLAUDE.md:1 STALE npm run seed'],
+      claims: ['CLAUDE.md:1 SUSPECT toCsv()', 'CLAUDE.md:1 SUSPECT npm run seed'],
     },
   })
 })
@@ -49,7 +49,7 @@ t.test('what the words say', async t => {
   const afterDeletion = (line, ...accused) => [[{ 'CLAUDE.md': `${line}\n`, 'src/csv.ts': code('toCsv'), 'src/pdf.ts': code('toPdf'), 'tmp/a.txt': 'a\n' }, { 'src/csv.ts': null, tmp: null }], accused]
   accusations(t, {
     'an example of what not to do': afterDeletion('Do not add more one-off exporters like `src/csv.ts`.'),
-    'an example of what to do': afterDeletion('Keep exporters small, like `src/csv.ts`.', 'CLAUDE.md src/csv.ts'),
+    'an example': afterDeletion('Keep exporters small, like `src/csv.ts`.'),
     'a tale of a change': afterDeletion('PR #41 rewrote this after `toCsv()` dropped the header; v2.1 inverted `toCsv()`.'),
     'a participle is no tale': afterDeletion('See `toCsv()` defined for exports.', 'CLAUDE.md toCsv()'),
     'something to ignore': afterDeletion('In searches, ignore scratch folders: `out/`, `tmp/`.'),

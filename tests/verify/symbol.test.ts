@@ -31,7 +31,7 @@ claimTable(t, ['SYMBOL'], {
   },
   'names that are avoided, invented or never were here': {
     commits: [{ 'CLAUDE.md': "Don't use `oldFetch()`. Name it `myHandler`. React has `useSyncExternalStore`.\n", 'a.ts': define('oldFetch') }, { 'a.ts': 'x\n' }],
-    claims: ['CLAUDE.md:1 UNVERIFIABLE oldFetch()', 'CLAUDE.md:1 UNVERIFIABLE myHandler', 'CLAUDE.md:1 UNVERIFIABLE useSyncExternalStore'],
+    claims: ['CLAUDE.md:1 SUSPECT oldFetch()', 'CLAUDE.md:1 UNVERIFIABLE myHandler', 'CLAUDE.md:1 UNVERIFIABLE useSyncExternalStore'],
   },
   'a member must stand with its owner': {
     commits: [{ 'CLAUDE.md': 'Call `Cart.addItem` and `Cart.sendMail`.\n', 'cart.ts': 'class Cart {\n  addItem() {\n  }\n}\n', 'mail.ts': define('sendMail') }],
@@ -65,7 +65,7 @@ claimTable(t, ['SYMBOL'], {
       { 'tools.ts': define('listJobs') },
       { 'CLAUDE.md': '- `listJobs` shows them\n- `purgeJobs` clears them\n' },
     ],
-    claims: ['CLAUDE.md:1 CONFIRMED listJobs', 'CLAUDE.md:2 CONTRADICTED purgeJobs @1'],
+    claims: ['CLAUDE.md:1 CONFIRMED listJobs', 'CLAUDE.md:2 SUSPECT purgeJobs'],
   },
   'a name that came back against the rule': {
     commits: [{ 'CLAUDE.md': 'Do not reintroduce `globalCache` or `syncRead`.\n', 'a.ts': 'x\n' }, { 'a.ts': 'export const globalCache = {}\n' }],

@@ -45,7 +45,9 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
   const { commit, path } = removal
   const successor = removal.successor && (await stillThere(removal.successor.name, path, snapshot)) ? removal.successor : undefined
   const newName = successor?.certain ? successor.name : undefined
-  const match = await matchOf(input, name, origin, newName !== undefined, snapshot)
+  // The line may be older than the declaration, or the search may have met only files that use it.
+  const isDeclaredNow = newName !== undefined && origin.ownership === 'used' && (await snapshot.sightings(newName))[0]?.usage === DEFINED
+  const match = isDeclaredNow ? 'exact' : await matchOf(input, name, origin, newName !== undefined, snapshot)
   if (!match && input.incidental) return undefined
   const cited = await history.cite(commit, newName ? `renamed it to ${newName} in ${path}` : `removed it from ${path}`, path)
   if (!match) {
