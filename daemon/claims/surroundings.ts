@@ -1,14 +1,13 @@
 import type { Modality } from '../model/claim.js'
 import type { Block, Section, Span } from '../model/document.js'
 import { unique } from '../support/collections.js'
+import { EXCEPTIONS } from '../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence } from '../markdown/types.js'
 
 const MAX_WORDS = 120
 const REACH = 1000
 const BLOCKS_BEFORE = 4
 const SAID_OF_FILES = new Set<Modality>(['generated', 'template', 'example'])
-const SUPPOSES =
-  /\b(e\.g|eg|for instance|examples?|such as|like|say|would|could|might|etc|planned|not yet|to be|new|legacy|deprecated|if)\b/i
 
 /** For an anchor that is no file. "Format with `x`" and "create one with `x`" need `x`, though the same words would make a path an example. */
 export function draftAt<Detail>(
@@ -19,7 +18,7 @@ export function draftAt<Detail>(
   detail: Detail,
 ): Draft<Detail> {
   const own = parsed.modalityOf({ start, end }, block, sentence)
-  const isAboutFiles = SAID_OF_FILES.has(own) && !SUPPOSES.test(sentence?.words.slice(0, REACH) ?? '')
+  const isAboutFiles = SAID_OF_FILES.has(own) && !EXCEPTIONS.supposes.pattern.test(sentence?.words.slice(0, REACH) ?? '')
   const modality = isAboutFiles ? parsed.modalityOf({ start, end }, block) : own
   return { start, end, block, sentence, modality: modality === 'generated' ? 'requires-present' : modality, detail }
 }

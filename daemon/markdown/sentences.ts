@@ -1,9 +1,9 @@
 import type { Block, Document, Span } from '../model/document.js'
 import { cached } from '../support/collections.js'
+import { SENTENCE } from './cues.js'
 import { holds, trimmed } from './inlines.js'
 import type { Sentence } from './types.js'
 
-const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs|cf|incl|approx|ex)|\.)[.!?][*_)"']*(?=\s)/gi
 const ofBlock = new WeakMap<Block, Sentence[]>()
 
 /** The sentences of all paragraphs, list items and table cells. */
@@ -28,7 +28,10 @@ function split(block: Block): Sentence[] {
   )
 
   return (block.cells ?? [block]).map(local).flatMap(part => {
-    const stops = Array.from(words.slice(part.start, part.end).matchAll(SENTENCE_END), match => part.start + match.index + match[0].length)
+    const stops = Array.from(
+      words.slice(part.start, part.end).matchAll(SENTENCE.end.pattern),
+      match => part.start + match.index + match[0].length,
+    )
     // A full stop directly before a code span or link target belongs to no sentence end.
     const cuts = [part.start, ...stops.filter(stop => /\s/.test(text.charAt(stop))), part.end]
     return cuts.slice(1).flatMap((cut, index): Sentence[] => {

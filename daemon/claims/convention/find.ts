@@ -1,3 +1,4 @@
+import { CONVENTION } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 
 export type NamingStyle = 'kebab' | 'snake' | 'camel' | 'pascal'
@@ -14,21 +15,15 @@ export interface ConventionDetail {
 }
 
 const STYLE = /\b(kebab|snake|camel|pascal)[-_ ]?case\b/gi
-const FILES = /(?:(?<kind>[\w-]{1,30})[*_]{0,2} )?[*_]{0,2}\b(?:files|file ?names?|file naming)\b/i
-const ANY_FILE = /^(all|the|for|and|source|code|name|names?|use|most|case|\w+[-_]case|\w+Case|its|our|their)$/i
-const BESIDE =
-  /\b(?:tests?|specs?)(?: files)?\b[^.;]{0,40}?\b(?<phrase>(?:beside|next to|alongside|co-?located with) (?:the |their |its )?(?:source|code|implementation|module|file)\w*\b(?! (?:update|change|edit))|(?:are|is) co-?located)/di
-const ABOUT_ALL_CODE = /\b(naming|style|conventions?|standards?|rules?|guidelines?|structure|layout|files?|test(s|ing)?|general)\b/i
-const NEGATED = /\b(not|never|avoid|except|unless|instead|used to|no longer)\b|n't\b/i
 
 export function extractConventions(parsed: ParsedFile): Draft<ConventionDetail>[] {
   return parsed.sentences.flatMap(sentence => {
     const found = namingIn(sentence) ?? besideIn(sentence)
-    if (!found || NEGATED.test(sentence.words)) return []
+    if (!found || CONVENTION.negated.pattern.test(sentence.words)) return []
     const { rule, at } = found
     const named = sentence.inlines.filter(({ kind }) => kind === 'code').map(({ value }) => value)
     const narrowed = found.narrowed || sentence.block.kind === 'row' || (named.length === 0 && takesItsSubjectFromAround(sentence))
-    const detail = { rule, named, narrowed, hedged: /\b(most|mostly|usually|generally|typically|prefer\w*|often)\b/i.test(sentence.words) }
+    const detail = { rule, named, narrowed, hedged: CONVENTION.hedged.pattern.test(sentence.words) }
     return [
       {
         start: sentence.start + at[0],
@@ -45,23 +40,25 @@ export function extractConventions(parsed: ParsedFile): Draft<ConventionDetail>[
 /** "Use kebab-case file names" after a sentence on design documents, or under a heading on migrations, means those. */
 function takesItsSubjectFromAround({ block, start }: Sentence): boolean {
   const { title, depth } = block.section
-  return /\w/.test(block.text.slice(0, start - block.start)) || block.parent !== undefined || (depth > 1 && !ABOUT_ALL_CODE.test(title))
+  return (
+    /\w/.test(block.text.slice(0, start - block.start)) ||
+    block.parent !== undefined ||
+    (depth > 1 && !CONVENTION.generalTitle.pattern.test(title))
+  )
 }
 
 type Found = Pick<ConventionDetail, 'rule' | 'narrowed'> & { at: [number, number] }
 
 function namingIn({ text, words }: Sentence): Found | undefined {
   const [style, ...others] = text.matchAll(STYLE)
-  const files = style && FILES.exec(words)
+  const files = style && CONVENTION.files.pattern.exec(words)
   if (!style || !files || others.length > 0) return undefined
   const kind = files.groups?.kind
-  const narrowed =
-    (kind !== undefined && !ANY_FILE.test(kind)) ||
-    /\b(components?|hooks?|tests?|class(es)?|new|functions?|variables?|keys?|fields?)\b/i.test(words)
+  const narrowed = (kind !== undefined && !CONVENTION.anyFile.pattern.test(kind)) || CONVENTION.someFiles.pattern.test(words)
   return { rule: style[1]?.toLowerCase() as NamingStyle, narrowed, at: [style.index, style.index + style[0].length] }
 }
 
 function besideIn({ words }: Sentence): Found | undefined {
-  const at = BESIDE.exec(words)?.indices?.groups?.phrase
-  return at && { rule: 'beside', narrowed: /\b(unit|new|add|writes?|produces?|or|some|can|may)\b/i.test(words), at }
+  const at = CONVENTION.testsBeside.pattern.exec(words)?.indices?.groups?.phrase
+  return at && { rule: 'beside', narrowed: CONVENTION.someTests.pattern.test(words), at }
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../../support/collections.js'
+import { LIBRARY } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
 import { MANAGER } from './find-manager.js'
@@ -36,9 +37,6 @@ type Drafts = Draft<LibraryDetail | VersionDetail>[]
 
 const OPENS_SENTENCE = /^[*_`[]*$/
 const FOLLOWS_LABEL = /^[^:]{1,40}:[*_]* [*_`[]*$/
-const INTRODUCES = /(?:\b(?:us(?:es?|ing)|with|via|by|on|requires?|needs?|is|are)|\+)(?: the)? [*_`[]*$/i
-const CONTINUES = /^[`*_\]]*(?: \([^)]*\))?(?:,? (?:and|&|\+) |, | \/ )[`*_[]*$/
-const REQUIRES = /\b(requires?|needs?|minimum)\b[^,;]*$/i
 const MAX_PARALLELS = 12
 
 /** Every word that the sentence's structure offers as a tool or library. The manifests decide which are. */
@@ -68,8 +66,9 @@ function inSentence(parsed: ParsedFile, sentence: Sentence): Drafts {
     const opens = OPENS_SENTENCE.test(before)
     const leads = opens || FOLLOWS_LABEL.test(before)
     const continues =
-      endOfCued !== undefined && CONTINUES.test(sentence.text.slice(endOfCued - sentence.start, mention.start - sentence.start))
-    const cued = continues || (inStack && leads) || INTRODUCES.test(before.slice(-20))
+      endOfCued !== undefined &&
+      LIBRARY.nextInList.pattern.test(sentence.text.slice(endOfCued - sentence.start, mention.start - sentence.start))
+    const cued = continues || (inStack && leads) || LIBRARY.introduced.pattern.test(before.slice(-20))
     const version = versionAfter(mention)
     if (cued) endOfCued = version?.end ?? mention.end
 
@@ -106,14 +105,16 @@ function inSentence(parsed: ParsedFile, sentence: Sentence): Drafts {
 
 /** "Requires Node 20", or a line that says nothing else. */
 function isRequirement({ before }: Mention, { rest }: WrittenVersion, leads: boolean): boolean {
-  return (leads && /^\W*$|^\W*\(/.test(rest)) || REQUIRES.test(before)
+  return (leads && /^\W*$|^\W*\(/.test(rest)) || LIBRARY.required.pattern.test(before)
 }
 
 function noteParallels(drafts: Drafts): void {
   const openers = drafts.flatMap(({ detail, block, start }) => {
     if (block?.kind !== 'item' || !detail.literal) return []
     const opening = block.text.slice(0, start - block.start)
-    return /^Uses? `$/.test(opening) || (detail.listed && /^\**`$/.test(opening)) ? [{ detail, list: `${block.group} ${opening}` }] : []
+    return LIBRARY.itemOfUses.pattern.test(opening) || (detail.listed && /^\**`$/.test(opening))
+      ? [{ detail, list: `${block.group} ${opening}` }]
+      : []
   })
   for (const items of groupBy(openers, ({ list }) => list).values()) {
     const names = items.slice(0, MAX_PARALLELS).map(({ detail }) => detail.name)

@@ -1,4 +1,5 @@
 import type { Span } from '../../model/document.js'
+import { PACKAGE_MANAGER } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
 import { groupBy, unique } from '../../support/collections.js'
@@ -26,11 +27,6 @@ export const MANAGER = /^(npm|pnpm|yarn|bun|uv|poetry|pdm|pipenv|maven|gradle)$/
 const LONGEST_SENTENCE = 600
 const INSTALLS = /^(install|i|ci|add|remove|uninstall|sync|lock)$/
 const ACTS_ELSEWHERE = /^(-g|--global|--prefix|--cwd|-C|--dir)/
-const INSTRUCTS = /(?:^|\b(?:run|use|then|first|install(?: \w+)? with) |:\W* )[*_`]*$/i
-const PRESCRIBES = /(\bus(es?|ing)|\b(install|manag|buil)\w* (\w+ )?(with|by)|(manager|build (tool|system))\W*( is)?) [*_`[]*$/i
-const ONLY_SUPPOSES = /\b(?:before|after|when|while|projects?|users?) using [*_`[]*$/i
-const MEANS_THE_REGISTRY =
-  /^\W*(packages?|registry|scripts?|publish|modules?|version|tokens?|audit|pack|link|cache|trusted|provenance|dist)\b(?! manage)/i
 
 /** "Use pnpm", and commands that install. A command that runs a script is a SCRIPT claim, manager and all. */
 export function extractManagers(parsed: ParsedFile): Draft<ManagerDetail>[] {
@@ -104,15 +100,21 @@ function inCommand(parsed: ParsedFile, { words, block, sentence, cwd }: ShellCom
       verb: verb.value,
       rest,
       cwd,
-      instructs: INSTRUCTS.test(before),
+      instructs: PACKAGE_MANAGER.instructed.pattern.test(before),
       near,
     }),
   ]
 }
 
 function isPrescribed({ before, after }: Mention, sentence: Sentence): boolean {
-  if (rejects(before) || ONLY_SUPPOSES.test(before) || MEANS_THE_REGISTRY.test(after) || offersChoice(sentence)) return false
-  return PRESCRIBES.test(before) || /^\W*(workspaces?|monorepo)\b/.test(after)
+  if (
+    rejects(before) ||
+    PACKAGE_MANAGER.supposed.pattern.test(before) ||
+    PACKAGE_MANAGER.meansTheRegistry.pattern.test(after) ||
+    offersChoice(sentence)
+  )
+    return false
+  return PACKAGE_MANAGER.prescribed.pattern.test(before) || PACKAGE_MANAGER.hasWorkspaces.pattern.test(after)
 }
 
 /** "npm, pnpm or yarn" prescribes none of them; "pnpm, not npm" does. */

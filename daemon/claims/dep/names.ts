@@ -1,5 +1,6 @@
 import type { Block, Span } from '../../model/document.js'
 import { cached } from '../../support/collections.js'
+import { LIBRARY } from '../../markdown/cues.js'
 import type { Sentence } from '../../markdown/types.js'
 
 /** A word or code span that may name a tool or library. The span is one of the file. */
@@ -14,10 +15,6 @@ export interface Mention extends Span {
 const CONTEXT = 200
 const WORD =
   /(?:(?<![\w@/.$-])|(?<= v?\d[\d.]{0,8}\/)(?=[A-Z]))(?:[A-Z][\w-]*(?:\.js)?(?: [A-Z][A-Za-z]+){0,2}|[a-z][a-z\d-]+(?:\.js)?)(?![\w/]|\.\w)/g
-const OPENING_VERB = /^(Use|Uses|Using|Requires?|Run|Install|Always|The|On|Under|For) /
-const REJECTION =
-  /(?:\b(?:not|never|no|avoid|without|instead of|over|unlike|than|replac\w+|migrat\w+ (?:away )?from|like|such as|e\.g\.|if|whether)|n't)\b[^;:—()]*$/i
-const STACK_TITLE = /\b(stack|dependenc|librar|technolog|tooling|tools\b|framework|prerequisite|requirement|built with)/i
 
 export const PACKAGE_NAME = /^(?:@[\w.-]+\/)?[a-z][\w-]*(?:\.js)?(?=$|@[\^~]?\d)|^[a-z]+\.[a-z]+\/[\w./-]+$/
 
@@ -41,7 +38,7 @@ export function mentionsIn(sentence: Sentence): Mention[] {
       return name ? [mention(name, valueStart, true)] : []
     })
     const inProse = Array.from(sentence.words.matchAll(WORD), ({ 0: run, index }) => {
-      const name = run.replace(OPENING_VERB, '')
+      const name = run.replace(LIBRARY.openingWord.pattern, '')
       return mention(name, sentence.start + index + run.length - name.length, false)
     })
     return [...inCode, ...inProse].sort((a, b) => a.start - b.start)
@@ -54,14 +51,14 @@ export function textBefore({ text, start }: Sentence, offset: number): string {
 
 /** Whether the clause so far rules out, compares with or only supposes what comes next. */
 export function rejects(before: string): boolean {
-  return REJECTION.test(before)
+  return LIBRARY.rejected.pattern.test(before)
 }
 
 /** Whether the sentence is part of a list of what the project uses or needs. */
 export function listsStack({ block, text }: Sentence): boolean {
   const label = /^[^:]{1,30}:/.exec(text)?.[0]
   return [label, ...(block.kind === 'paragraph' ? [] : titlesOver(block))].some(
-    title => title && title.length < 80 && STACK_TITLE.test(title),
+    title => title && title.length < 80 && LIBRARY.stackTitle.pattern.test(title),
   )
 }
 

@@ -1,4 +1,5 @@
 import type { Span } from '../../model/document.js'
+import { FACT } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 import { draftAt } from '../surroundings.js'
 
@@ -9,24 +10,7 @@ export type FactDetail =
   | { form: 'branch'; branch: string; merged: boolean }
   | { form: 'count'; folder: string }
 
-const SETTING = '[A-Za-z_][\\w.]{2,}'
-const VALUE = String.raw`(?:\x60["']?(?<code>[\w./:@-]+)["']?\x60|"(?<quoted>[\w./:@-]+)"|\**(?<plain>\d+(?:[_,]\d{3})*(?:\.\d+)?|true|false)(?![\d-]|[.,x]\d))`
-const DEFAULTS = new RegExp(
-  String.raw`\x60(?<name>${SETTING})\x60[*_]*(?: (?:which )?defaults to | (?:[-—–] [^\x60(]{0,60})?\(defaults?(?: to| is)?:? )${VALUE}`,
-  'dg',
-)
-const EQUALS = new RegExp(
-  String.raw`\x60(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)\x60(?: is (?:set to |currently )?| = | \((?:currently )?(?=\d))${VALUE}`,
-  'dg',
-)
 const ASSIGNED = /`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+) = ["']?(?<plain>[\w.-]+)["']?`/dg
-/** "When `LIMIT` is 0" and "set `LIMIT = 0`" do not say what it is now. */
-const CONDITIONAL = /\b(if|when|whenever|unless|while|once|until|with|pass|try|(?<!is )set|setting|add|change|bump)\b/i
-const SERVICE =
-  /\b(?:(?:deploy(?:ed|s|ment)?|host(?:ed|ing)|CI(?:\/CD)?)(?:\*\*)?(?: (?:is|runs))?(?: (?:on|to|via|with|by|in|through)|:(?:\*\*)?)|CI (?:is|uses)) \**(?<plain>[A-Z][\w.]*\w(?: (?:Actions|Pages|Workers|CI|Engine|Pipelines))?)/dgi
-const BRANCH =
-  /`(?<name>[\w./-]+)`(?: branch)? (?<plain>(?:is|was|has|remains)(?<not> not|n't| still un| un)?(?: yet| already| now)?(?: been)? ?merged)\b/dg
-const COUNT = /(?<![\w.,~-])(?<plain>\d{1,4}) [a-z]+s (?:live |are )?(?:in|under) `(?<name>[\w./-]+)`/dg
 
 export function extractFacts(parsed: ParsedFile): Draft<FactDetail>[] {
   return parsed.sentences.flatMap(sentence => {
@@ -51,11 +35,11 @@ export function extractFacts(parsed: ParsedFile): Draft<FactDetail>[] {
       unit: /^`? ?[a-zA-Z%]/.test(after),
     })
     return [
-      ...find(DEFAULTS, value),
-      ...(CONDITIONAL.test(sentence.words) ? [] : [...find(EQUALS, value), ...find(ASSIGNED, value)]),
-      ...find(SERVICE, () => ({ form: 'service' })),
-      ...find(BRANCH, ({ name = '', not }) => ({ form: 'branch', branch: name, merged: !not })),
-      ...find(COUNT, ({ name = '' }) => ({ form: 'count', folder: name })),
+      ...find(FACT.defaultsTo.pattern, value),
+      ...(FACT.conditional.pattern.test(sentence.words) ? [] : [...find(FACT.equals.pattern, value), ...find(ASSIGNED, value)]),
+      ...find(FACT.service.pattern, () => ({ form: 'service' })),
+      ...find(FACT.merged.pattern, ({ name = '', not }) => ({ form: 'branch', branch: name, merged: !not })),
+      ...find(FACT.count.pattern, ({ name = '' }) => ({ form: 'count', folder: name })),
     ]
   })
 }

@@ -1,3 +1,4 @@
+import { PLACE } from '../../markdown/cues.js'
 import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
 import type { Block, Inline, Span } from '../../model/document.js'
 import { groupBy } from '../../support/collections.js'
@@ -171,8 +172,8 @@ function linkDraft(parsed: ParsedFile, link: Inline, sentence: Sentence): PathDr
 
 function citedLine(parsed: ParsedFile, draft: PathDraft, sentence: Sentence, isOnlyPath: boolean): PathDetail['cited'] {
   const { locator } = splitLocator(parsed.file.document.text.slice(draft.start, draft.end))
-  const line = /^(?::|#L)(\d+)/.exec(locator)?.[1] ?? (isOnlyPath ? /\blines? ~?(\d+)/i.exec(sentence.words)?.[1] : undefined)
-  if (!line || /\b(?:search|grep|look for|find it)\b/i.test(sentence.words)) return undefined
+  const line = /^(?::|#L)(\d+)/.exec(locator)?.[1] ?? (isOnlyPath ? PLACE.line.pattern.exec(sentence.words)?.[1] : undefined)
+  if (!line || PLACE.lineIsOnlyAHint.pattern.test(sentence.words)) return undefined
   const distance = (inline: Inline): number => Math.abs(inline.start - draft.start)
   const [nearest] = sentence.inlines
     .filter(({ kind, value }) => kind === 'code' && /^[A-Za-z_]\w{2,}(?:\(\))?$/.test(value))

@@ -1,5 +1,6 @@
 import type { Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { STAND_IN, TASK } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../markdown/types.js'
 import { layersOf, unknownOptionIn } from '../../markdown/wrappers.js'
 import { draftAt, surroundingsOf } from '../surroundings.js'
@@ -64,9 +65,7 @@ interface Located extends Span {
 
 const MAX_NEIGHBOURS = 30
 const TASK_NAME = /^[\p{L}\p{N}_@.][\p{L}\p{N}_@.:/+-]*$/u
-const PLACEHOLDER =
-  /^([A-Z_]+|x+|foo|bar|baz|name|(your|my|some)[-_:].*|(script|target|task|command|recipe|session|env)s?([-_]?name)?)$|[:./]$|:(x{3,}|foo)$/
-const NAMED_AFTER = /^[*_]* (?:(?:npm|pnpm|yarn|package|package\.json|make|Makefile|just|mise|rake) )?(?:script|target|recipe|task)\b/
+const PLACEHOLDER = /^([A-Z_]+|x+)$|[:./]$|:x{3,}$/
 /** A key with a string in JSON, or a target with an indented recipe. */
 const DEFINITION = /"([\w:-]+)"\s*:\s*"|^([\w-]+):.*\r?\n[ \t]/gm
 const PLAIN_SHELL = /^(cd|echo|git|gh|ls|cat|cp|mv|rm|mkdir|export|set|source|exit|sleep|curl|sudo|npm|pnpm|yarn|bun)$/
@@ -112,7 +111,9 @@ function callsIn(command: ShellCommand, readCalls: CallReader): Located[] {
     const wrapping = command.words.slice(0, command.words.indexOf(head))
     const variables = [...command.variables, ...wrapping.flatMap(word => /^\w+(?==)/.exec(word.value) ?? [])]
     const doubt = unknownOptionIn(wrapping) ?? variables.find(name => read.variables?.test(name))
-    const named = read.calls.filter(({ word }) => !word.dynamic && TASK_NAME.test(word.value) && !PLACEHOLDER.test(word.value))
+    const named = read.calls.filter(
+      ({ word }) => !word.dynamic && TASK_NAME.test(word.value) && !PLACEHOLDER.test(word.value) && !STAND_IN.task.pattern.test(word.value),
+    )
     return named.map(({ word, traits }, index) => ({
       start: index === 0 && read.calls[0]?.word === word ? head.start : word.start,
       end: word.end,
@@ -164,7 +165,8 @@ function bareNames(parsed: ParsedFile, sentence: Sentence): Draft<ScriptDetail>[
   const { block } = sentence
   return sentence.inlines
     .filter(
-      ({ kind, value, end }) => kind === 'code' && /^\w[\w:-]*$/.test(value) && NAMED_AFTER.test(sentence.text.slice(end - sentence.start)),
+      ({ kind, value, end }) =>
+        kind === 'code' && /^\w[\w:-]*$/.test(value) && TASK.afterItsName.pattern.test(sentence.text.slice(end - sentence.start)),
     )
     .map(({ value, valueStart }) => {
       const span = { start: valueStart, end: valueStart + value.length }

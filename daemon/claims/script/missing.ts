@@ -1,5 +1,6 @@
 import { direct, inferred } from '../../model/evidence.js'
 import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
+import { PLACE } from '../../markdown/cues.js'
 import type { CallDetail } from './find.js'
 import type { Evidence } from '../../model/claim.js'
 import { dependencyIndex, keyOf } from '../../repo/manifests/dependencies.js'
@@ -25,9 +26,6 @@ interface Miss {
 
 /** No dependency installs a program of such a name. */
 const SCRIPT_LIKE = /:|^(test|lint|build|dev|start|format|fmt|check|type-?check|clean|watch|coverage|preview)s?($|[-_])/
-/** Words with which text sends the reader to a folder that it need not name. */
-const SOME_FOLDER =
-  /^(each|individual|relevant|affected|respective|sub-?packages?|per-package|package-(level|specific)|cd|directory|folder|inside|within)$/
 
 export async function whyMissing(miss: Miss): Promise<Facts | undefined> {
   const { input, runner, snapshot, folders } = miss
@@ -124,7 +122,7 @@ async function foldersNamedNearby({ input, runner, snapshot }: Miss, folders: st
 }
 
 function mayRunIn({ file, detail: { surroundings, visited } }: CheckInput<CallDetail>, folders: string[]): boolean {
-  if (file.kind === 'skill' || file.kind === 'import' || surroundings.some(word => SOME_FOLDER.test(word))) return true
+  if (file.kind === 'skill' || file.kind === 'import' || surroundings.some(word => PLACE.someFolder.pattern.test(word))) return true
   return folders.some(folder => visited.some(written => `/${folder}`.endsWith(`/${written}`) || written.endsWith(`/${folder}`)))
 }
 

@@ -1,3 +1,4 @@
+import { PLACE } from '../../markdown/cues.js'
 import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
 import type { Inline, Span } from '../../model/document.js'
 import { groupBy } from '../../support/collections.js'
@@ -100,9 +101,6 @@ function homeOf(symbol: Inline, sentence: Sentence): string | undefined {
   if (!next) return undefined
   const between = sentence.text.slice(symbol.end - sentence.start, next.start - sentence.start)
   const path = next.value.replace(/^mdc:|[:#]L?\d.*$/g, '')
-  const isLocation =
-    /^\**(?: (?:function|method|class|constant|helper|type|hook|map))? \(?(?:(?:is |are )?(?:defined|declared|exported|implemented) |lives )?(?:in|from) \**$/.test(
-      between,
-    )
+  const isLocation = PLACE.definedIn.pattern.test(between)
   return isLocation && isSourceFile(path) && mayBePath(path) ? path : undefined
 }
