@@ -3,8 +3,6 @@ import type { Block, Span } from '../model/document.js'
 import { STATUS } from './cues.js'
 import { holds } from './inlines.js'
 
-const STATUSES = ['past', 'template', 'generated'] as const
-
 /** In a table, a cell that gives a status speaks for what the row is about: its first cell. */
 export function statusModality(span: Span, row: Block): Modality | undefined {
   const [subject, ...others] = row.cells ?? []
@@ -16,5 +14,5 @@ export function statusModality(span: Span, row: Block): Modality | undefined {
       .replace(/[*_]/g, '')
       .toLowerCase(),
   )
-  return STATUSES.find(modality => cells.some(cell => STATUS[modality].pattern.test(cell)))
+  return cells.some(cell => STATUS.past.pattern.test(cell)) ? 'past' : undefined
 }

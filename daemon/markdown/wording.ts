@@ -50,15 +50,14 @@ const SIGNS: Sign[] = [
     other: { lead: EXCEPTIONS.placeOfBan, but: 'lead' },
   },
   { modality: 'past', cues: Object.values(PAST), other: { lead: EXCEPTIONS.successor, but: 'tail' } },
-  { modality: 'external', cues: Object.values(EXTERNAL), unless: EXCEPTIONS.thisRepository },
+  { modality: 'external', cues: Object.values(EXTERNAL) },
   { modality: 'avoided', cues: Object.values(AVOIDED) },
-  // "Generated from `x`" and "built with `x`" name the source, which is there.
-  { modality: 'generated', cues: Object.values(GENERATED), other: { lead: EXCEPTIONS.source, but: 'tail' } },
+  { modality: 'generated', cues: Object.values(GENERATED) },
   { modality: 'template', cues: Object.values(TEMPLATE) },
   { modality: 'example', cues: Object.values(EXAMPLE) },
 ]
 
-const FRAMES = ['past', 'avoided', 'template', 'generated', 'example'] as const
+const FRAMES = ['past', 'avoided', 'generated', 'example'] as const
 
 export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modality {
   const around = sentence && surroundings(span, sentence)
@@ -117,11 +116,9 @@ function remarkModality(span: Span, fence: Block): Modality | undefined {
     ?.at(-1)
   const remark = `${sameLine ?? ''}\n${above ?? ''}`.toLowerCase()
   if (REMARK.avoided.pattern.test(remark)) return 'avoided'
-  if (REMARK.past.pattern.test(remark)) return 'past'
   if (REMARK.generated.pattern.test(sameLine?.toLowerCase() ?? '')) return 'generated'
   // The command expects that it may fail.
   if (/^.*2> ?\/dev\/null/.test(fence.text.slice(offset, offset + CONTEXT))) return 'template'
-  if (REMARK.template.pattern.test(sameLine?.toLowerCase() ?? '')) return 'template'
   return REMARK.example.pattern.test(remark) ? 'example' : undefined
 }
 

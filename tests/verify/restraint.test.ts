@@ -49,9 +49,7 @@ t.test('what the words say', async t => {
   const afterDeletion = (line, ...accused) => [[{ 'CLAUDE.md': `${line}\n`, 'src/csv.ts': code('toCsv'), 'src/pdf.ts': code('toPdf'), 'tmp/a.txt': 'a\n' }, { 'src/csv.ts': null, tmp: null }], accused]
   accusations(t, {
     'an example of what not to do': afterDeletion('Do not add more one-off exporters like `src/csv.ts`.'),
-    'an example': afterDeletion('Keep exporters small, like `src/csv.ts`.'),
-    'a tale of a change': afterDeletion('PR #41 rewrote this after `toCsv()` dropped the header; v2.1 inverted `toCsv()`.'),
-    'a participle is no tale': afterDeletion('See `toCsv()` defined for exports.', 'CLAUDE.md toCsv()'),
+    'an example of what to do': afterDeletion('Keep exporters small, like `src/csv.ts`.', 'CLAUDE.md src/csv.ts'),
     'something to ignore': afterDeletion('In searches, ignore scratch folders: `out/`, `tmp/`.'),
     'work for later': afterDeletion('Spreadsheets (`src/csv.ts`) are future work.'),
     'the place of a ban is not what is banned': afterDeletion('Those names are listed in `src/pdf.ts`; do not reintroduce them.'),

@@ -13,13 +13,13 @@ export interface WrittenVersion extends Span {
 /** In brackets after code or a clause it says since when; after a label, as in "Backend (Go 1.22)", what is used. */
 const REMARK = /(?:[`)]\**|\w\.\w+|(?:\S+ ){2}\S+) \(\**$/
 
-export function versionAfter({ before, after, start, end }: Mention): WrittenVersion | undefined {
+export function versionAfter({ after, start, end }: Mention): WrittenVersion | undefined {
   // In "Express 4+Node 18" the plus joins two versions.
   const match = VERSION.afterName.pattern.exec(after.replace(/(?<=\d)\+(?=[A-Z])/, ' '))
   if (!match || VERSION.isACount.pattern.test(after)) return undefined
   const { gap = '', sign = '', digits = '', plus } = match.groups ?? {}
   const rest = after.slice(match[0].length)
-  const orLater = plus !== undefined || /[>≥]/.test(sign) || VERSION.orLater.pattern.test(rest) || VERSION.atLeast.pattern.test(before)
+  const orLater = plus !== undefined || /[>≥]/.test(sign) || VERSION.orLater.pattern.test(rest)
   return {
     start: gap === ' ' ? start : end + gap.length,
     end: end + match[0].length,
@@ -36,7 +36,7 @@ export function statesOwnUse({ before }: Mention): boolean {
 
 /** "Added in Go 1.21" and "Python 3.10+ syntax" stay true when the project moves on. */
 export function datesFeature({ before }: Mention, { rest, orLater }: WrittenVersion): boolean {
-  if (VERSION.builtOn.pattern.test(before) || VERSION.ownUse.pattern.test(before) || VERSION.supported.pattern.test(rest)) return false
+  if (VERSION.builtOn.pattern.test(before) || VERSION.ownUse.pattern.test(before)) return false
   return (
     DATES_A_FEATURE.since.pattern.test(before) ||
     REMARK.test(before) ||

@@ -17,7 +17,7 @@ export const ownerKind: ClaimKind<OwnerDetail> = {
   async check(input, snapshot) {
     const { anchor: owner, detail, file } = input
     const path = [file.scope, '']
-      .flatMap(from => resolveFrom(from, detail.path?.replace(/^\//, '') ?? '') ?? [])
+      .flatMap(from => resolveFrom(from, detail.path.replace(/^\//, '')) ?? [])
       .find(one => one === '' || snapshot.kind(one))
     if (path === undefined) return undefined
     // A folder is owned by whoever owns a file in it that no narrower rule picks out.

@@ -1,6 +1,5 @@
 import { direct, inferred } from '../../model/evidence.js'
 import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
-import { PLACE } from '../../markdown/cues.js'
 import type { CallDetail } from './find.js'
 import type { Evidence } from '../../model/claim.js'
 import { dependencyIndex, keyOf } from '../../repo/manifests/dependencies.js'
@@ -121,8 +120,8 @@ async function foldersNamedNearby({ input, runner, snapshot }: Miss, folders: st
   return folders.filter(folder => [folder, nameOf(folder), names.get(folder)].some(name => name && words.has(name.toLowerCase())))
 }
 
-function mayRunIn({ file, detail: { surroundings, visited } }: CheckInput<CallDetail>, folders: string[]): boolean {
-  if (file.kind === 'skill' || file.kind === 'import' || surroundings.some(word => PLACE.someFolder.pattern.test(word))) return true
+function mayRunIn({ file, detail: { visited } }: CheckInput<CallDetail>, folders: string[]): boolean {
+  if (file.kind === 'skill' || file.kind === 'import') return true
   return folders.some(folder => visited.some(written => `/${folder}`.endsWith(`/${written}`) || written.endsWith(`/${folder}`)))
 }
 
