@@ -107,6 +107,7 @@ export const ROWS: Row[] = [
     note: 'the line was written with or after that change, and may tell of it',
   },
   { id: 'renamed', when: s => s.facts.rename !== undefined && s.facts.loss?.written === 'before', result: 'CONTRADICTED', proves: true },
+  { id: 'real-example', when: s => s.modality === 'example' && wasExactWhenWritten(s) && isOwnName(s), result: 'CONTRADICTED' },
   { id: 'lost', when: is('lost'), result: 'CONTRADICTED', inDoubt: 'suspect', proves: true },
   {
     id: 'never-meant',
@@ -140,4 +141,9 @@ export function decide(situation: Situation): Outcome | undefined {
 
 function isDeadLink({ facts }: Situation): boolean {
   return facts.spelledOut === true && (facts.state === 'unworkable' || facts.loss?.failsAnyway === true)
+}
+
+/** A bare file name shows a naming style as well without the file. */
+function isOwnName({ type, incidental, facts }: Situation): boolean {
+  return !incidental && NAMES_A_THING.has(type) && (type !== 'PATH' || facts.spelledOut === true)
 }

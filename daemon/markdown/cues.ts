@@ -69,6 +69,7 @@ const THEN_THE_BANNED = '(?: (?:use|using|the|an?|new|raw|bare|plain|direct))* ?
 
 export const AVOIDED = {
   insteadOf: lead('instead of ', re`(?:\b(?:avoid|instead of|rather than|not|never|no|nor)|❌|✗)${THEN_THE_BANNED}`),
+  markedWrong: lead('❌ wrong: ', /^\W*(?:wrong|bad|forbidden): $/),
   preferredOver: lead('prefer § over ', re`(?:§|\bprefer\b[^;]*) over${THEN_THE_BANNED}`),
   neverUse: lead(
     'do not call ',

@@ -33,6 +33,7 @@ const TABLE = [
   ['the same, told as the past', lost({ written: 'unknown' }, moved), { modality: 'past' }, 'suspect, offered'],
   ['renamed, but now ignored', lost({ explanation: 'ignored' }, moved), {}, 'suspect, offered'],
   ['deleted', lost(), {}, 'CONTRADICTED'],
+  ['a class that is given as an example, deleted', lost(), { type: 'SYMBOL', modality: 'example' }, 'CONTRADICTED'],
   ['deleted, in a skill for a library', lost(), { role: 'library' }, 'UNVERIFIABLE'],
   ['the same, as a whole path', lost({}, link), { role: 'library' }, 'CONTRADICTED'],
   ['deleted with a whole part', lost(), { inRemovedPart: 'first' }, 'suspect'],
@@ -66,7 +67,7 @@ t.test('each row decides at least one of those', async t => {
 t.test('no wording hides a rename, and none lowers a deletion by more than one step', async t => {
   t.strictSame(DOUBTING.map(modality => resultOf(lost({}, moved), { modality })), DOUBTING.map(() => 'CONTRADICTED, proven'))
   for (const type of ['PATH', 'SYMBOL', 'SCRIPT', 'DEP', 'FACT', 'OWNER'])
-    t.strictSame(DOUBTING.map(modality => resultOf(lost(), { type, modality })), DOUBTING.map(() => 'suspect'), type)
+    t.strictSame(DOUBTING.map(modality => resultOf(lost(), { type, modality, incidental: true })), DOUBTING.map(() => 'suspect'), type)
 })
 
 t.test('a suspect says why it is no more than that, and joins no rename', async t => {

@@ -49,6 +49,10 @@ t.test('so is a renamed function', async t =>
       claims: [],
     },
     'nor what the sample declares for itself': after({ 'lib/tax.js': null }, fence('js', 'function vatRate() {}')),
+    'an invented member of a real family is a suspect': {
+      commits: [{ 'AGENTS.md': 'Use `readCart`, `readOrder` or `readInvoice`.\n', 'a.js': code('readCart') + code('readOrder') }],
+      claims: ['AGENTS.md:1 CONFIRMED readCart', 'AGENTS.md:1 CONFIRMED readOrder', 'AGENTS.md:1 SUSPECT readInvoice'],
+    },
     'a test does not keep it alive': {
       commits: [{ ...shop, 'AGENTS.md': 'Call `vatRate()`.\n', 'tests/gone.test.js': "assertMissing('vatRate')\n" }, { 'lib/tax.js': null }],
       claims: ['AGENTS.md:1 CONTRADICTED vatRate() @1'],

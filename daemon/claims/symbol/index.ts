@@ -1,4 +1,5 @@
 import { isSourceFile } from '../../markdown/path-text.js'
+import { wordsOf } from '../../markdown/words.js'
 import { direct, inferred } from '../../model/evidence.js'
 import { DEFINED } from '../../repo/code/scanner.js'
 import { isTestOrFixture } from '../../repo/role.js'
@@ -15,8 +16,6 @@ import { filesProving } from './proof.js'
 import { fileUses, lossIn } from './removal.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
-
-const FEWEST_NEIGHBOURS = 3
 
 export const symbolKind: ClaimKind<SymbolDetail> = { type: 'SYMBOL', extract: extractSymbols, check }
 
@@ -66,12 +65,18 @@ async function neverThereFacts({ detail, file }: SymbolInput, name: string, snap
     own.length === 0 &&
     /^\w+$/.test(name) &&
     isDistinctive(name) &&
-    others.length >= FEWEST_NEIGHBOURS &&
+    others.length >= (neighbours.every(other => areOfOneFamily(name, other)) ? 2 : 3) &&
     others.every(([best]) => best?.usage === DEFINED) &&
     (await snapshot.history()).depth === 'full'
   return isOutlier
     ? factsOf('outlier', inferred('no code has it, now or when the line was written, while the project declares the names around it'))
     : unsettled("not in this code, now or when the line was written; it may be a library's")
+}
+
+/** `ImportJob` and `SyncJob`, or `SHOP_HOST` and `SHOP_PORT`. */
+function areOfOneFamily(...names: [string, string]): boolean {
+  const [a = [], b = []] = names.map(wordsOf)
+  return a[0] === b[0] || a.at(-1) === b.at(-1)
 }
 
 /** One word in "`load` in `a.ts`" is a symbol only if that file declares it, or did when the line was written. */
