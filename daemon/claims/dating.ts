@@ -26,8 +26,8 @@ export async function dateAgainst(event: Event, input: CheckInput<unknown>, snap
   const old = placesOf(name, await history.textWith(file.path, name, commit - 1))
   const words = wordsOf(statement.words)
   const [added] = old.map(({ around }) => words.filter(word => !around.has(word))).sort((a, b) => a.length - b.length)
-  const namesSuccessor = (text: string): boolean => successor !== undefined && phrasePattern(successor).test(text.replaceAll(name, ' '))
-  if (!added || (namesSuccessor(statement.text) && !old.some(({ line }) => namesSuccessor(line)))) return 'after'
+  const hasSuccessor = (text: string): boolean => namesSuccessor(text, name, successor)
+  if (!added || (hasSuccessor(statement.text) && !old.some(({ line }) => hasSuccessor(line)))) return 'after'
   if (added.length === 0) return 'before'
 
   const keptIn = (text: string | undefined): number => {
@@ -40,6 +40,12 @@ export async function dateAgainst(event: Event, input: CheckInput<unknown>, snap
   const mayLookBack =
     hasContrast(added.join(' ')) || (statement.isProse && (/\d/.test(added.join()) || (added.length > 1 && !hasGrammar(statement.words))))
   return isAnotherStatement || wasRewordedWithIt || mayLookBack ? 'after' : 'before'
+}
+
+export function namesSuccessor(text: string, name: string, successor: string | undefined): boolean {
+  if (successor === undefined) return false
+  // Either may be a part of the other.
+  return phrasePattern(successor).test(successor.includes(name) ? text : text.replaceAll(name, ' '))
 }
 
 function placesOf(name: string, text = ''): { line: string; around: Set<string> }[] {

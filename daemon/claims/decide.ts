@@ -51,7 +51,11 @@ const isAsserted = ({ modality }: Situation): boolean => modality === 'requires-
 export const ROWS: Row[] = [
   { id: 'passing-word', when: s => s.incidental === true && !is('upheld')(s) && !wasExactWhenWritten(s), result: 'no claim' },
   { id: 'not-asserted', when: s => !NAMES_A_THING.has(s.type) && !isAsserted(s) && !heldWhenWritten(s), result: 'no claim' },
-  { id: 'told-as-past', when: s => s.modality === 'past' && !heldWhenWritten(s) && !isDeadLink(s), result: 'no claim' },
+  {
+    id: 'told-as-past',
+    when: s => (s.modality === 'past' || s.facts.loss?.isToldOf === true) && !heldWhenWritten(s) && !isDeadLink(s),
+    result: 'no claim',
+  },
   { id: 'record', when: s => s.role === 'record', result: 'UNVERIFIABLE', note: 'the file is a record of earlier work' },
   {
     id: 'fixture',
@@ -69,7 +73,7 @@ export const ROWS: Row[] = [
   { id: 'forbidden', when: is('forbidden'), result: 'CONTRADICTED' },
   {
     id: 'library',
-    when: s => s.role === 'library' && !s.facts.spelledOut && !s.facts.rename,
+    when: s => s.role === 'library' && !s.facts.spelledOut && (!s.facts.rename || s.incidental === true),
     result: 'UNVERIFIABLE',
     note: 'much of what is named with it was never here, so the text is about projects in general',
   },

@@ -24,6 +24,8 @@ export interface Loss {
   match: 'exact' | 'loose'
   /** `after` includes the commit of the loss itself. Git cannot date a file that it does not track. */
   written: 'before' | 'after' | 'unknown'
+  /** The statement also names the successor, or has a word that looks back. */
+  isToldOf?: boolean
   /** What in the repository may account for its absence, such as an ignore rule. */
   explanation?: string
   /** It would be false even if it had never existed, as a dead link is. */

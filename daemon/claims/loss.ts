@@ -1,8 +1,9 @@
+import { SENTENCE } from '../markdown/cues.js'
 import type { Evidence } from '../model/claim.js'
 import type { History, Snapshot } from '../repo/types.js'
 import { foldersUpFrom } from '../support/repo-path.js'
 import { escapeRegExp } from '../support/text.js'
-import { dateAgainst } from './dating.js'
+import { dateAgainst, namesSuccessor } from './dating.js'
 import type { Facts, Loss } from './facts.js'
 import type { CheckInput } from './types.js'
 
@@ -22,7 +23,9 @@ export async function lost(input: CheckInput<unknown>, snapshot: Snapshot, repor
   const { commit, evidence, name = input.anchor, successor, path, match = 'exact', explanation, failsAnyway } = report
   const written = await dateAgainst({ commit, name, successor }, input, snapshot)
   const part = path === undefined ? undefined : partRemovedWith(path, commit, input.file.path, await snapshot.history())
-  return { state: 'lost', evidence, loss: { match, written, explanation, failsAnyway, part } }
+  const { text, words, isProse } = input.statement
+  const isToldOf = isProse && (SENTENCE.looksBack.pattern.test(words) || namesSuccessor(text, name, successor))
+  return { state: 'lost', evidence, loss: { match, written, isToldOf, explanation, failsAnyway, part } }
 }
 
 function partRemovedWith(path: string, commit: number, memoryFile: string, history: History): string | undefined {

@@ -230,7 +230,7 @@ export const DATES_A_FEATURE = {
     ' iterators',
     /^ (?!(?:and|or|with|for|is|are|as|in|on|to|via|using|installed|required|only|codebase|project|runtime|toolchain|app\w*|library|package)\b)[a-z]/,
   ),
-  releaseFollows: cue(' removed it', /^\W*(?:[Rr]elease|syntax|features?|type|add(?:s|ed)|chang|remov|only|or older)/),
+  releaseFollows: cue(' removed it', /^\W*(?:[Rr]elease|syntax|idioms?|features?|type|add(?:s|ed)|chang|remov|only|or older)/),
 }
 
 // Facts, owners and conventions

@@ -9,7 +9,7 @@ export interface TreeEntry extends Span {
 }
 
 const BRANCH = /[├└┣┗]|[|`+\\]--/
-const ENTRY = /^([\s│┃├└┣┗─━|`+\\]*(?:-{1,3} ?)?\s*(?:\p{Extended_Pictographic}\uFE0F? *)?)([^\s#│]\S*)(.*)$/u
+const ENTRY = /^([\s│┃├└┣┗─━|`+\\]*(?:-{1,3} ?)?\s*(?:\p{Extended_Pictographic}\uFE0F? *)?)([^\s#│←][^\s←]*)(.*)$/u
 const LONGEST_LINE = 400
 const PLAIN_LANGUAGES = new Set(['', 'text', 'txt', 'plain', 'plaintext', 'tree', 'sh', 'bash', 'shell', 'console', 'ascii'])
 

@@ -43,7 +43,7 @@ const proposalsIn = repo => repo.json('queue').fixes.filter(fix => fix.origin ==
 
 t.test('an agent is told of suspects, renames and coverage', async t => {
   const { repo, call } = await project(t)
-  repo.write({ 'CLAUDE.md': `Plans are in \`src/nope.ts\`.\n\n${MEMORY}\nPools are in \`src/db.ts\`.\n` })
+  repo.write({ 'CLAUDE.md': `Plans are in \`src/nope.ts\`.\n\n${MEMORY}\nThe database is opened in \`src/db.ts\`.\n` })
   const { items, coverage } = await call('verify')
   const [{ group }] = items
   t.match(group, /^f-/)

@@ -53,6 +53,10 @@ t.test('so is a renamed function', async t =>
       commits: [{ 'AGENTS.md': 'Use `readCart`, `readOrder` or `readInvoice`.\n', 'a.js': code('readCart') + code('readOrder') }],
       claims: ['AGENTS.md:1 CONFIRMED readCart', 'AGENTS.md:1 CONFIRMED readOrder', 'AGENTS.md:1 SUSPECT readInvoice'],
     },
+    "a vendored library's declaration is not the project's": {
+      commits: [{ 'AGENTS.md': 'Use `tempDir()`.\n', 'vendor/fs/a.js': code('tempDir'), 'tests/a.test.js': 'tempDir()\n' }, { vendor: null }],
+      claims: ['AGENTS.md:1 CONFIRMED tempDir()'],
+    },
     'a test does not keep it alive': {
       commits: [{ ...shop, 'AGENTS.md': 'Call `vatRate()`.\n', 'tests/gone.test.js': "assertMissing('vatRate')\n" }, { 'lib/tax.js': null }],
       claims: ['AGENTS.md:1 CONTRADICTED vatRate() @1'],
@@ -73,7 +77,7 @@ t.test('each statement is dated by itself', async t => {
   claimTable(t, ['PATH'], {
     'reworded, it is still the old one': later('Look up every rate in\n`lib/tax.js`.\n', `2 ${TAX}`),
     'a second one is new': later(`${first}\nBug reports mention \`lib/tax.js\`.\n`, `1 ${TAX}`, `3 ${DOUBT}`),
-    'one that names the successor knows of the move': later('`money/tax.js` (see `lib/tax.js`)\n', '1 CONFIRMED money/tax.js', `1 ${DOUBT}`),
+    'one that names the successor knows of the move': later('`money/tax.js` (see `lib/tax.js`)\n', '1 CONFIRMED money/tax.js'),
     'new words in another language may look back': later('Früher standen Sätze unter `lib/tax.js`.\n', `1 ${DOUBT}`),
     'it keeps its date in another file': {
       commits: [{ ...shop, 'CLAUDE.md': first }, moveTax, { 'CLAUDE.md': null, 'AGENTS.md': `# Shop\n${first}` }],

@@ -144,3 +144,23 @@ t.test('two versions conflict only where they differ at a precision that both ha
   const { claims, conflicts } = await (await workspaceOf(repo)).verify()
   t.strictSame(conflicts.map(conflict => conflict.claims.map(id => claims.find(claim => claim.id === id)?.anchor)), [['Express 4.1', 'Express 4.9']])
 })
+
+t.test('what any project may say', async t => {
+  const skill = '.claude/skills/tips/SKILL.md'
+  const node = scripts => JSON.stringify({ scripts, engines: { node: '22' } })
+  accusations(t, {
+    'a well-known file, in a skill': [[{ [skill]: 'Serve a `sitemap.xml`.\n', 'public/sitemap.xml': '<a/>\n' }, { public: null }], []],
+    'a path in its sample code': [[{ [skill]: `\`\`\`js\n// lib/setup.js\n\`\`\`\n`, 'lib/setup.js': code('a') }, { lib: null }], []],
+    'but not a whole path that it marks': [[{ [skill]: 'Read `lib/setup.js`.\n', 'lib/setup.js': code('a') }, { lib: null }], [`${skill} lib/setup.js`]],
+    'a script that a package still has': [
+      [{ [skill]: 'Run `npm run lint`.\n', 'package.json': node({ lint: 'a' }), 'web/package.json': node({ lint: 'b' }) }, { 'package.json': node({}) }],
+      [],
+    ],
+    'a folder that each page may have': [
+      [{ 'CLAUDE.md': 'Helpers go in `_own/utils/`.\n', 'a/_own/utils/x.js': code('a'), 'b/_own/y.js': code('b') }, { a: null }],
+      [],
+    ],
+    'commands of several tools in a row': [[{ 'CLAUDE.md': 'Allowed: `npm test`, `pytest`, `go test`.\n', 'package.json': node({}) }], []],
+    'an older version beside the right one': [[{ 'CLAUDE.md': '## Stack\n- Node 22. The SDK has Node 18 as its floor.\n', 'package.json': node({}) }], []],
+  })
+})

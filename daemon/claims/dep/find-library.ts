@@ -1,4 +1,4 @@
-import { groupBy } from '../../support/collections.js'
+import { groupBy, unique } from '../../support/collections.js'
 import { LIBRARY } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
@@ -31,6 +31,8 @@ export interface VersionDetail extends Naming {
   orLater: boolean
   /** The sentence says that this project uses it. */
   own: boolean
+  /** The other versions of it that its paragraph or item gives. */
+  beside?: string[]
 }
 
 type Drafts = Draft<LibraryDetail | VersionDetail>[]
@@ -43,6 +45,7 @@ const MAX_PARALLELS = 12
 export function extractLibraries(parsed: ParsedFile): Drafts {
   const inProse = parsed.sentences.flatMap(sentence => inSentence(parsed, sentence))
   noteParallels(inProse)
+  noteOtherVersions(inProse)
   return [...parsed.commands.flatMap(command => inCommand(parsed, command)), ...inProse]
 }
 
@@ -119,5 +122,15 @@ function noteParallels(drafts: Drafts): void {
   for (const items of groupBy(openers, ({ list }) => list).values()) {
     const names = items.slice(0, MAX_PARALLELS).map(({ detail }) => detail.name)
     for (const { detail } of items) detail.parallels = names.filter(name => name !== detail.name)
+  }
+}
+
+function noteOtherVersions(drafts: Drafts): void {
+  const versions = drafts.flatMap(({ detail, block }) =>
+    detail.form === 'version' ? [{ detail, place: `${block?.start} ${detail.name}` }] : [],
+  )
+  for (const together of groupBy(versions, ({ place }) => place).values()) {
+    const all = unique(together.map(({ detail }) => detail.version)).slice(0, MAX_PARALLELS)
+    if (all.length > 1) for (const { detail } of together) detail.beside = all.filter(other => other !== detail.version)
   }
 }

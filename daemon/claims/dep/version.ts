@@ -60,6 +60,8 @@ export async function checkVersion(input: CheckInput<VersionDetail>, snapshot: S
     return { ...upheld(says(agreeing), [agreeing.file]), stance }
   }
   if (subject.isOpen(stated)) return unsettled(`${says(decisive)}, which neither requires nor rules out ${detail.version}`)
+  if (detail.beside?.some(other => compareToLowest(other, decisive.range) === 0))
+    return unsettled(`${says(decisive)}, as the same paragraph says, so this number may mean something else`)
 
   const proof = await disproof(input, subject, decisive, await snapshot.history())
   if (!proof && (!isName || SERVER.test(detail.name))) return undefined

@@ -222,7 +222,7 @@ function isOutput(words: Word[], index: number): boolean {
 }
 
 function treeDrafts(parsed: ParsedFile, fence: Block): PathDraft[] {
-  const entries = treeEntries(fence).filter(({ name }) => /^[^\s"'`=|;&!^:()]+$/.test(name) && !/^\.+\/?$/.test(name))
+  const entries = treeEntries(fence).filter(({ name }) => /^[^\s"'`=|;&!^:()]+$/.test(name) && !/^\.+\/?$|\{[^}]*$/.test(name))
   const [first, ...rest] = entries
   const top = first?.parents.length === 0 && rest.every(({ parents }) => parents.length > 0) ? first : undefined
   const drafts = entries.map(entry => {

@@ -37,7 +37,11 @@ export async function goneFacts(
   const whereabouts = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
   const isLink = reference.form === 'link' || reference.form === 'import'
   const spelledOut = isLink || (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
-  const isExact = isLink || (namesOneThing(reference, meant) && !isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
+  const isExact =
+    isLink ||
+    (namesOneThing(reference, meant, history.at(last.commit - 1)) &&
+      !mayBeAnyProjects(input, reference, whereabouts) &&
+      !isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
   const facts = await lost(input, snapshot, {
     commit: last.commit,
     evidence: whereabouts.evidence,
@@ -53,10 +57,19 @@ export async function goneFacts(
 }
 
 /** A word without the shape of a path, or an end that several paths had, may have met the repository by chance. */
-function namesOneThing({ path, form, prefix, isGlob, isFolder }: Reference, { by, paths }: Resolution): boolean {
+function namesOneThing({ path, form, prefix, isGlob, isFolder }: Reference, { by, paths }: Resolution, then: Files): boolean {
   if (isGlob || by !== 'tail') return true
-  if (form === 'sample') return paths.length === 1 && (isFolder || (hasFileExtension(paths[0] ?? '') && (path.includes('/') || !prefix)))
-  return paths.length === 1 && (hasFileExtension(path) || path.includes('/') || isFolder || form === 'tree')
+  if (paths.length > 1) return false
+  if (form === 'tree') return true
+  // A short folder name is as often a pattern that many places follow.
+  if (isFolder) return path.includes('/') && then.named(path.split('/')[0] ?? '').length === 1
+  if (form === 'sample') return hasFileExtension(paths[0] ?? '') && (path.includes('/') || !prefix)
+  return hasFileExtension(path) || path.includes('/')
+}
+
+/** Skills are shared between projects, which have the same well-known names and sample paths. */
+function mayBeAnyProjects({ file, incidental }: CheckInput<PathDetail>, { path, within }: Reference, { rename }: Whereabouts): boolean {
+  return file.kind === 'skill' && ((incidental && !rename) || (!path.includes('/') && !within && !isSourceFile(path)))
 }
 
 function isInForeignList({ detail, file }: CheckInput<PathDetail>, revisions: Files[]): boolean {

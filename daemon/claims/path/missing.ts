@@ -40,7 +40,9 @@ export async function missingFacts(input: CheckInput<PathDetail>, reference: Ref
     one => !isTestOrFixture(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)),
   )
   const explanation = isIgnored ? 'ignored by git, so it need not be there' : user && `${user} names it, so it may be made at run time`
-  const gone = meant && (await goneFacts(input, reference, meant, snapshot, explanation))
+  // An ignored folder or dot-file is made on each machine, whether or not it was once committed.
+  const isLocal = isIgnored && (!hasFileExtension(path ?? '') || nameOf(reference.path).startsWith('.'))
+  const gone = meant && !isLocal && (await goneFacts(input, reference, meant, snapshot, explanation))
   if (gone) return gone
   if (explanation) return looksLikeFile || (isIgnored && reference.path.startsWith('.')) ? unsettled(explanation) : undefined
   return neverThereFacts(input, reference, snapshot, history)

@@ -84,7 +84,7 @@ export function neverThereFacts(
   }
   if (!rooted) return unsettled(`not found, and ${never}`)
   return factsOf(
-    canAccuse && isFileName && !isGlob ? 'outlier' : 'partial',
+    canAccuse && isFileName && !isGlob && rooted.folder === parentOf(rooted.path) ? 'outlier' : 'partial',
     inferred(`it is not found, though ${rooted.folder}/ exists; ${never}`),
   )
 }

@@ -50,6 +50,8 @@ export interface CallDetail {
   programs: string[]
   /** A fence of the file shows a definition of that name, for the reader to add. */
   isDefinedInText?: true
+  /** It is one in a run of commands of different tools, as a guide for any project gives them. */
+  isOneOfMany?: true
 }
 
 /** `name` is "the `lint` script"; `command` is any other command, which a CI step may confirm. */
@@ -90,6 +92,7 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
       surroundings: surroundingsOf(one, block),
       siblings: siblingsOf(call, neighbours.get(neighbourhoodOf(one)) ?? []),
       programs: programs.get(call.runner) ?? [],
+      isOneOfMany: (sentence && listsTools(sentence)) || undefined,
       isDefinedInText: defined.has(call.name) || undefined,
     }
     return draftAt(parsed, one, block, sentence, detail)
@@ -122,6 +125,11 @@ function callsIn(command: ShellCommand, readCalls: CallReader): Located[] {
     }))
   }
   return []
+}
+
+function listsTools({ text }: Sentence): boolean {
+  const [run = ''] = /`[a-z][^`]*`(?:, `[a-z][^`]*`){2,}/.exec(text) ?? []
+  return unique(run.match(/(?<=^`|, `)\w+/g) ?? []).length >= 3
 }
 
 function foldersEntered(commands: ShellCommand[]): string[] {

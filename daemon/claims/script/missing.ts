@@ -81,6 +81,7 @@ async function neverDefined(miss: Miss): Promise<Facts | undefined> {
   if (lists.length === 0) return mayBeNoScript || runner.isCommonWord ? undefined : unsettled(`no ${runner.manifests.at(-1)} applies here`)
   const incomplete = lists.find(list => list.incomplete)?.incomplete
   if (incomplete) return unsettled(`no such ${runner.noun} is written down, but ${incomplete}`)
+  if (input.detail.isOneOfMany) return unsettled('it is listed with the commands of other tools, as one of its kind')
   if (input.detail.isDefinedInText) return unsettled(`the text itself defines the ${runner.noun}`)
   // "build/test/lint" stands for several.
   if (call.name.includes('/')) return undefined

@@ -66,6 +66,8 @@ export async function removalOf(
     evidence: [await history.cite(commit, did, old.file), ...(successor ? [inferred(`${successor} runs what ${call.name} ran`)] : [])],
     successor: replacement,
     path: old.file,
+    // A skill or subagent is for a task, which may well lie in the package that still has it.
+    match: elsewhere.length > 0 && input.file.kind === 'skill' && !successor ? 'loose' : 'exact',
     failsAnyway: !input.statement.isProse && !call.may && known[0].lists.length > 0 && !known[0].lists.some(list => list.incomplete),
   })
   const remedy =

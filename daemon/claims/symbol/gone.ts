@@ -80,7 +80,7 @@ async function matchOf(
   const { ownership, path } = origin
   const isSetting = /^[A-Z\d_]+$/.test(name)
   if (path === homeOf(input, snapshot)) return 'exact'
-  if (ownership === 'used') return isSetting ? (wasRenamed ? 'exact' : 'loose') : undefined
+  if (ownership === 'used') return isSetting && roleOf(path) === 'source' ? (wasRenamed ? 'exact' : 'loose') : undefined
   // A skill also names the tools of its agent and the options of libraries, and code may quote those.
   const isOwnKey = wasRenamed || (!isTestOrFixture(path) && !(file.kind === 'skill' && isSourceFile(path)))
   if (detail.setting !== 'text' && detail.setting !== 'sample') return ownership === 'declared' || isOwnKey ? 'exact' : 'loose'

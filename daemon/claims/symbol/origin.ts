@@ -1,4 +1,4 @@
-import { isTestOrFixture } from '../../repo/role.js'
+import { isForeign, isTestOrFixture } from '../../repo/role.js'
 import type { History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import type { CheckInput } from '../types.js'
@@ -63,7 +63,7 @@ async function shortlyBefore(
 async function likeliest(history: History, name: string, versions: Omit<Origin, 'ownership'>[]): Promise<Origin | undefined> {
   const texts = await Promise.all(versions.map(({ path, commit }) => history.at(commit).read(path)))
   const origins = versions.flatMap((version, at) =>
-    texts[at]?.includes(name) ? [{ ...version, ownership: ownershipIn(texts[at], name) }] : [],
+    texts[at]?.includes(name) ? [{ ...version, ownership: isForeign(version.path) ? 'used' : ownershipIn(texts[at], name) }] : [],
   )
   return (
     origins.find(one => one.ownership === 'declared' && !isTestOrFixture(one.path)) ??
