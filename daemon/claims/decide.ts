@@ -111,6 +111,7 @@ export const ROWS: Row[] = [
     note: 'the line was written with or after that change, and may tell of it',
   },
   { id: 'renamed', when: s => s.facts.rename !== undefined && s.facts.loss?.written === 'before', result: 'CONTRADICTED', proves: true },
+  { id: 'in-sample', when: s => s.facts.loss?.inSample === true, result: 'suspect', note: 'the sample may still serve without it' },
   { id: 'real-example', when: s => s.modality === 'example' && wasExactWhenWritten(s) && isOwnName(s), result: 'CONTRADICTED' },
   { id: 'lost', when: is('lost'), result: 'CONTRADICTED', inDoubt: 'suspect', proves: true },
   {

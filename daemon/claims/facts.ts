@@ -28,6 +28,8 @@ export interface Loss {
   isToldOf?: boolean
   /** What in the repository may account for its absence, such as an ignore rule. */
   explanation?: string
+  /** Only sample code names it, which may still show a style without it. */
+  inSample?: boolean
   /** It would be false even if it had never existed, as a dead link is. */
   failsAnyway?: boolean
   /** The whole folder that went with it, if the same commit also edited the memory file. */

@@ -7,7 +7,7 @@ import { dateAgainst, namesSuccessor } from './dating.js'
 import type { Facts, Loss } from './facts.js'
 import type { CheckInput } from './types.js'
 
-export interface LossReport extends Partial<Pick<Loss, 'match' | 'explanation' | 'failsAnyway'>> {
+export interface LossReport extends Partial<Pick<Loss, 'match' | 'explanation' | 'failsAnyway' | 'inSample'>> {
   commit: number
   evidence: Evidence[]
   /** The text by which the line is dated; by default the anchor. */
@@ -20,12 +20,12 @@ export interface LossReport extends Partial<Pick<Loss, 'match' | 'explanation' |
 
 /** The facts of something that a commit took away or changed. */
 export async function lost(input: CheckInput<unknown>, snapshot: Snapshot, report: LossReport): Promise<Facts> {
-  const { commit, evidence, name = input.anchor, successor, path, match = 'exact', explanation, failsAnyway } = report
+  const { commit, evidence, name = input.anchor, successor, path, match = 'exact', explanation, failsAnyway, inSample } = report
   const written = await dateAgainst({ commit, name, successor }, input, snapshot)
   const part = path === undefined ? undefined : partRemovedWith(path, commit, input.file.path, await snapshot.history())
   const { text, words, isProse } = input.statement
   const isToldOf = isProse && (SENTENCE.looksBack.pattern.test(words) || namesSuccessor(text, name, successor))
-  return { state: 'lost', evidence, loss: { match, written, isToldOf, explanation, failsAnyway, part } }
+  return { state: 'lost', evidence, loss: { match, written, isToldOf, explanation, failsAnyway, inSample, part } }
 }
 
 function partRemovedWith(path: string, commit: number, memoryFile: string, history: History): string | undefined {

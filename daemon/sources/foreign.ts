@@ -38,11 +38,11 @@ function mayBeFixture(name: string): boolean {
   return name === 'assets' || fixtureFolder(name) !== undefined
 }
 
-/** What `foreignness` judges: the file's scope, or its own place if it is a template or fixture that comes with a skill. */
+/** What `foreignness` judges: the file's scope, or its own place if it is a template, fixture or example that comes with a skill. */
 export function placeOfSubject({ path, scope }: MemoryFile): string {
   const stem = path.replace(/\.\w+$/, '')
   const inSkill = /(?:^|\/)skills\/[^/]+\/(.+)/.exec(stem)?.[1]
-  return inSkill?.split('/').some(mayBeFixture) ? stem : scope
+  return inSkill && (inSkill.split('/').some(mayBeFixture) || roleOf(inSkill) === 'example') ? stem : scope
 }
 
 /** Whether a memory file in this folder is a fixture, or a template for other projects. */
@@ -50,7 +50,8 @@ export function foreignness(files: Files, scope: string): MemoryFile['foreign'] 
   const folders = foldersUpFrom(scope)
   const sample = folders.findLastIndex(folder => mayBeFixture(nameOf(folder)))
   // Tests of a generator leave whole projects behind.
-  if (sample < 0) return roleOf(scope) === 'test' ? 'possible' : undefined
+  if (sample < 0)
+    return roleOf(scope) === 'test' || (roleOf(scope) === 'example' && /(?:^|\/)skills\//.test(scope)) ? 'possible' : undefined
   // `fixtures/` or `packages/template-engine` may well be a package of this project; `fixtures/shop` and `template/` are not.
   const isWhole = /^(template|starter|boilerplate|skeleton)$|\{\{/i.test(nameOf(folders[sample] ?? ''))
   const hasManifest = (folder: string): boolean =>

@@ -35,6 +35,7 @@ const TABLE = [
   ['renamed, but now ignored', lost({ explanation: 'ignored' }, moved), {}, 'suspect, offered'],
   ['deleted', lost(), {}, 'CONTRADICTED'],
   ['a class that is given as an example, deleted', lost(), { type: 'SYMBOL', modality: 'example' }, 'CONTRADICTED'],
+  ['deleted, in sample code', lost({ inSample: true }), { type: 'SYMBOL', incidental: true }, 'suspect'],
   ['deleted, in a skill for a library', lost(), { role: 'library' }, 'UNVERIFIABLE'],
   ['the same, as a whole path', lost({}, link), { role: 'library' }, 'CONTRADICTED'],
   ['deleted with a whole part', lost(), { inRemovedPart: 'first' }, 'suspect'],

@@ -48,7 +48,9 @@ t.test('so is a renamed function', async t =>
       commits: [{ 'AGENTS.md': fence('js', 'print(lineTotal)'), 'a.js': 'function f() {\n  const lineTotal = 1\n}\n' }, { 'a.js': '' }],
       claims: [],
     },
-    'nor what the sample declares for itself': after({ 'lib/tax.js': null }, fence('js', 'function vatRate() {}')),
+    'a deleted one there is a suspect': after({ 'lib/tax.js': null }, fence('js', 'vatRate(order)'), '2 SUSPECT vatRate'),
+    'but not in a diagram': after({ 'lib/tax.js': null }, fence('', 'cart -> vatRate'), '2 CONTRADICTED vatRate @1'),
+    'no claim is what the sample declares for itself': after({ 'lib/tax.js': null }, fence('js', 'function vatRate() {}')),
     'an invented member of a real family is a suspect': {
       commits: [{ 'AGENTS.md': 'Use `readCart`, `readOrder` or `readInvoice`.\n', 'a.js': code('readCart') + code('readOrder') }],
       claims: ['AGENTS.md:1 CONFIRMED readCart', 'AGENTS.md:1 CONFIRMED readOrder', 'AGENTS.md:1 SUSPECT readInvoice'],

@@ -152,6 +152,7 @@ t.test('what any project may say', async t => {
     'a well-known file, in a skill': [[{ [skill]: 'Serve a `sitemap.xml`.\n', 'public/sitemap.xml': '<a/>\n' }, { public: null }], []],
     'a path in its sample code': [[{ [skill]: `\`\`\`js\n// lib/setup.js\n\`\`\`\n`, 'lib/setup.js': code('a') }, { lib: null }], []],
     'but not a whole path that it marks': [[{ [skill]: 'Read `lib/setup.js`.\n', 'lib/setup.js': code('a') }, { lib: null }], [`${skill} lib/setup.js`]],
+    'a sample report that comes with it': [[{ [skill]: 'Write a report.\n', '.claude/skills/tips/examples/may.md': 'See [the plot](../plots/a.png).\n' }], []],
     'a script that a package still has': [
       [{ [skill]: 'Run `npm run lint`.\n', 'package.json': node({ lint: 'a' }), 'web/package.json': node({ lint: 'b' }) }, { 'package.json': node({}) }],
       [],

@@ -18,7 +18,8 @@ export async function lookAlikeFacts(
   found: Resolution,
   snapshot: Snapshot,
 ): Promise<Facts | undefined> {
-  if (input.detail.followsTemplate || (reference.form === 'sample' && !isSourceFile(reference.path))) return undefined
+  if (input.detail.followsTemplate || (reference.form === 'sample' && !(isSourceFile(reference.path) && reference.path.includes('/'))))
+    return undefined
   if (reference.isGlob && (found.by !== 'tail' || !reference.path.includes('/'))) return undefined
   const history = await snapshot.history()
   const name = nameOf(reference.path)

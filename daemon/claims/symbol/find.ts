@@ -1,6 +1,6 @@
 import { PLACE } from '../../markdown/cues.js'
 import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
-import type { Inline, Span } from '../../model/document.js'
+import type { Block, Inline, Span } from '../../model/document.js'
 import { groupBy } from '../../support/collections.js'
 import { holds } from '../../markdown/inlines.js'
 import { isPlaceholder } from '../../markdown/placeholders.js'
@@ -59,7 +59,7 @@ export function extractSymbols(parsed: ParsedFile): Draft<SymbolDetail>[] {
 function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }: LooseWord, isDeclared: boolean): Draft<SymbolDetail> {
   const isPart = sentence?.inlines.some(inline => inline.kind === 'code' && holds(inline, start))
   const isVariable = SET_FOR_COMMAND.test(parsed.file.document.text.slice(start, end + 200))
-  const setting = isVariable ? 'variable' : isPart ? 'part' : block?.kind === 'fence' ? 'sample' : 'text'
+  const setting = isVariable ? 'variable' : isPart ? 'part' : block && isCodeSample(block) ? 'sample' : 'text'
   return {
     start,
     end,
@@ -68,8 +68,13 @@ function unmarkedDraft(parsed: ParsedFile, { start, end, text, block, sentence }
     place: block ? undefined : 'frontmatter',
     modality: isPlaceholder(text) ? 'template' : block ? parsed.modalityOf({ start, end }, block, sentence) : 'requires-present',
     incidental: true,
-    detail: { setting, isLocal: (isDeclared && setting === 'sample') || undefined, near: [] },
+    detail: { setting, isLocal: (isDeclared && block?.kind === 'fence') || undefined, near: [] },
   }
+}
+
+/** A fence without a language is more often a tree or a diagram of this project, unless its lines end as code does. */
+function isCodeSample({ kind, lang, text }: Block): boolean {
+  return kind === 'fence' && (!/^(?:te?xt|plain\w*|tree|mermaid|)$/.test(lang ?? '') || /[;{]\s*$/m.test(text))
 }
 
 function draftsOf(parsed: ParsedFile, sentence: Sentence, inline: Inline): Draft<SymbolDetail>[] {

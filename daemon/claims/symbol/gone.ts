@@ -88,7 +88,7 @@ async function matchOf(
   // Nothing marks it as the project's, so the project must have offered it to all its code.
   if (ownership === 'keyed') return isSetting && isOwnKey && (wasRenamed || detail.setting === 'text') ? 'exact' : undefined
   if (isLocalVariable(await (await snapshot.history()).at(origin.commit).read(path), name)) return undefined
-  const mayBeMadeUp = detail.setting === 'sample' && (detail.isLocal === true || file.kind === 'skill' || roleOf(path) !== 'source')
+  const mayBeMadeUp = detail.isLocal === true || (detail.setting === 'sample' && (file.kind === 'skill' || roleOf(path) !== 'source'))
   return wasRenamed || !mayBeMadeUp ? 'exact' : undefined
 }
 
