@@ -1,4 +1,4 @@
-import type { Facts } from '../facts.js'
+import { type Facts, unsettled } from '../facts.js'
 import { lost } from '../loss.js'
 import type { PathDetail } from './find.js'
 import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
@@ -36,12 +36,11 @@ export async function goneFacts(
   if (!last || last.commit < 0) return undefined
   const whereabouts = await (reference.isGlob ? goneGlob : gonePath)(reference, meant, last, snapshot, history)
   const isLink = reference.form === 'link' || reference.form === 'import'
+  if (!isLink && mayBeAnyProjects(input, reference, whereabouts)) return unsettled('a skill may mean a file of that name in any project')
   const spelledOut = isLink || (meant.by !== 'tail' && (reference.path.includes('/') || Boolean(reference.within)))
   const isExact =
     isLink ||
-    (namesOneThing(reference, meant, history.at(last.commit - 1)) &&
-      !mayBeAnyProjects(input, reference, whereabouts) &&
-      !isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
+    (namesOneThing(reference, meant, history.at(last.commit - 1)) && !isInForeignList(input, [snapshot, history.at(last.commit - 1)]))
   const facts = await lost(input, snapshot, {
     commit: last.commit,
     evidence: whereabouts.evidence,

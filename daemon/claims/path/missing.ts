@@ -45,6 +45,9 @@ export async function missingFacts(input: CheckInput<PathDetail>, reference: Ref
   const gone = meant && !isLocal && (await goneFacts(input, reference, meant, snapshot, explanation))
   if (gone) return gone
   if (explanation) return looksLikeFile || (isIgnored && reference.path.startsWith('.')) ? unsettled(explanation) : undefined
+  // In a fence of separate examples, an earlier `cd` may no longer hold.
+  const afresh = reference.within && reference.form !== 'tree' ? resolve(snapshot, { ...reference, within: undefined }) : undefined
+  if (afresh?.by === 'home') return upheld(`${afresh.paths[0]} exists`, afresh.paths)
   return neverThereFacts(input, reference, snapshot, history)
 }
 

@@ -60,6 +60,7 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
     evidence: [cited, now],
     name,
     successor: newName,
+    inSample: input.detail.setting === 'sample',
     path,
     match,
   })
@@ -88,6 +89,7 @@ async function matchOf(
   // Nothing marks it as the project's, so the project must have offered it to all its code.
   if (ownership === 'keyed') return isSetting && isOwnKey && (wasRenamed || detail.setting === 'text') ? 'exact' : undefined
   if (isLocalVariable(await (await snapshot.history()).at(origin.commit).read(path), name)) return undefined
+  if (detail.isLocal && roleOf(path) !== 'source') return undefined
   const mayBeMadeUp = detail.isLocal === true || (detail.setting === 'sample' && (file.kind === 'skill' || roleOf(path) !== 'source'))
   return wasRenamed || !mayBeMadeUp ? 'exact' : undefined
 }
