@@ -56,7 +56,7 @@ export const ROWS: Row[] = [
     when: s => (s.modality === 'past' || s.facts.loss?.isToldOf === true) && !heldWhenWritten(s) && !isDeadLink(s),
     result: 'no claim',
   },
-  { id: 'record', when: s => s.role === 'record', result: 'UNVERIFIABLE', note: 'the file is a record of earlier work' },
+  { id: 'record', when: s => s.role === 'record', result: 'UNVERIFIABLE', note: 'the text is a record of earlier work' },
   {
     id: 'fixture',
     when: s => s.role === 'fixture',

@@ -124,6 +124,7 @@ export const EXCEPTIONS = {
 export const FRAME = {
   past: cue('removed modules', re`\b(?:removed|deleted)(?: ${KIND}| in \S+)?\W*$`),
   avoided: cue('anti-patterns', /❌|^\W*(?:(?:bad|wrong|incorrect|avoid|don'?t|do not use|anti-?patterns?|forbidden)\b|never\W*$)/),
+  template: cue('future work', /^\W*(?:future|planned|roadmap)\b/),
   generated: cue('generated files', /\b(?:generated|build outputs?|artifacts)\b\W*(?:\w+\W*)?$/),
   example: cue('examples', /\bexamples?\b|\b(?:e\.g|such as)\W*$/),
 }

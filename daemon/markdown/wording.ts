@@ -57,7 +57,7 @@ const SIGNS: Sign[] = [
   { modality: 'example', cues: Object.values(EXAMPLE) },
 ]
 
-const FRAMES = ['past', 'avoided', 'generated', 'example'] as const
+const FRAMES = ['past', 'avoided', 'template', 'generated', 'example'] as const
 
 export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modality {
   const around = sentence && surroundings(span, sentence)

@@ -62,6 +62,8 @@ export interface Claim extends Span {
   sentence: Span
   /** Nothing marks it as a name of this project, as in a heading or sample code. It is a claim only if it resolves, or did when written. */
   incidental?: boolean
+  /** It stands under a heading that opens with a date, as an entry of a log does. */
+  isDated?: boolean
   /** Other text that must change with the anchor, such as a link's label. */
   echo?: Span
   /** The line is about secrets, auth, validation, security or accessibility, and is never offered for deletion. */

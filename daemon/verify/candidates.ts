@@ -4,7 +4,7 @@ import { countOpinions } from '../markdown/opinions.js'
 import { parseFile } from '../markdown/parsed-file.js'
 import type { Draft, Statement } from '../markdown/types.js'
 import type { Claim } from '../model/claim.js'
-import type { Document, Span } from '../model/document.js'
+import type { Document, Section, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'
 import { digest, shortId } from '../support/hash.js'
@@ -26,6 +26,8 @@ export interface Extraction {
 
 export const SAFETY =
   /secret|credential|passw(?:or)?d|\b(?:api|access|private|ssh)[ _-]?(?:key|token)|\.env\b|\bo?auth(?!or(?:s|ed|ing)?\b)|token check|validat|saniti[sz]|secur|\b(?:xss|csrf|injection|permissions?|encrypt\w*|a11y|aria|wcag)\b|accessib/i
+/** It may follow a release's number. */
+const DATED_TITLE = /^[^\p{L}\d]*(?:v?\d+(?:\.\d+)+[^\p{L}\d]+)?\d{4}[-/.年]\d\d?[-/.月]\d\d?(?!\d)/u
 const MAX_CANDIDATES = 20_000
 const MAX_INCIDENTAL = 100_000
 /** How much of a long statement counts on either side of the anchor. */
@@ -71,6 +73,10 @@ function isIncidental({ incidental, block }: Draft<unknown>): boolean {
   return incidental ?? block?.kind === 'heading'
 }
 
+function isDated(section: Section | undefined): boolean {
+  return section !== undefined && ((section.depth > 1 && DATED_TITLE.test(section.title)) || isDated(section.parent))
+}
+
 function statementOf({ start, end, sentence }: Draft<unknown>, source: string, line: Span): Statement {
   const whole = sentence ?? line
   const [from, to] = [Math.max(whole.start, start - REACH), Math.min(whole.end, end + REACH)]
@@ -106,6 +112,7 @@ function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'lin
     sentence: { start, end },
     echo: draft.echo,
     incidental: isIncidental(draft) || undefined,
+    isDated: isDated(draft.block?.section) || undefined,
     safety:
       line.safety ||
       [draft.sentence?.text, (draft.block ?? draft.sentence?.block)?.section.title].some(text => SAFETY.test(text?.slice(0, 2000) ?? '')),

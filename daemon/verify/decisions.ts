@@ -21,7 +21,8 @@ const FIRMEST_FIRST = ['CONFIRMED', 'CONTRADICTED', 'suspect', 'STALE', 'UNVERIF
 
 export function decided(examined: Examined, context: Pick<Situation, 'role' | 'inRemovedPart'> = {}): Decided | undefined {
   const { claim, facts } = examined
-  const outcome = decide({ type: claim.type, modality: claim.modality, incidental: claim.incidental, facts, ...context })
+  const { type, modality, incidental, isDated } = claim
+  const outcome = decide({ type, modality, incidental, facts, ...context, role: isDated ? 'record' : context.role })
   return outcome && { claim, facts, checked: { ...claim, ...outcome, fresh: claim.fresh && outcome.verdict === 'CONFIRMED' } }
 }
 

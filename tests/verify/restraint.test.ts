@@ -153,6 +153,17 @@ t.test('what any project may say', async t => {
     'a path in its sample code': [[{ [skill]: `\`\`\`js\n// lib/setup.js\n\`\`\`\n`, 'lib/setup.js': code('a') }, { lib: null }], []],
     'but not a whole path that it marks': [[{ [skill]: 'Read `lib/setup.js`.\n', 'lib/setup.js': code('a') }, { lib: null }], [`${skill} lib/setup.js`]],
     'a sample report that comes with it': [[{ [skill]: 'Write a report.\n', '.claude/skills/tips/examples/may.md': 'See [the plot](../plots/a.png).\n' }], []],
+    'an entry of a log, in any language': [[{ 'CLAUDE.md': '## 2026-03-01\n- 新增 `lib/setup.js`\n', 'lib/setup.js': code('a') }, { lib: null }], []],
+    'but not a section that was updated on some day': [
+      [{ 'CLAUDE.md': '## Layout (2026-03-01)\n- `lib/setup.js`\n', 'lib/setup.js': code('a') }, { lib: null }],
+      ['CLAUDE.md lib/setup.js'],
+    ],
+    'a command under plans for later': [[{ 'CLAUDE.md': '## Future work\n- `npm run deploy`\n', 'package.json': node({}) }], []],
+    'a variable in an expression': [[{ 'CLAUDE.md': 'Use `cents = lineTotal * 100`.\n', 'a.js': 'function f() {\n  const lineTotal = 1\n}\n' }, { 'a.js': '' }], []],
+    "a tree that starts at the file's own folder": [
+      [{ 'src/CLAUDE.md': fence('src/', '├── ui/', '└── db/'), 'src/src/a.js': code('a'), 'src/b.js': '' }, { 'src/src': null }],
+      [],
+    ],
     'a script that a package still has': [
       [{ [skill]: 'Run `npm run lint`.\n', 'package.json': node({ lint: 'a' }), 'web/package.json': node({ lint: 'b' }) }, { 'package.json': node({}) }],
       [],

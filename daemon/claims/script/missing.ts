@@ -96,7 +96,8 @@ async function neverDefined(miss: Miss): Promise<Facts | undefined> {
   // A list of commands of which none works more likely shows that memd has misread the manifest.
   if (runner.isProgram && siblings.length > 0 && working.length === 0) return (await removal(miss)) ?? factsOf('partial', lack(miss))
   // Skills are often copied from other projects, or tell of the projects that they are used on.
-  if (input.file.kind === 'skill' && working.length * 2 <= siblings.length && !call.packages) return factsOf('partial', lack(miss))
+  if (input.file.kind === 'skill' && (working.length === 0 || working.length < siblings.length) && !call.packages)
+    return factsOf('partial', lack(miss))
   return (call.packages?.includes('*') ? undefined : await removal(miss)) ?? factsOf('unworkable', lack(miss))
 }
 

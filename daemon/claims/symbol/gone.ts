@@ -84,7 +84,8 @@ async function matchOf(
   if (ownership === 'used') return isSetting && roleOf(path) === 'source' ? (wasRenamed ? 'exact' : 'loose') : undefined
   // A skill also names the tools of its agent and the options of libraries, and code may quote those.
   const isOwnKey = wasRenamed || (!isTestOrFixture(path) && !(file.kind === 'skill' && isSourceFile(path)))
-  if (detail.setting !== 'text' && detail.setting !== 'sample') return ownership === 'declared' || isOwnKey ? 'exact' : 'loose'
+  const isMarked = detail.setting === 'span' || detail.setting === 'variable' || (detail.setting === 'part' && /^[A-Z]/.test(name))
+  if (isMarked) return ownership === 'declared' || isOwnKey ? 'exact' : 'loose'
 
   // Nothing marks it as the project's, so the project must have offered it to all its code.
   if (ownership === 'keyed') return isSetting && isOwnKey && (wasRenamed || detail.setting === 'text') ? 'exact' : undefined
