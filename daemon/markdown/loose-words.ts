@@ -22,10 +22,14 @@ export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp)
 
   const search = (within: Span, block?: Block): LooseWord[] => {
     const source = text.slice(within.start, within.end).replace(OVERLONG, blanked).replace(ADDRESS, blanked)
+    const sentences = block ? sentencesIn(block) : []
+    let next = 0
     return Array.from(source.matchAll(pattern)).flatMap(({ 0: word, index }) => {
       const [start, end] = [within.start + index, within.start + index + word.length]
       if (isTaken.subarray(start, end).includes(1)) return []
-      return [{ start, end, text: word, block, sentence: block && sentencesIn(block).find(sentence => holds(sentence, start)) }]
+      while ((sentences[next]?.end ?? Infinity) <= start) next++
+      const sentence = sentences[next]
+      return [{ start, end, text: word, block, sentence: sentence && holds(sentence, start) ? sentence : undefined }]
     })
   }
   return [...(frontmatter ? search(frontmatter) : []), ...parsed.blocks.flatMap(block => search(block, block))]
