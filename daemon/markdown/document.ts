@@ -1,5 +1,6 @@
 import { parser, Table } from '@lezer/markdown'
 import type { Block, Document } from '../model/document.js'
+import { countLeading } from '../support/collections.js'
 import { BlockReader } from './blocks.js'
 import { CrowdedParagraphs, mayNestDeeply, refuseExtremes } from './extremes.js'
 import { readFrontmatter } from './frontmatter.js'
@@ -23,15 +24,11 @@ export function parseDocument(text: string): Document {
 
 function parse(text: string): Document {
   const starts = [0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), match => match.index + match[0].length)]
-  const lineOf = (offset: number): number => {
-    let [low, high] = [0, starts.length]
-    while (high - low > 1) {
-      const middle = (low + high) >> 1
-      if ((starts[middle] ?? 0) <= offset) low = middle
-      else high = middle
-    }
-    return low + 1
-  }
+  const lineOf = (offset: number): number =>
+    Math.max(
+      1,
+      countLeading(starts, start => start <= offset),
+    )
 
   const frontmatter = readFrontmatter(text)
   const bodyStart = frontmatter?.end ?? 0

@@ -1,6 +1,6 @@
 import type { Block, Document, Section, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
-import { unique } from '../support/collections.js'
+import { countLeading, unique } from '../support/collections.js'
 import { blocksThroughTags } from './document.js'
 import { modalityOf } from './wording.js'
 import { sentencesIn, sentencesOf } from './sentences.js'
@@ -36,9 +36,10 @@ export function parseFile(file: MemoryFile, withFences: boolean): ParsedFile {
 }
 
 function foldersNear(span: Span, block: Block): string[] {
-  const earlier = namesIn(block).filter(name => name.start < span.start && name.end <= span.start)
+  const own = namesIn(block)
+  const earlier = countLeading(own, name => name.start < span.start && name.end <= span.start)
   // An item often opens with the folder that all the rest lies in.
-  const names = [...earlier.toReversed().slice(0, 4), ...earlier.slice(0, 1)]
+  const names = [...own.slice(Math.max(0, earlier - 4), earlier).reverse(), ...own.slice(0, Math.min(1, earlier))]
   for (let above = block.parent ?? block.leadIn; above; above = above.parent ?? above.leadIn) names.push(...namesIn(above).slice(0, 2))
   for (let section: Section | undefined = block.section; section; section = section.parent) {
     const [heading, intro] = section.blocks

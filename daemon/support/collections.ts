@@ -42,3 +42,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 export function gather<T extends object>(items: T[], keyOf: (item: T) => string | undefined): [T, ...T[]][] {
   return [...groupBy(items, item => keyOf(item) ?? item).values()] as [T, ...T[]][]
 }
+
+/** How many items pass, given that all which do come first. */
+export function countLeading<T>(items: readonly T[], passes: (item: T) => boolean): number {
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if (passes(items[middle] as T)) low = middle + 1
+    else high = middle
+  }
+  return low
+}
