@@ -164,6 +164,11 @@ t.test('what any project may say', async t => {
       [{ 'src/CLAUDE.md': fence('src/', '├── ui/', '└── db/'), 'src/src/a.js': code('a'), 'src/b.js': '' }, { 'src/src': null }],
       [],
     ],
+    'targets with slashes between them': [[{ 'CLAUDE.md': fence('make test / make lint'), Makefile: 'test:\n\ttrue\nlint:\n\ttrue\n' }], []],
+    'a value that gave way to a plain word': [
+      [{ 'CLAUDE.md': 'No separate `slow_jobs` queue.\n', 'a.js': "start()\nqueue('slow_jobs')\n" }, { 'a.js': "start()\nqueue('main')\n" }],
+      [],
+    ],
     'a script that a package still has': [
       [{ [skill]: 'Run `npm run lint`.\n', 'package.json': node({ lint: 'a' }), 'web/package.json': node({ lint: 'b' }) }, { 'package.json': node({}) }],
       [],

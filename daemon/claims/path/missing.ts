@@ -40,8 +40,8 @@ export async function missingFacts(input: CheckInput<PathDetail>, reference: Ref
     one => !isTestOrFixture(one) && (reference.isFolder && !/^\.\w/.test(reference.path) ? !meant : isSourceFile(one)),
   )
   const explanation = isIgnored ? 'ignored by git, so it need not be there' : user && `${user} names it, so it may be made at run time`
-  // An ignored folder or dot-file is made on each machine, whether or not it was once committed.
-  const isLocal = isIgnored && (!hasFileExtension(path ?? '') || nameOf(reference.path).startsWith('.'))
+  // Ignored folders, settings and data are made on each machine, whether or not they were once committed.
+  const isLocal = isIgnored && !isSourceFile(path ?? '') && !/\.mdx?$/.test(path ?? '')
   const gone = meant && !isLocal && (await goneFacts(input, reference, meant, snapshot, explanation))
   if (gone) return gone
   if (explanation) return looksLikeFile || (isIgnored && reference.path.startsWith('.')) ? unsettled(explanation) : undefined

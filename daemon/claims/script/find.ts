@@ -109,7 +109,9 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
 function callsIn(command: ShellCommand, readCalls: CallReader): Located[] {
   for (const [head, ...args] of layersOf(command.words).reverse()) {
     const program = head?.value.replace(/^(\.\/)?bin\//, '') ?? ''
-    const read = readCalls(program, args)
+    // "make test / make lint" offers a choice.
+    const slash = args.findIndex(word => word.value === '/')
+    const read = readCalls(program, slash < 0 ? args : args.slice(0, slash))
     if (!head || !read) continue
     const wrapping = command.words.slice(0, command.words.indexOf(head))
     const variables = [...command.variables, ...wrapping.flatMap(word => /^\w+(?==)/.exec(word.value) ?? [])]

@@ -44,7 +44,9 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
 
   const { commit, path } = removal
   const successor = removal.successor && (await stillThere(removal.successor.name, path, snapshot)) ? removal.successor : undefined
-  const newName = successor?.certain ? successor.name : undefined
+  // A string that gives way to an everyday word is more often another value than a new name.
+  const isCertain = successor?.certain === true && (origin.ownership === 'declared' || isDistinctive(successor.name))
+  const newName = isCertain ? successor.name : undefined
   // The line may be older than the declaration, or the search may have met only files that use it.
   const isDeclaredNow = newName !== undefined && origin.ownership === 'used' && (await snapshot.sightings(newName))[0]?.usage === DEFINED
   const match = isDeclaredNow ? 'exact' : await matchOf(input, name, origin, newName !== undefined, snapshot)
@@ -65,7 +67,7 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
     match,
   })
   if (!successor) return { ...facts, gone: true, targets: [path] }
-  const correction = { replacement: input.anchor.replace(phrasePattern(name), successor.name), proven: successor.certain }
+  const correction = { replacement: input.anchor.replace(phrasePattern(name), successor.name), proven: isCertain }
   return { ...facts, correction, rename: newName ? { from: name, to: newName } : undefined, targets: [path] }
 }
 
