@@ -65,7 +65,7 @@ export const EXTERNAL = {
   ofAnotherRepository: tail(' in that repo', re`^[ )]*(?:\w+ )?\(?(?:in|from|of) ${ELSEWHERE}`),
 }
 
-const THEN_THE_BANNED = '(?: (?:use|using|the|an?|new|separate|raw|bare|plain|direct))* ?:? ?$'
+const THEN_THE_BANNED = '(?: (?:use|[a-z]+ing|the|an?|new|separate|raw|bare|plain|direct))* ?:? ?$'
 
 export const AVOIDED = {
   insteadOf: lead('instead of ', re`(?:\b(?:avoid|instead of|rather than|not|never|no|nor)|❌|✗)${THEN_THE_BANNED}`),

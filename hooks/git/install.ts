@@ -105,11 +105,11 @@ async function handOverSharedHooks(edited: string[], ownDir: string, paths: Path
   let remaining = edited
   for (const root of watchedRoots(paths)) {
     const { commonDir } = await locate(root).catch(() => ({ commonDir: undefined }))
-    const heir = commonDir && commonDir !== ownDir && readInstallation(commonDir)
-    if (!heir) continue
+    const other = commonDir && commonDir !== ownDir && readInstallation(commonDir)
+    if (!other) continue
     const folder = await hooksFolderOf(root).catch(() => undefined)
     const shared = remaining.filter(file => path.dirname(file) === folder)
-    if (shared.length > 0) writeInstallation(commonDir, { ...heir, edited: [...heir.edited, ...shared] })
+    if (shared.length > 0) writeInstallation(commonDir, { ...other, edited: [...other.edited, ...shared] })
     remaining = remaining.filter(file => !shared.includes(file))
   }
   return remaining

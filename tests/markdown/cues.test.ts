@@ -50,7 +50,7 @@ const READINGS = {
     '`x` no longer exists.',
     'There is no `x`.',
   ],
-  avoided: ['Use `y` instead of `x`.', 'Prefer `y` over `x`.', 'Never import from `x`.', '`x` is deprecated.'],
+  avoided: ['Use `y` instead of `x`.', 'Ask for the loop instead of passing `x`.', 'Prefer `y` over `x`.', 'Never import from `x`.', '`x` is deprecated.'],
   generated: ['The build writes `x`.', 'Reports are written to `x`.', 'Types are generated in `x`.', 'The bundle is built into `x`.', '`x` is gitignored.'],
   template: ['Create `x` first.', 'Add a new file named `x`.', 'If `x` exists, read it.', 'Read `x` if it exists.'],
   external: ['See `x` in the docs repo.', 'In the upstream repo, edit `x`.', "Honour upstream's `x`.", "Look for `x` in the user's project."],

@@ -52,7 +52,7 @@ t.test('moves and deletions', async t => claimTable(t, ['PATH'], {
     ],
     claims: ['CLAUDE.md:1 CONTRADICTED app/jobs.py -> app/jobs/ ? @1'],
   },
-  'a new file of the same name with other content is no heir': {
+  'a new file of the same name with other content is no successor': {
     commits: [{ 'CLAUDE.md': 'See `auth/util.ts`.\n', 'auth/util.ts': unit('auth') }, { 'auth/util.ts': null, 'plot/util.ts': unit('plot') }],
     claims: ['CLAUDE.md:1 CONTRADICTED auth/util.ts @1'],
   },

@@ -91,12 +91,12 @@ t.test('a path that meets an old one by chance', async t => accusations(t, {
 }))
 
 t.test('text that is not about this project as it is', async t => {
-  const strangers = ['Carousel', 'Drawer', 'Tooltip', 'Popover', 'Stepper'].map(name => `\`${name}Panel\``)
+  const unresolved = ['Carousel', 'Drawer', 'Tooltip', 'Popover', 'Stepper'].map(name => `\`${name}Panel\``)
   const skill = (...lines) => [{ '.claude/skills/kit/SKILL.md': list('`SelectPanel`', '`ui/select.tsx`', ...lines), 'ui/select.tsx': code('SelectPanel') }, { ui: null }]
   const note = file => [{ [file]: 'Change `src/csv.ts`.\n', 'src/csv.ts': code('toCsv') }, { src: null }]
   const layout = (...names) => [{ 'CLAUDE.md': fence('parts/', '├── Menu.tsx', ...names.map(name => `├── ${name}.tsx`)), 'web/parts/Menu.tsx': code('Menu'), 'web/parts/x.ts': '' }, { 'web/parts/Menu.tsx': null }]
   accusations(t, {
-    "a library's skill keeps only its whole paths": [skill(...strangers), ['.claude/skills/kit/SKILL.md ui/select.tsx']],
+    "a library's skill keeps only its whole paths": [skill(...unresolved), ['.claude/skills/kit/SKILL.md ui/select.tsx']],
     "this project's skill": [skill(), ['.claude/skills/kit/SKILL.md SelectPanel', '.claude/skills/kit/SKILL.md ui/select.tsx']],
     "an agent's tool that the code once quoted": [[{ '.claude/commands/ask.md': 'Call `ask_human` first.\n', 'chat.ts': "if (tool === 'ask_human') wait()\n" }, { 'chat.ts': '' }], []],
     'a tree that shows a layout': [layout('Header', 'Footer', 'Hero', 'Aside', 'Card'), []],

@@ -53,12 +53,12 @@ function tightened({ file, start, end, code }: Statement): (Span & { text: strin
   const edits = SHORTER.flatMap(([pattern, shorter]) =>
     [...source.matchAll(pattern)].map(({ 0: phrase, index }) => {
       // A dropped opening hands its capital to the next word, unless that is a name such as `useState`.
-      const heir = shorter === '' && /^[a-z]+\s/.test(source.slice(index + phrase.length)) ? source.charAt(index + phrase.length) : ''
-      const text = shorter + heir
+      const capital = shorter === '' && /^[a-z]+\s/.test(source.slice(index + phrase.length)) ? source.charAt(index + phrase.length) : ''
+      const text = shorter + capital
       const isCapital = /^[A-Z]/.test(phrase)
       return {
         start: start + index,
-        end: start + index + phrase.length + heir.length,
+        end: start + index + phrase.length + capital.length,
         text: isCapital ? text.charAt(0).toUpperCase() + text.slice(1) : text,
       }
     }),
