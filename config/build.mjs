@@ -70,3 +70,14 @@ fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 fs.chmodSync('dist/memd.js', 0o755)
 // husky copies this shell file from beside its own module.
 fs.copyFileSync('node_modules/husky/husky', 'dist/husky')
+
+// The parser and its grammars are WebAssembly, which is loaded from these files on first use.
+const VSCODE_GRAMMARS = 'typescript tsx javascript python go rust java c-sharp ruby php cpp'.split(' ')
+fs.mkdirSync('dist/grammars')
+for (const file of [
+  'web-tree-sitter/web-tree-sitter.cjs',
+  'web-tree-sitter/web-tree-sitter.wasm',
+  '@tree-sitter-grammars/tree-sitter-kotlin/tree-sitter-kotlin.wasm',
+  ...VSCODE_GRAMMARS.map(name => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
+])
+  fs.copyFileSync(path.join('node_modules', file), path.join('dist/grammars', path.basename(file)))

@@ -31,6 +31,8 @@ export interface ReportedClaim extends Region {
   id: string
   file: string
   type: ClaimType
+  /** Set for the claims that rest on the structure of code or config. */
+  kind?: string
   anchor: string
   verdict: Verdict
   /** The row of the decision table that gave the verdict. */
@@ -192,6 +194,7 @@ export function reportedClaims(workspace: Workspace, verification: Verification,
       type,
       anchor,
       verdict,
+      kind: claim.kind,
       row: claim.row,
       suspect: isSuspect(claim) || undefined,
       evidence,

@@ -122,6 +122,8 @@ export const ROWS: Row[] = [
   },
   { id: 'cannot-work', when: is('unworkable'), result: 'CONTRADICTED', inDoubt: 'suspect', proves: true },
   { id: 'refuted', when: is('refuted'), result: 'CONTRADICTED', inDoubt: 'suspect', proves: true },
+  { id: 'not-complete', when: s => s.facts.saysComplete === true, result: 'CONTRADICTED', inDoubt: 'suspect' },
+  { id: 'incomplete', when: is('incomplete'), result: 'suspect', inDoubt: 'UNVERIFIABLE' },
   { id: 'outlier', when: is('outlier'), result: 'suspect', inDoubt: 'UNVERIFIABLE' },
   { id: 'partial', when: is('partial'), result: 'STALE', inDoubt: 'UNVERIFIABLE' },
   { id: 'unsettled', when: is('unsettled'), result: 'UNVERIFIABLE' },
@@ -134,7 +136,7 @@ export function decide(situation: Situation): Outcome | undefined {
   const result = (doubt && row.inDoubt) || row.result
   if (result === 'no claim') return undefined
 
-  const { state: _state, loss, spelledOut: _spelledOut, ...carried } = situation.facts
+  const { state: _state, loss, spelledOut: _spelledOut, saysComplete: _saysComplete, ...carried } = situation.facts
   const notes = [loss?.explanation, row.note, doubt].flatMap(note => (note ? [inferred(note)] : []))
   if (result === 'UNVERIFIABLE' && row.id !== 'unsettled')
     return { verdict: result, row: row.id, evidence: [...notes, ...carried.evidence] }

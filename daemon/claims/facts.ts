@@ -15,6 +15,8 @@ export type State =
   | 'refuted'
   /** It never resolved, though its neighbours do. */
   | 'outlier'
+  /** It is a list that went through a set, which has grown since. */
+  | 'incomplete'
   /** It must stay absent, and is there. */
   | 'forbidden'
   | 'unsettled'
@@ -42,6 +44,8 @@ export interface Facts extends Omit<Outcome, 'verdict' | 'suspect' | 'row'> {
   loss?: Loss
   /** The anchor is a link or a whole path, so it meant this repository whatever the text around it describes. */
   spelledOut?: boolean
+  /** An `incomplete` list says that it is complete. */
+  saysComplete?: boolean
 }
 
 export function upheld(text: string, targets?: string[]): Facts {

@@ -18,6 +18,8 @@ export interface CheckInput<Detail> {
 }
 
 export interface ClaimKind<Detail> extends Extractor<Detail> {
+  /** Tells it from the other kinds of its type. The main kind of each type has none. */
+  name?: string
   /** Undefined where the repository shows that the text is no claim of this kind. */
   check(input: CheckInput<Detail>, snapshot: Snapshot): Promise<Facts | undefined>
 }

@@ -285,3 +285,52 @@ export const CONVENTION = {
   negated: cue('never kebab-case', /\b(not|never|avoid|except)\b|n't\b/i),
   hedged: cue('most files', /\b(most|usually|prefer\w*)\b/i),
 }
+
+// Claims about the structure of code and config
+
+export const AGENT = {
+  nounAfter: cue('` subagent', /^[`*]* (?:skill|(?:sub-?)?agent|slash command)s?\b/i),
+  nounBefore: cue('the skill `', /\b(?:skill|(?:sub-?)?agent|slash command)s?:? [`*]+$/i),
+  server: cue('` MCP server', /^[`*]* MCP\b/),
+  title: cue('Skills', /\b(?:skills|(?:sub-?)?agents|slash commands)\b/i),
+}
+
+export const TABLE = {
+  noun: cue('Database tables', /\b(?:tables?|columns?)\b/i),
+}
+
+export const SETTING = {
+  /** These words are values only beside one of the next. */
+  switchedOn: cue(
+    'off by default',
+    /\b(?:on|off|enabled|disabled)(?=\W{0,3} by default)|(?<=\bdefault(?:s to| is|:)? \W{0,2})(?:on|off|enabled|disabled)\b/,
+  ),
+  port: cue('on port ', /(?:\bports?\W{1,6}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|(?<!\w)):)$/i),
+}
+
+export const LIST = {
+  complete: cue(
+    'the complete list',
+    /\b(?:(?:complete|full|exhaustive) (?:list|set)|is one of|exactly (?:these|the following)|only these|these are all)\b/i,
+  ),
+  partial: cue(
+    'key crates include',
+    /\b(?:includ(?:es?|ing)|such as|like|e\.g|etc|examples?|key|main|important|notable|common(?:ly)?|essential|major|most|some|others?|quick|useful)\b|\.\.\.|…/i,
+  ),
+}
+
+export const STATEMENT = {
+  copy: cue(
+    'is a copy of',
+    /\b(?:(?:is|are)(?: an?)?(?: [\w-]+){0,2} (?:cop(?:y|ies)|mirror|duplicate) of|identical|mirrors|the same (?:content|text|file) as|in sync)\b/i,
+  ),
+  link: cue(' is a symlink to ', /^\W* (?:is a (?:symlink|symbolic link) (?:to|of)|symlinks to|is symlinked to) \W*$/i),
+  noTests: cue(
+    'This project has no tests',
+    /(?:^\W*|\bthere (?:are|is)(?: currently)? |(?:\b(?:project|repo|repository|codebase|package|app|we)|`)(?: currently| still)? ha(?:s|ve)(?: currently)? )(?<phrase>no (?:(?:automated|unit|formal) )?test(?:s| suite|(?:ing)? framework| runner))(?=\W*$|[,;:(]| [-—–(]| (?:yet|exists?|configured|currently|(?:is|are) (?:currently )?(?:configured|set up|present)|in this (?:project|repo\w*)))/di,
+  ),
+  runs: cue(
+    'The pre-commit hook runs',
+    /\b(?<hook>pre-commit|pre-push|commit-msg)\W{0,3}(?: hooks?)?(?: \([^)]*\))?(?: \w+)? (?:runs?|executes?|calls?|enforces?)\b/di,
+  ),
+}

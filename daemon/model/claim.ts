@@ -56,6 +56,8 @@ export interface Claim extends Span {
   file: string
   line: number
   type: ClaimType
+  /** What sort of claim of that type it is, such as `flag` or `list`; unset for the main sort. */
+  kind?: string
   anchor: string
   modality: Modality
   place: 'prose' | 'fence' | 'frontmatter' | 'import'

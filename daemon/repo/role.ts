@@ -10,6 +10,8 @@ const FIXTURE_NAME = /^(?:_*(?:test[_-]?)?fixtures?_*|test[_-]?data|template|sta
 const FIXTURE_LIKE_NAME = /^(?:.+[_-])?(?:fixture|template|starter|boilerplate|scaffold|skeleton)s?(?:[_-].+)?$/i
 const TEST_FOLDER = /(?:^|\/)(?:_*tests?_*|specs?|e2e)\//
 const TEST_NAME = /[._-](?:test|spec)s?\.\w+$|^test_|[a-z]Tests?\.(?:java|kt|cs|php|swift)$/
+const MIGRATION =
+  /(?:^|\/)(?:migrations?|migrate|versions|drizzle)\/(?:.*\/)?(?:[^/]*\.sql|[VUm]?(?:ersion)?[\da-f]{3,}[^/]*\.(?:rb|py|php|[jt]s|cs|go|exs))$/i
 const EXAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|demos?)\//
 
 const DOCUMENT_EXTENSIONS = new Set('md mdx mdc markdown rst txt adoc ipynb'.split(' '))
@@ -39,6 +41,11 @@ export function isForeign(path: string): boolean {
 
 export function isTestOrFixture(path: string): boolean {
   return ['test', 'fixture'].includes(roleOf(path))
+}
+
+/** A step in a database's past, which goes on naming what later steps removed. */
+export function isMigration(path: string): boolean {
+  return MIGRATION.test(path) && roleOf(path) === 'source'
 }
 
 export function isNamedAsTest(path: string): boolean {

@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { gitSettings } from '../../config/git-settings.js'
 import { locationVariables } from '../../config/paths.js'
+import { BUILD } from '../../config/version.js'
 
 // The bundler puts every chunk, this one included, beside the entry points.
 const DIST = import.meta.dirname
@@ -12,6 +13,8 @@ export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')
 export const GIT_WORKER_BUNDLE: string = path.join(DIST, 'git-worker.js')
 export const AGENT_HOOK_ENTRY: string = path.join(DIST, 'agent-hook.js')
 export const PACKAGE_ROOT: string = path.dirname(DIST)
+/** Source that runs unbundled takes them from the last build. */
+export const GRAMMARS_FOLDER: string = path.join(DIST, BUILD === 'source' ? '../../dist/grammars' : 'grammars')
 
 /** When this copy of memd was put on the disk; undefined while it is gone. Not the mtime, which npm archives fix. */
 export function installedAt(): number | undefined {

@@ -54,11 +54,11 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
       const line = file.document.lineOf(draft.start)
       const facts = cached(lines, line, () => factsOf(file.document, line))
       const anchor = file.document.text.slice(draft.start, draft.end)
-      const identity = [file.path, kind.type, anchor, facts.wording, ...(isIncidental(draft) ? ['incidental'] : [])].join('\0')
+      const identity = [file.path, kind.name ?? kind.type, anchor, facts.wording, ...(isIncidental(draft) ? ['incidental'] : [])].join('\0')
       seen.set(identity, (seen.get(identity) ?? 0) + 1)
       const claim = claimOf(
         draft,
-        { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, anchor },
+        { id: shortId('c', identity, seen.get(identity) ?? 0), file: file.path, line, type: kind.type, kind: kind.name, anchor },
         facts,
       )
       const { detail } = draft
@@ -101,7 +101,7 @@ function factsOf(document: Document, line: number): LineFacts {
   return { span, wording: words.filter(word => /^\p{L}+[.,:;]?$/u.test(word)).join(' '), safety: SAFETY.test(text) }
 }
 
-function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'line' | 'type' | 'anchor'>, line: LineFacts): Claim {
+function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'line' | 'type' | 'kind' | 'anchor'>, line: LineFacts): Claim {
   const { start, end } = draft.sentence ?? line.span
   return {
     ...naming,

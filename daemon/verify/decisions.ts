@@ -1,10 +1,10 @@
 import { decide, type Situation } from '../claims/decide.js'
 import { type Facts, unsettled } from '../claims/facts.js'
-import type { CheckedClaim, Claim, Outcome } from '../model/claim.js'
+import type { CheckedClaim, Claim } from '../model/claim.js'
 import type { MemoryFile } from '../model/source.js'
-import { groupBy } from '../support/collections.js'
 import { rolesOf } from './document-role.js'
 import { removedPartsIn } from './removed-parts.js'
+import { withoutRivals } from './rivals.js'
 
 /** A claim with what its check found. */
 export interface Examined {
@@ -17,8 +17,6 @@ export interface Decided extends Examined {
   checked: CheckedClaim
 }
 
-const FIRMEST_FIRST = ['CONFIRMED', 'CONTRADICTED', 'suspect', 'STALE', 'UNVERIFIABLE']
-
 export function decided(examined: Examined, context: Pick<Situation, 'role' | 'inRemovedPart'> = {}): Decided | undefined {
   const { claim, facts } = examined
   const { type, modality, incidental, isDated } = claim
@@ -28,7 +26,7 @@ export function decided(examined: Examined, context: Pick<Situation, 'role' | 'i
 
 /** Decides again where only the claims of a file together show what it is about. `isWhole` is false if claims were left out. */
 export function inContext(files: MemoryFile[], alone: Decided[], isWhole: boolean): CheckedClaim[] {
-  const all = firmestPerSpan(alone)
+  const all = withoutRivals(alone)
   const roleOf = rolesOf(files, all, isWhole)
   const inRemovedParts = removedPartsIn(files, all)
   return all.flatMap(one => {
@@ -39,7 +37,7 @@ export function inContext(files: MemoryFile[], alone: Decided[], isWhole: boolea
 
 /** For a claim that turns out not to be about this repository. */
 export function withdrawn(claim: CheckedClaim, reason: string): CheckedClaim[] {
-  const { id, file, line, start, end, type, anchor, modality, place, sentence, incidental, safety, checkedAt, halfLife } = claim
+  const { id, file, line, start, end, type, kind, anchor, modality, place, sentence, incidental, safety, checkedAt, halfLife } = claim
   const bare = {
     id,
     file,
@@ -47,6 +45,7 @@ export function withdrawn(claim: CheckedClaim, reason: string): CheckedClaim[] {
     start,
     end,
     type,
+    kind,
     anchor,
     modality,
     place,
@@ -59,12 +58,4 @@ export function withdrawn(claim: CheckedClaim, reason: string): CheckedClaim[] {
   }
   const result = decided({ claim: bare, facts: unsettled(reason) })
   return result ? [result.checked] : []
-}
-
-/** A word such as `vitest.config` may be drafted as a path, a symbol and a dependency, and is at most one of them. */
-function firmestPerSpan(all: Decided[]): Decided[] {
-  const firmness = ({ verdict, suspect }: Outcome): number => FIRMEST_FIRST.indexOf(suspect ? 'suspect' : verdict)
-  return [...groupBy(all, ({ claim }) => `${claim.file} ${claim.start} ${claim.end}`).values()].map(same =>
-    same.reduce((best, one) => (firmness(one.checked) < firmness(best.checked) ? one : best)),
-  )
 }

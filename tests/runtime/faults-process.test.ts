@@ -118,7 +118,7 @@ t.test('fault 5: memd upgraded, or its config edited, while it runs', async t =>
   function installBuild(folder, build) {
     fs.rmSync(folder, { recursive: true, force: true })
     const bin = copyOfMemd(folder)
-    for (const file of fs.readdirSync(path.dirname(bin)).map(name => path.join(folder, 'dist', name))) {
+    for (const file of fs.readdirSync(path.dirname(bin)).filter(name => name.endsWith('js')).map(name => path.join(folder, 'dist', name))) {
       fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(original, build))
     }
     return bin

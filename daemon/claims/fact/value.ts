@@ -1,21 +1,15 @@
 import { hasContrast } from '../../markdown/wording.js'
 import { direct } from '../../model/evidence.js'
+import type { Setting } from '../../repo/manifests/settings.js'
 import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
-import { escapeRegExp } from '../../support/text.js'
 import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
 import { lost } from '../loss.js'
 import type { CheckInput } from '../types.js'
+import { plain, respelled, settingsOf } from '../value/settings.js'
 import type { FactDetail } from './find.js'
-
-interface Setting {
-  file: string
-  value: string
-}
-
-const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)[LlFf]?)(?=[ \t]*(?:$|[,;)}#]|//|as const))`
 
 export async function checkValue(
   input: CheckInput<Extract<FactDetail, { form: 'value' }>>,
@@ -48,32 +42,11 @@ export async function checkValue(
       : factsOf('partial', now)
   }
   const change = await history.cite(commit, `changed ${name} from ${anchor} in ${setting.file}`, setting.file)
-  const replacement = /^(true|false)$/.test(anchor)
-    ? plain(setting.value)
-    : setting.value.replace(/(?<=\d)_(?=\d)/g, anchor.includes('_') ? '_' : anchor.includes(',') ? ',' : '')
+  const replacement = respelled(anchor, setting.value)
   return {
     ...(await lost(input, snapshot, { commit, evidence: [change, now], name, failsAnyway: !hasContrast(input.statement.words) })),
     correction: replacement ? { replacement, proven: true } : undefined,
     stance,
     targets: [setting.file],
   }
-}
-
-/** Literal values that are assigned to the name, or that stand in for it when a variable of that name is not set. */
-async function settingsOf(files: Files, paths: string[], name: string): Promise<Setting[]> {
-  const assigned = String.raw`["']?(?:[ \t]*:[ \t]*[A-Za-z&][\w<>[\].&' ]{0,40}| \w+)?[ \t]*(?::=|\?=|=|:)`
-  const fallback = String.raw`["']?[\])]{0,2} *(?:\?\?|\|\||or)|["'], *(?:default ?= ?)?`
-  const pattern = new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${assigned}|${fallback})[ \t]*${LITERAL}`, 'gm')
-  const texts = await Promise.all(paths.map(path => files.read(path)))
-  return paths.flatMap((file, at) => {
-    const lines = (texts[at] ?? '')
-      .split(/\r?\n/)
-      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#|\*|\/\*)/.test(line))
-    return Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({ file, value: double ?? single ?? bare ?? '' }))
-  })
-}
-
-function plain(value: string): string {
-  const digits = value.replace(/[_,]/g, '')
-  return /^-?\d+(\.0+)?$/.test(digits) ? String(Number(digits)) : value.replace(/^(True|False)$/, word => word.toLowerCase())
 }

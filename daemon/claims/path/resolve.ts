@@ -125,3 +125,9 @@ function globTail(files: Files, tail: string, reference: Reference): string[] {
     .slice(0, 50)
     .flatMap(folder => globbed(files, folder + tail.slice(base.length), reference))
 }
+
+/** The one file or folder that a path in a memory file means, if there is just one. */
+export function resolveWritten(files: Files, written: string, file: Reference['file'], near: string[] = []): string | undefined {
+  const found = resolve(files, referenceOf(written, { form: 'code', near }, file))
+  return found?.paths.length === 1 ? found.paths[0] : undefined
+}

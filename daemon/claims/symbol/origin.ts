@@ -1,6 +1,7 @@
 import { isForeign, isTestOrFixture } from '../../repo/role.js'
 import type { History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
+import { writtenFor } from '../definitions.js'
 import type { CheckInput } from '../types.js'
 import type { SymbolDetail } from './find.js'
 import { type Ownership, ownershipIn } from './ownership.js'
@@ -21,9 +22,7 @@ export async function originOf(
   snapshot: Snapshot,
   history: History,
 ): Promise<Origin | undefined> {
-  const written = await input.writtenAt(name)
-  // A line that git has not seen yet may be about the code as last committed.
-  const commit = history.commitAt(written).sha ? written : written - 1
+  const commit = await writtenFor(input, history, name)
   if (commit < 0) return undefined
   const users = (await history.formerUses(name, commit, [''])).slice(0, FILES_READ)
   if (users.length > 0)

@@ -1,6 +1,7 @@
 import { successorsOf } from '../../repo/history/renames.js'
 import { isCode } from '../../repo/role.js'
 import type { Files, History } from '../../repo/types.js'
+import { firstWithout } from '../definitions.js'
 import { type Successor, successorOf } from './successor.js'
 import { linesUsing } from './uses.js'
 
@@ -19,18 +20,8 @@ export async function fileUses(files: Files, path: string, name: string): Promis
 }
 
 /** A commit after `since` at which the file stopped using the name, which it did use at `since`. */
-export async function lossIn(history: History, path: string, name: string, since: number): Promise<number | undefined> {
-  const commits = history
-    .changesTo(path)
-    .map(change => change.commit)
-    .filter(commit => commit > since)
-  let [using, without] = [-1, commits.length]
-  while (without - using > 1) {
-    const middle = (using + without) >> 1
-    if (await fileUses(history.at(commits[middle] ?? 0), path, name)) using = middle
-    else without = middle
-  }
-  return commits[without]
+export function lossIn(history: History, path: string, name: string, since: number): Promise<number | undefined> {
+  return firstWithout(history, [path], since, files => fileUses(files, path, name))
 }
 
 /** Follows the name from the file that had it at `since`, through moves to other files, to its end. */

@@ -1,10 +1,12 @@
 import type { Span } from '../../model/document.js'
+import { cached } from '../../support/collections.js'
 import { asUtf8 } from '../../support/encoding.js'
 import { docstringsIn, opensComment } from './comments.js'
+import { type Spelling, spellingsOf, type Surroundings } from './shapes.js'
 
 /** How an identifier stands in a file, the most telling first. */
 export const DEFINED = 0
-export const USED = 1
+const USED = 1
 /** In a comment or docstring, or in a line so long that it is embedded or generated text. */
 export const QUOTED = 2
 export type Usage = typeof DEFINED | typeof USED | typeof QUOTED
@@ -18,27 +20,41 @@ const LONG_LINE = 2000
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
 const FILTER_MASK = (1 << 18) - 1
 
+/** How much text around a word shows whether it is declared there. */
+const SURROUNDINGS = 240
+
+interface Wanted extends Partial<Pick<Spelling, 'declares'>> {
+  name: string
+  bytes: Buffer
+  /** How many bytes come before its first word. */
+  lead: number
+}
+
 interface ScannedFile {
   bytes: Buffer
   found: Map<string, Usage>
   looks: Map<string, number>
+  holds: Map<string, boolean>
   docstrings?: Span[]
 }
 
 /** Finds many whole words in one pass over the bytes; `git grep -w` with hundreds of patterns takes minutes. */
 export class Scanner {
   readonly #filter = new Uint8Array(FILTER_MASK + 1)
-  readonly #byFirstWord = new Map<number, { name: string; bytes: Buffer; lead: number }[]>()
+  readonly #byFirstWord = new Map<number, Wanted[]>()
 
+  /** A name may also be a search from `shapes.ts`. */
   constructor(names: Iterable<string>) {
-    for (const name of names) {
-      const word = /\w+/.exec(name)
-      if (!word) continue
-      const hash = Buffer.from(word[0]).reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0)
-      this.#filter[hash & FILTER_MASK] = 1
-      const entry = { name, bytes: Buffer.from(name), lead: Buffer.byteLength(name.slice(0, word.index)) }
-      this.#byFirstWord.set(hash, [...(this.#byFirstWord.get(hash) ?? []), entry])
-    }
+    for (const name of names) for (const spelling of spellingsOf(name) ?? [{ text: name }]) this.#add(name, spelling)
+  }
+
+  #add(name: string, { text, declares }: Pick<Spelling, 'text'> & Partial<Spelling>): void {
+    const word = /\w+/.exec(text)
+    if (!word) return
+    const hash = Buffer.from(word[0]).reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0)
+    this.#filter[hash & FILTER_MASK] = 1
+    const entry = { name, declares, bytes: Buffer.from(text), lead: Buffer.byteLength(text.slice(0, word.index)) }
+    this.#byFirstWord.set(hash, [...(this.#byFirstWord.get(hash) ?? []), entry])
   }
 
   scan(content: Buffer): Map<string, Usage> {
@@ -46,7 +62,7 @@ export class Scanner {
     const bytes = asUtf8(content)
     if (content.length > MAX_SCANNED_BYTES || bytes.subarray(0, 1024).includes(0)) return found
     const filter = this.#filter
-    const file: ScannedFile = { bytes, found, looks: new Map() }
+    const file: ScannedFile = { bytes, found, looks: new Map(), holds: new Map() }
     for (let at = 0, length = bytes.length; at < length; at++) {
       let byte = bytes[at] as number
       if (WORD_BYTES[byte] === 0) continue
@@ -69,11 +85,28 @@ export class Scanner {
       const start = wordStart - wanted.lead
       const end = start + wanted.bytes.length
       if (WORD_BYTES[bytes[end] ?? 0] === 1 || !wanted.bytes.every((byte, offset) => bytes[start + offset] === byte)) continue
+      if (wanted.declares) {
+        if (wanted.declares(surroundingsOf(file, start, end)) && usageAt(file, start) !== QUOTED) found.set(wanted.name, DEFINED)
+        continue
+      }
       // `Shop.Web.Client` is another project than `Shop.Web`.
       if (wanted.name.includes('.') && /^\.[A-Z]/.test(bytes.toString('latin1', end, end + 2))) continue
       looks.set(wanted.name, count + 1)
       found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(file, start)) as Usage)
     }
+  }
+}
+
+/** Whether the text has the name, or what a search from `shapes.ts` is after, outside comments. */
+export function textHas(text: string | undefined, name: string): boolean {
+  return (new Scanner([name]).scan(Buffer.from(text ?? '')).get(name) ?? QUOTED) !== QUOTED
+}
+
+function surroundingsOf({ bytes, holds }: ScannedFile, start: number, end: number): Surroundings {
+  return {
+    before: bytes.toString('latin1', Math.max(0, start - SURROUNDINGS), start).replaceAll('\r', ''),
+    after: bytes.toString('latin1', end, end + SURROUNDINGS).replaceAll('\r', ''),
+    fileHas: text => cached(holds, text, () => bytes.includes(text)),
   }
 }
 

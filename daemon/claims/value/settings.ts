@@ -1,0 +1,50 @@
+import { type Setting, settingsIn } from '../../repo/manifests/settings.js'
+import type { Files } from '../../repo/types.js'
+import { escapeRegExp } from '../../support/text.js'
+
+const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)[LlFf]?)(?=[ \t]*(?:$|[,;)}#]|//|as const))`
+const ASSIGNED = String.raw`["']?(?:[ \t]*:[ \t]*[A-Za-z&][\w<>[\].&' ]{0,40}| \w+)?[ \t]*(?::=|\?=|=|:)`
+const FALLBACK = String.raw`["']?[\])]{0,2} *(?:\?\?|\|\||or)|["'], *(?:default ?= ?)?`
+
+/** Literal values that the files declare for the name. Where they declare none, those that are assigned or that stand in when it is not set. */
+export async function settingsOf(files: Files, paths: string[], name: string): Promise<Setting[]> {
+  const pattern = new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${ASSIGNED}|${FALLBACK})[ \t]*${LITERAL}`, 'gm')
+  const inFile = async (file: string): Promise<Setting[]> => {
+    const declared = (await settingsIn(files, file))?.filter(({ keys }) => keys.at(-1) === name) ?? []
+    if (declared.length > 0) return declared
+    const lines = ((await files.read(file)) ?? '')
+      .split(/\r?\n/)
+      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#|\*|\/\*)/.test(line))
+    return Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({
+      file,
+      keys: [name],
+      value: double ?? single ?? bare ?? '',
+    }))
+  }
+  return (await Promise.all(paths.map(inFile))).flat()
+}
+
+/** One spelling for `1,000`, `1_000` and `1000.0`, and for `True` and `true`. */
+export function plain(value: string): string {
+  const digits = value.replace(/[_,]/g, '')
+  return /^-?\d+(\.0+)?$/.test(digits) ? String(Number(digits)) : value.replace(/^(True|False)$/, word => word.toLowerCase())
+}
+
+const SWITCHES = [
+  ['true', 'false'],
+  ['True', 'False'],
+  ['on', 'off'],
+  ['enabled', 'disabled'],
+]
+
+export function agrees(written: string, value: string): boolean {
+  const position = SWITCHES.find(pair => pair.includes(written))?.indexOf(written)
+  return plain(value) === plain(written) || (position !== undefined && plain(value) === String(position === 0))
+}
+
+/** The value as the author would have written it. */
+export function respelled(written: string, value: string): string {
+  const pair = SWITCHES.find(one => one.includes(written))
+  if (pair && /^(?:true|false)$/.test(plain(value))) return pair[plain(value) === 'true' ? 0 : 1] as string
+  return value.replace(/(?<=\d)_(?=\d)/g, written.includes('_') ? '_' : written.includes(',') ? ',' : '')
+}

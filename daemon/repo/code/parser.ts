@@ -1,0 +1,33 @@
+import { createRequire } from 'node:module'
+import path from 'node:path'
+import type * as TreeSitter from 'web-tree-sitter'
+import { cached } from '../../support/collections.js'
+import { GRAMMARS_FOLDER } from '../../support/installation.js'
+import { outlineOfTree } from './declarations.js'
+import type { Language } from './languages.js'
+import type { Outline } from './outline.js'
+
+const parsers = new Map<string, Promise<TreeSitter.Parser>>()
+let runtime: Promise<typeof TreeSitter> | undefined
+
+/** Undefined where the text does not parse, since what the parser skipped may be the very declaration. */
+export async function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {
+  const tree = (await cached(parsers, language.grammar, () => parserOf(language.grammar))).parse(text)
+  try {
+    return tree && !tree.rootNode.hasError ? outlineOfTree(language, tree.rootNode) : undefined
+  } finally {
+    tree?.delete()
+  }
+}
+
+async function parserOf(grammar: string): Promise<TreeSitter.Parser> {
+  const treeSitter = await (runtime ??= start(path.join(GRAMMARS_FOLDER, 'web-tree-sitter.cjs')))
+  return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(path.join(GRAMMARS_FOLDER, `tree-sitter-${grammar}.wasm`)))
+}
+
+/** The library finds its WebAssembly beside itself, so it is shipped as a file and not bundled. */
+async function start(file: string): Promise<typeof TreeSitter> {
+  const treeSitter = createRequire(file)(file) as typeof TreeSitter
+  await treeSitter.Parser.init()
+  return treeSitter
+}

@@ -1,0 +1,102 @@
+import { isRecord } from '../../support/collections.js'
+import { extensionOf, nameOf } from '../../support/repo-path.js'
+import { type Declaration, type Outline, outlineOf } from '../code/outline.js'
+import type { Files } from '../types.js'
+import { parseData } from './data.js'
+
+/** A literal that a file of code or config sets. */
+export interface Setting {
+  file: string
+  /** From the outermost table, type or object down to its own name. */
+  keys: string[]
+  value: string
+}
+
+/** Keys, or strings, that a file lists together. */
+export interface NamedSet {
+  file: string
+  name: string
+  members: string[]
+}
+
+const MAX_DATA_LENGTH = 200_000
+const MAX_DEPTH = 12
+const KEY_AND_VALUE =
+  /^[ \t]*(?:export |ENV |ARG )?([A-Za-z_][\w.-]*)[ \t]*[:?]?=[ \t]*["']?([^"'\s#]+)["']?[ \t]*(?:#.*)?$|<([\w.-]+)>([^<>\s]+)<\//gm
+const PLAIN_SETTINGS = /^(?:\.env\..*|\.coveragerc|Dockerfile|Makefile|pom\.xml|.*\.(?:ini|cfg|properties|props|[cfv][sb]proj|gradle|kts))$/
+
+export function isDataFile(path: string): boolean {
+  return /^(?:jsonc?|ya?ml|toml)$/.test(extensionOf(path))
+}
+
+/** A file that holds settings and little else. */
+export function isConfigFile(path: string): boolean {
+  return isDataFile(path) || PLAIN_SETTINGS.test(nameOf(path)) || /\.config\.[cm]?[jt]s$/.test(path)
+}
+
+/** Undefined where memd cannot read the file's structure. */
+export function settingsIn(files: Files, file: string): Promise<Setting[] | undefined> {
+  return files.memo(`settings ${file}`, async own => {
+    if (PLAIN_SETTINGS.test(nameOf(file))) {
+      const matches = ((await own.read(file)) ?? '').replaceAll('\r', '').matchAll(KEY_AND_VALUE)
+      return Array.from(matches, ([, key, value, tag, content]) => ({ file, keys: [key ?? tag ?? ''], value: value ?? content ?? '' }))
+    }
+    if (isDataFile(file))
+      return (await nodesIn(own, file))?.flatMap(([keys, value]) => (isLiteral(value) ? { file, keys, value: String(value) } : []))
+    const outline = await outlineOf(own, file)
+    return outline?.declarations.flatMap(one => (one.value === undefined ? [] : { file, keys: keysOf(one, outline), value: one.value }))
+  })
+}
+
+/** The enums, unions, lists of strings and tables of a file. */
+export function setsIn(files: Files, file: string): Promise<NamedSet[]> {
+  return files.memo(`sets ${file}`, async own => {
+    if (isDataFile(file))
+      return ((await nodesIn(own, file)) ?? []).flatMap(([keys, value]) => {
+        const members = isRecord(value)
+          ? Object.keys(value)
+          : Array.isArray(value) && value.every(isLiteral)
+            ? value.map(String)
+            : undefined
+        return members ? { file, name: keys.join('.'), members } : []
+      })
+    const { declarations = [] } = (await outlineOf(own, file)) ?? {}
+    return declarations.flatMap(({ name, strings, isSet }) => {
+      const members = isSet ? declarations.filter(one => one.owner === name && one.kind === 'value') : []
+      const values = members.flatMap(one => one.value ?? [])
+      const spellings = strings
+        ? [strings]
+        : isSet
+          ? [members.map(one => one.name), ...(values.length === members.length ? [values] : [])]
+          : []
+      return spellings.map(one => ({ file, name, members: one }))
+    })
+  })
+}
+
+function isLiteral(value: unknown): value is string | number | boolean {
+  return typeof value !== 'object' && value !== undefined
+}
+
+/** A file that is broken is passed over in silence, since no claim has named it. */
+async function nodesIn(files: Files, file: string): Promise<[keys: string[], value: unknown][] | undefined> {
+  const text = await files.read(file)
+  const below = (value: unknown, keys: string[]): [string[], unknown][] => [
+    [keys, value],
+    ...(typeof value === 'object' && value && keys.length < MAX_DEPTH
+      ? Object.entries(value).flatMap(([key, inner]) => below(inner, [...keys, key]))
+      : []),
+  ]
+  try {
+    return text === undefined || text.length > MAX_DATA_LENGTH ? undefined : below(parseData(file, text), [])
+  } catch {
+    return undefined
+  }
+}
+
+function keysOf({ name, owner, line }: Declaration, outline: Outline, depth = 0): string[] {
+  if (owner === undefined) return [name]
+  const above =
+    depth < MAX_DEPTH ? outline.declarations.findLast(one => one.name === owner && one.line <= line && one.owner !== owner) : undefined
+  return [...(above ? keysOf(above, outline, depth + 1) : [owner]), name]
+}
