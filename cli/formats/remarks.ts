@@ -16,6 +16,8 @@ export const RULES = {
   CONVENTION: 'A convention in a memory file is followed by the files.',
   CONFLICT: 'Memory files agree with each other.',
   UNREACHED: 'Text in a memory file reaches the agent that it was written for.',
+  CREDENTIAL: 'A memory file holds no key, token or password.',
+  DRIFT: 'Memory files that were copies of each other are still the same.',
   UNCHECKED: 'memd can read every memory file, manifest and config file, and the lockfiles name one package manager.',
 }
 
@@ -54,6 +56,11 @@ export function remarksOf(report: Report, { full }: Options): Remark[] {
       place: line ? { line } : undefined,
       message,
     })),
+    ...report.notes.map(({ kind, file, line, message }): Remark =>
+      kind === 'credential'
+        ? { rule: 'CREDENTIAL', level: 'warning', file, place: { line }, message }
+        : { rule: 'DRIFT', level: 'note', file, place: { line }, message },
+    ),
     ...claims(claim => Boolean(claim.suspect), 'note'),
     ...(report.since ? [] : report.unreached).map(({ file, line, agent, reason }): Remark => ({
       rule: 'UNREACHED',

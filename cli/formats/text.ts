@@ -40,7 +40,8 @@ export const printReport: PrintReport = async (report, options) => {
   const broken = shown('CONTRADICTED')
   const findings = gather(broken, claim => claim.group)
   const suspects = report.claims.filter(claim => claim.suspect && !claim.dismissed)
-  const notes = [...renderConflicts(report), ...(report.since ? [] : renderUnreached(report.unreached)), ...problems]
+  const unreached = report.since ? [] : renderUnreached(report.unreached)
+  const notes = [...renderConflicts(report), ...renderProblems(report.notes), ...unreached, ...problems]
   const historyNote = report.history === 'full' ? [] : wrap(HISTORY_NOTES[report.history])
 
   print(...verdictLine(report, broken.length, suspects.length))

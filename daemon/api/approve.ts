@@ -1,4 +1,4 @@
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import { Approver, type Choice, type Outcome, type Pending, type Wanted } from '../queue/approver.js'
 import { isProven } from '../queue/queue.js'
 import { byPlace } from '../support/collections.js'
@@ -72,7 +72,7 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
         messageOf,
       ),
     )
-    if (!(await approver.applyRound(pendingIn(workspace, askedIds), new Set(after?.files.map(file => file.path))))) break
+    if (!(await approver.applyRound(pendingIn(workspace, askedIds), new Set(after && claimingFiles(after).map(file => file.path))))) break
     after = await check()
   }
   if (approver.outcome.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { displayPath, expandHome, relativeInside } from '../../config/paths.js'
 import { withoutGeneralAdvice } from '../personal/shared/instructions.js'
 import type { MemoryFile } from '../model/source.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import { looseMemoryFile } from '../sources/memory-file.js'
 import { findUserSources } from '../sources/user.js'
 import { MemdError, messageOf } from '../support/errors.js'
@@ -53,7 +53,7 @@ export class NamedFiles {
 
   /** Adds the named files that no agent loads here. They are checked, but nothing is queued for them. */
   async withOthers(verification: Verification): Promise<Verification> {
-    const known = new Set([...verification.files.map(file => file.path), ...verification.problems.map(problem => problem.file)])
+    const known = new Set([...claimingFiles(verification).map(file => file.path), ...verification.problems.map(problem => problem.file)])
     const files = this.#names.filter(name => !known.has(name)).flatMap(name => this.#read(name))
     if (files.length === 0) return verification
     const { location, paths } = this.workspace

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Paths } from '../../config/paths.js'
 import type { CheckedClaim } from '../model/claim.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import { recover } from '../queue/journal.js'
 import { hasIgnoreComment } from '../queue/lines.js'
 import { fixIdOf, queueOf } from '../queue/queue.js'
@@ -127,8 +127,8 @@ export function dismissalTest(workspace: Workspace, verification: Verification):
 }
 
 /** Gives the text of a line as it was verified, and '' for one that is not there. */
-export function lineReader({ files }: Verification): (file: string, line: number) => string {
-  const documents = new Map(files.map(file => [file.path, file.document]))
+export function lineReader(verification: Verification): (file: string, line: number) => string {
+  const documents = new Map(claimingFiles(verification).map(file => [file.path, file.document]))
   return (file, line) => {
     const document = documents.get(file)
     if (!document || line < 1) return ''

@@ -3,7 +3,7 @@ import type { Document, Span } from '../model/document.js'
 import type { Fix } from '../model/finding.js'
 import type { Problem } from '../model/problem.js'
 import type { Loading, Unreached } from '../model/source.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import { groupTitleOf } from '../queue/group-view.js'
 import { countDecisions, groupIdsIn, groupsIn, type Rename } from '../queue/groups.js'
 import { countSuspects, isProven, type QueueEntry, queueOf } from '../queue/queue.js'
@@ -13,6 +13,7 @@ import { type Coverage, totalCoverage } from '../verify/coverage.js'
 import { conflictFinding, reasonOf } from '../verify/findings.js'
 import { countClaims, type Counts, healthOf } from '../verify/health.js'
 import { type Meter, meterOf } from '../verify/meter.js'
+import type { Note } from '../verify/notes.js'
 import { trendOf, type TrendPoint } from '../verify/records.js'
 import { isSuspect } from '../verify/suspects.js'
 import type { Workspace } from '../verify/workspace.js'
@@ -91,6 +92,8 @@ export interface Report {
   groups: ReportedGroup[]
   conflicts: (Conflict & { dismissed: boolean })[]
   unreached: Unreached[]
+  /** Credentials, and copies that have drifted apart. */
+  notes: Note[]
   problems: Problem[]
   history: Verification['history']
   meter: Meter
@@ -137,6 +140,7 @@ export function reportOf(workspace: Workspace, verification: Verification, confi
     groups: groupsAmong(reported, reportedGroups(pending)),
     conflicts: conflicts.map(conflict => ({ ...conflict, dismissed: queue.isDismissed(conflictFinding(conflict, claims)) })),
     unreached,
+    notes: [],
     problems: problems.toSorted((a, b) => compareText(a.file, b.file)),
     history,
     meter: meterOf(files, claims),
@@ -180,7 +184,7 @@ function withFewConfirmed(verification: Verification, limit: number): Verificati
 export function reportedClaims(workspace: Workspace, verification: Verification, pending: QueueEntry[]): ReportedClaim[] {
   const entries = new Map(pending.filter(({ finding }) => finding.origin === 'verify').map(entry => [entry.finding.id, entry]))
   const groupIds = groupIdsIn(pending)
-  const documents = new Map(verification.files.map(file => [file.path, file.document]))
+  const documents = new Map(claimingFiles(verification).map(file => [file.path, file.document]))
   const isDismissed = dismissalTest(workspace, verification)
   return verification.claims.map(claim => {
     const { id, file, type, anchor, verdict, evidence } = claim

@@ -1,3 +1,4 @@
+import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Modality } from '../model/claim.js'
 import type { Verification } from '../model/verification.js'
 import { groupViewsOf, type QueuedGroup } from '../queue/group-view.js'
@@ -5,10 +6,12 @@ import { groupsIn, renamesIn } from '../queue/groups.js'
 import { queueOf } from '../queue/queue.js'
 import { viewsOf } from '../queue/view.js'
 import { unique } from '../support/collections.js'
+import { withCredentialsMasked } from '../support/credentials.js'
 import { localDay } from '../support/dates.js'
 import { MemdError } from '../support/errors.js'
 import { findByPrefix } from '../support/ids.js'
 import { IncompleteVerification } from '../verify/incomplete.js'
+import { notesOn } from '../verify/notes.js'
 import { writeAuditFile } from '../verify/records.js'
 import { suspectsLast } from '../verify/suspects.js'
 import type { Workspace } from '../verify/workspace.js'
@@ -44,15 +47,20 @@ async function checkAndReport(
 ): Promise<Report> {
   const named = new NamedFiles(workspace, cwd, files)
   let whole: Verification
+  let snapshot!: RecordingSnapshot
   try {
-    whole = await refresh(workspace, { stampIn: stamp ? file => named.covers(file) : undefined })
+    whole = await refresh(workspace, { stampIn: stamp ? file => named.covers(file) : undefined, onSnapshot: own => (snapshot = own) })
   } catch (error) {
     if (!(error instanceof IncompleteVerification) || since !== undefined || record) throw error
     return { ...reportOf(workspace, named.narrow(error.partial), confirmedLimit), health: null, failure: error.message }
   }
   const recorded = record ? writeRecord(workspace, whole) : undefined
-  const report = { ...reportOf(workspace, await named.withOthers(named.narrow(whole)), confirmedLimit), recorded }
-  if (since === undefined) return report
+  const shown = await named.withOthers(named.narrow(whole))
+  const report = { ...reportOf(workspace, shown, confirmedLimit), recorded }
+  if (since === undefined) {
+    const notes = await notesOn(unique([...whole.files, ...shown.files]), snapshot.fork())
+    return { ...report, notes: notes.filter(note => named.covers(note.file)) }
+  }
 
   const base = await baseFor(workspace, since, whole.history)
   const broken = new Set((await workspace.brokenSince(base)).claims.map(claim => claim.id))
@@ -122,7 +130,7 @@ export async function why(host: Host, { cwd, id }: { cwd: string; id: string }):
   return {
     claim: {
       ...claim,
-      lineText: lineReader(verification)(claim.file, claim.line),
+      lineText: withCredentialsMasked(lineReader(verification)(claim.file, claim.line)),
       modality: checked.modality,
       checkedAt: checked.checkedAt,
     },

@@ -152,5 +152,5 @@ function isDeadLink({ facts }: Situation): boolean {
 
 /** A bare file name shows a naming style as well without the file. */
 function isOwnName({ type, incidental, facts }: Situation): boolean {
-  return !incidental && NAMES_A_THING.has(type) && (type !== 'PATH' || facts.spelledOut === true)
+  return (!incidental || facts.spelledOut === true) && NAMES_A_THING.has(type) && (type !== 'PATH' || facts.spelledOut === true)
 }

@@ -1,6 +1,7 @@
 import { textHas } from '../repo/code/scanner.js'
 import { camelCase, searchFor, type Shape } from '../repo/code/shapes.js'
 import { successorsOf } from '../repo/history/renames.js'
+import { isDataFile } from '../repo/manifests/settings.js'
 import { isCode, roleOf } from '../repo/role.js'
 import type { Files, History, Snapshot } from '../repo/types.js'
 import { escapeRegExp } from '../support/text.js'
@@ -28,7 +29,7 @@ export async function declaredFacts(input: CheckInput<unknown>, snapshot: Snapsh
   const { shape, name, home } = declared
   const search = searchFor(shape, declared.search ?? name)
   const declares = async (files: Files, path: string): Promise<boolean> => textHas(await files.read(path), search)
-  const what = `the ${shape} ${shape === 'flag' ? '--' : ''}${name}`
+  const what = `the ${shape} ${shape === 'flag' || shape === 'property' ? '--' : ''}${name}`
   const [present] = home === undefined ? (await snapshot.mentions(search)).filter(isSource) : (await declares(snapshot, home)) ? [home] : []
   if (present !== undefined) return upheld(`${present} declares ${what}`, [present])
 
@@ -53,7 +54,7 @@ export async function declaredFacts(input: CheckInput<unknown>, snapshot: Snapsh
 }
 
 function isSource(path: string): boolean {
-  return roleOf(path) === 'source'
+  return roleOf(path) === 'source' && !isDataFile(path)
 }
 
 /** The files in which the commit wrote the name on a new line: as a string, a key or a member, and not inside a message. */

@@ -1,6 +1,7 @@
 import { agentKind } from './agent/index.js'
 import { conventionKind } from './convention/index.js'
 import { depKind } from './dep/index.js'
+import { namedToolKind } from './dep/named-tool.js'
 import { factKind } from './fact/index.js'
 import { importKind } from './import/index.js'
 import { listKind } from './list/index.js'
@@ -12,6 +13,8 @@ import { scriptKind } from './script/index.js'
 import { copyKind } from './statement/copy.js'
 import { gitHookKind } from './statement/git-hook.js'
 import { noTestsKind } from './statement/no-tests.js'
+import { taskStepKind } from './statement/task-step.js'
+import { cssPropertyKind } from './symbol/css-property.js'
 import { symbolKind } from './symbol/index.js'
 import { memberKind } from './symbol/member.js'
 import { signatureKind } from './symbol/signature.js'
@@ -19,6 +22,7 @@ import { tableKind } from './table/index.js'
 import { targetKind } from './target/index.js'
 import type { ClaimKind } from './types.js'
 import { valueKind } from './value/index.js'
+import { keyKind } from './value/key.js'
 
 /** Where two kinds reach the same verdict on the same text, the earlier one keeps it. */
 export const CLAIM_KINDS: ClaimKind<unknown>[] = [
@@ -39,9 +43,13 @@ export const CLAIM_KINDS: ClaimKind<unknown>[] = [
   routeKind,
   tableKind,
   agentKind,
+  keyKind,
+  cssPropertyKind,
+  namedToolKind,
   valueKind,
   listKind,
   copyKind,
   noTestsKind,
   gitHookKind,
+  taskStepKind,
 ]

@@ -89,9 +89,13 @@ export class RecordingHistory implements History {
   }
 
   async textWith(file: string, text: string, commit: number): Promise<string | undefined> {
+    const path = await this.pathWith(file, text, commit)
+    return path && this.at(commit).read(path)
+  }
+
+  async pathWith(file: string, text: string, commit: number): Promise<string | undefined> {
     this.recorder.note('lastChange', file)
-    const stay = (await trailOf(this, this.past, file, text)).find(({ since }) => since <= commit)
-    return stay && this.at(commit).read(stay.file)
+    return (await trailOf(this, this.past, file, text)).find(({ since }) => since <= commit)?.file
   }
 
   async whenBroken(paths: string[], holds: (files: Files) => Promise<boolean>): Promise<number | undefined> {

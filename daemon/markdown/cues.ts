@@ -305,6 +305,7 @@ export const SETTING = {
     'off by default',
     /\b(?:on|off|enabled|disabled)(?=\W{0,3} by default)|(?<=\bdefault(?:s to| is|:)? \W{0,2})(?:on|off|enabled|disabled)\b/,
   ),
+  isSetTo: cue('is pinned to ', /\b(?:is|are|defaults?)(?: \w+)? to \W*v?$/i),
   port: cue('on port ', /(?:\bports?\W{1,6}|(?:localhost|127\.0\.0\.1|0\.0\.0\.0|(?<!\w)):)$/i),
 }
 
@@ -324,7 +325,7 @@ export const STATEMENT = {
     'is a copy of',
     /\b(?:(?:is|are)(?: an?)?(?: [\w-]+){0,2} (?:cop(?:y|ies)|mirror|duplicate) of|identical|mirrors|the same (?:content|text|file) as|in sync)\b/i,
   ),
-  link: cue(' is a symlink to ', /^\W* (?:is a (?:symlink|symbolic link) (?:to|of)|symlinks to|is symlinked to) \W*$/i),
+  link: cue('is a symlink to', /\b(?:is a (?:symlink|symbolic link) (?:to|of)|symlinks to|is symlinked to)\b/i),
   noTests: cue(
     'This project has no tests',
     /(?:^\W*|\bthere (?:are|is)(?: currently)? |(?:\b(?:project|repo|repository|codebase|package|app|we)|`)(?: currently| still)? ha(?:s|ve)(?: currently)? )(?<phrase>no (?:(?:automated|unit|formal) )?test(?:s| suite|(?:ing)? framework| runner))(?=\W*$|[,;:(]| [-—–(]| (?:yet|exists?|configured|currently|(?:is|are) (?:currently )?(?:configured|set up|present)|in this (?:project|repo\w*)))/di,

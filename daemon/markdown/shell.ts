@@ -30,6 +30,11 @@ export function commandsIn(document: Document, sentences: Sentence[]): ShellComm
   return [...fenced, ...inline].sort((a, b) => a.start - b.start)
 }
 
+/** For a command line that stands in no markdown. The offsets are within it. */
+export function commandsOfLine(line: string): Omit<ShellCommand, 'block'>[] {
+  return parseCommands(line, 0, {})
+}
+
 function isShellFence(block: Block): boolean {
   if (block.kind !== 'fence' || isTreeListing(block)) return false
   if (block.lang) return SHELL_LANGUAGES.has(block.lang)
@@ -40,10 +45,10 @@ function looksLikeCommand(text: string): boolean {
   return /^(?:\$ |\()?(?:[A-Z_][A-Z\d_]*=\S* +)*[a-z.][\w./@+-]*(?:\s+(?![=:({→])|$)/.test(text) && !/[;{,]$|^[\w -]+: /.test(text)
 }
 
-function parseCommands(text: string, offset: number, place: Pick<ShellCommand, 'block' | 'sentence'>): ShellCommand[] {
+function parseCommands<Place extends object>(text: string, offset: number, place: Place): (Omit<ShellCommand, 'block'> & Place)[] {
   if (text.length > MAX_SOURCE) return []
   const source = masked(text)
-  const commands: ShellCommand[] = []
+  const commands: (Omit<ShellCommand, 'block'> & Place)[] = []
   const visit = (node: unknown, shell: Shell): void => {
     if (Array.isArray(node)) return node.forEach(child => visit(child, shell))
     if (!isRecord(node) || node.type === 'Word') return

@@ -8,7 +8,7 @@ export interface MemoryFile {
   /** Symlinks that lead to it. */
   aliases: string[]
   /** Skills, subagents and commands describe tasks, often in other projects; the rest describe this repository. */
-  kind: 'instructions' | 'rule' | 'skill' | 'import' | 'personal'
+  kind: 'instructions' | 'rule' | 'skill' | 'import' | 'personal' | 'settings'
   /** The folder whose code the file speaks of, '' for the root. `pkg/.claude/CLAUDE.md` has `pkg`. */
   scope: string
   agents: string[]

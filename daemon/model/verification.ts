@@ -4,6 +4,8 @@ import type { MemoryFile, Unreached } from './source.js'
 
 export interface Verification {
   files: MemoryFile[]
+  /** Agents' settings, whose hooks and servers claim that their scripts are there. They are no memory: nothing loads or grades them. */
+  settings?: MemoryFile[]
   /** By file, then position. */
   claims: CheckedClaim[]
   conflicts: Conflict[]
@@ -14,4 +16,9 @@ export interface Verification {
   history: 'full' | 'shallow' | 'none'
   /** How many claims were checked in this run rather than taken from the record. */
   rechecked: number
+}
+
+/** All files in which its claims stand. */
+export function claimingFiles({ files, settings = [] }: Pick<Verification, 'files' | 'settings'>): MemoryFile[] {
+  return [...files, ...settings]
 }

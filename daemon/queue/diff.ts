@@ -2,6 +2,7 @@ import path from 'node:path'
 import { structuredPatch } from 'diff'
 import { displayPath } from '../../config/paths.js'
 import { groupBy } from '../support/collections.js'
+import { withCredentialsMasked } from '../support/credentials.js'
 import { wholeLines } from '../support/edits.js'
 import { type Draft, splice } from './drafts.js'
 import type { Territory } from './guard.js'
@@ -15,7 +16,12 @@ export function diffOf(plan: PlannedEdit[], { root, paths }: Territory): string 
       const side = (prefix: string, exists: boolean): string =>
         !exists ? '/dev/null' : path.isAbsolute(name) || name.startsWith('~/') ? name : prefix + name
       const stays = edits.every(edit => edit.operation.kind !== 'delete')
-      return [`--- ${side('a/', draft.text !== undefined)}`, `+++ ${side('b/', stays)}`, ...hunksOf(draft, edits), ''].join('\n')
+      return [
+        `--- ${side('a/', draft.text !== undefined)}`,
+        `+++ ${side('b/', stays)}`,
+        ...hunksOf(draft, edits).map(withCredentialsMasked),
+        '',
+      ].join('\n')
     })
     .join('')
 }

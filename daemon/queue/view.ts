@@ -1,5 +1,6 @@
 import type { Evidence } from '../model/claim.js'
 import type { Fix, Origin } from '../model/finding.js'
+import { credentialsIn } from '../support/credentials.js'
 import { messageOf } from '../support/errors.js'
 import { diffOf } from './diff.js'
 import { Drafts } from './drafts.js'
@@ -56,7 +57,8 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
       rule,
       file,
       line,
-      lineText,
+      // It is offered for editing, so it cannot be masked.
+      lineText: credentialsIn(lineText ?? '').length > 0 ? undefined : lineText,
       reason,
       evidence,
       diff: options[0]?.diff ?? '',

@@ -48,6 +48,11 @@ export function isMigration(path: string): boolean {
   return MIGRATION.test(path) && roleOf(path) === 'source'
 }
 
+/** What goes on naming a thing after the code has dropped it. */
+export function isWeakProof(path: string): boolean {
+  return isTestOrFixture(path) || isMigration(path) || nameOf(path).startsWith('.env.')
+}
+
 export function isNamedAsTest(path: string): boolean {
   return TEST_NAME.test(nameOf(path))
 }

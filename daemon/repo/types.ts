@@ -108,6 +108,8 @@ export interface History {
   writtenAt(file: string, text: string): Promise<number>
   /** The document that held `text` after `commit`, which may be another one than the memory file that has it now. */
   textWith(file: string, text: string, commit: number): Promise<string | undefined>
+  /** The path of that document. */
+  pathWith(file: string, text: string, commit: number): Promise<string | undefined>
   /**
    * The commit at which `holds` last turned false, looking only at commits that changed one of `paths`.
    * Undefined if it never held. It looks back from now, so it reads little for a recent change.

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path'
 import type { Config } from '../../config/defaults.js'
 import type { Paths } from '../../config/paths.js'
 import type { Problem } from '../model/problem.js'
+import type { MemoryFile } from '../model/source.js'
 import { statOf } from '../repo/disk.js'
 import { roleOf } from '../repo/role.js'
 import type { Snapshot } from '../repo/types.js'
@@ -12,6 +13,7 @@ import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
 import { Collection, type Shelf, type Sighting } from './collection.js'
 import { foreignness, isWorkRecord, placeOfSubject } from './foreign.js'
+import { looseMemoryFile } from './memory-file.js'
 import { settingsOf, userPath } from './settings.js'
 import type { Agent, Place, Settings, Sources } from './types.js'
 
@@ -25,6 +27,8 @@ interface Lookout {
 }
 
 const MAX_LINK_BYTES = 256
+/** Where a project gives its agents hooks and MCP servers to run. */
+const COMMAND_SETTINGS = ['.claude/settings.json', '.mcp.json', '.cursor/mcp.json', '.cursor/hooks.json', '.gemini/settings.json']
 const matchers = new Map<string, (path: string) => boolean>()
 
 function matcherOf(globs: string[]): (path: string) => boolean {
@@ -63,7 +67,17 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
     if (/(^|\/)\.[\w-]+\/skills\/[^/]/.test(file.scope)) file.kind = 'skill'
   }
   const unreached = sources.unreached.filter(({ file }) => !sources.files.find(({ path }) => path === file)?.foreign)
-  return { ...sources, unreached, problems: [...problems, ...sources.problems] }
+  const commanding = sources.files.length > 0 ? await settingsWithCommands(snapshot, shelf) : []
+  return { ...sources, settings: commanding, unreached, problems: [...problems, ...sources.problems] }
+}
+
+async function settingsWithCommands(snapshot: Snapshot, shelf: Shelf): Promise<MemoryFile[]> {
+  const present = COMMAND_SETTINGS.filter(path => snapshot.kind(path) === 'file' && !shelf.isLeftOut(path))
+  const texts = await Promise.all(present.map(path => snapshot.read(path)))
+  return present.map((path, at) => {
+    const file = looseMemoryFile(path, texts[at] ?? '', { kind: 'settings', agents: [], loadedBy: {}, loaded: 'never', tokens: 0 })
+    return { ...file, document: { ...file.document, frontmatter: undefined, blocks: [] } }
+  })
 }
 
 /** With `core.symlinks=false`, git still calls it a link, and only the disk shows a plain file. */

@@ -5,6 +5,8 @@ import type { Loading, MemoryFile, Unreached } from '../model/source.js'
 export interface Sources {
   /** Sorted by path. */
   files: MemoryFile[]
+  /** As in `Verification`. */
+  settings?: MemoryFile[]
   unreached: Unreached[]
   problems: Problem[]
 }

@@ -7,6 +7,7 @@ import type { Claim } from '../model/claim.js'
 import type { Document, Section, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'
+import { credentialsIn } from '../support/credentials.js'
 import { digest, shortId } from '../support/hash.js'
 
 /** Text that may be a claim, ready to be checked. */
@@ -42,7 +43,12 @@ export function placeOf(file: MemoryFile, withFences: boolean): string {
 export function extract(file: MemoryFile, withFences: boolean): Extraction {
   const place = placeOf(file, withFences)
   const parsed = parseFile(file, withFences)
-  const drafts = CLAIM_KINDS.flatMap((kind, order) => kind.extract(parsed).map(draft => ({ kind, order, draft })))
+  // An anchor is quoted wherever its claim is reported.
+  const credentials = credentialsIn(file.document.text)
+  const isSecret = ({ start, end }: Span): boolean => credentials.some(one => one.start < end && start < one.end)
+  const drafts = CLAIM_KINDS.flatMap((kind, order) =>
+    kind.extract(parsed).flatMap(draft => (isSecret(draft) ? [] : { kind, order, draft })),
+  )
   const incidental = drafts.filter(({ draft }) => draft.incidental).length
   if (drafts.length - incidental > MAX_CANDIDATES) throw new Error(`more than ${MAX_CANDIDATES} claims`)
   if (incidental > MAX_INCIDENTAL) throw new Error(`more than ${MAX_INCIDENTAL} names in sample code and plain text`)

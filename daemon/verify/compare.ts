@@ -1,5 +1,5 @@
 import { isContradicted } from '../model/claim.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 
 /**
  * Narrows a verification to what is contradicted in it and was not before. Claims match by file, type and anchor,
@@ -13,7 +13,7 @@ export async function newlyBroken(
   if (broken.length === 0) return { ...after, claims: [], conflicts: [] }
   const before = await verifyBefore(new Set(broken.map(claim => claim.anchor)))
   const known = before.claims.filter(isContradicted)
-  const has = ({ files }: Verification, path: string): boolean => files.some(file => file.path === path)
+  const has = (one: Verification, path: string): boolean => claimingFiles(one).some(file => file.path === path)
   const isSameFile = (old: string, now: string): boolean => old === now || (!has(after, old) && !has(before, now))
   const claims = broken.filter(
     claim => !known.some(old => old.type === claim.type && old.anchor === claim.anchor && isSameFile(old.file, claim.file)),

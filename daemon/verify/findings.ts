@@ -3,11 +3,12 @@ import type { Config } from '../../config/defaults.js'
 import { expandHome, type Paths } from '../../config/paths.js'
 import type { CheckedClaim, Conflict, Verdict } from '../model/claim.js'
 import type { Finding, Fix } from '../model/finding.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import type { Snapshot } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
 import { localDay } from '../support/dates.js'
 import { digest, factsFingerprint, shortId } from '../support/hash.js'
+import { clip, oneLine } from '../support/text.js'
 import { CodeChanges } from '../fixes/changed-code.js'
 import { correctionOf } from '../fixes/correction.js'
 import { downgradeOf } from '../fixes/downgrade.js'
@@ -27,6 +28,7 @@ export interface FindingContext {
 
 export const STAMP_RULE = 'STAMP'
 const SAFETY_NOTE = '(safety: rewrite only)'
+const LIST_SHOWN = 50
 const LONGEST_LINE = 5000
 const MOST_CLAIMS_ON_LONGEST = 40
 
@@ -117,8 +119,8 @@ export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: Ch
 }
 
 export function reasonOf(claim: CheckedClaim): string {
-  const { anchor, evidence, safety } = claim
-  const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
+  const { anchor, evidence, safety, kind, incidental } = claim
+  const said = kind === 'list' && !incidental ? `lists ${clip(oneLine(anchor), LIST_SHOWN)}` : `says \`${anchor.replace(/\s+/g, ' ')}\``
   if (!isAccused(claim)) return `${said}: ${evidence[0]?.text}`
   return `${said}, but ${objectionTo(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
 }
@@ -172,7 +174,9 @@ function isCrowded(page: Page, line: number): boolean {
   return (end - start) * page.countOn(line) > LONGEST_LINE * MOST_CLAIMS_ON_LONGEST
 }
 
-function pagesOf({ files, claims }: Verification, { root, paths }: FindingContext): Page[] {
-  const claimsByFile = groupBy(claims, claim => claim.file)
-  return files.map(file => new Page(path.resolve(root, expandHome(file.path, paths)), file, claimsByFile.get(file.path) ?? []))
+function pagesOf(verification: Verification, { root, paths }: FindingContext): Page[] {
+  const claimsByFile = groupBy(verification.claims, claim => claim.file)
+  return claimingFiles(verification).map(
+    file => new Page(path.resolve(root, expandHome(file.path, paths)), file, claimsByFile.get(file.path) ?? []),
+  )
 }

@@ -6,7 +6,7 @@ const FIRMEST_FIRST = ['CONFIRMED', 'CONTRADICTED', 'suspect', 'STALE', 'UNVERIF
 
 /** A word such as `vitest.config` may be drafted as a path, a symbol and a dependency, and is at most one of them. */
 export function withoutRivals(all: Decided[]): Decided[] {
-  const firmest = [...groupBy(all, ({ claim }) => `${claim.file} ${claim.start} ${claim.end}`).values()].map(firmestOf)
+  const firmest = [...groupBy(all, ({ claim }) => `${claim.file} ${claim.start} ${claim.end} ${isRelation(claim)}`).values()].map(firmestOf)
   const byLine = groupBy(firmest, ({ claim }) => `${claim.file} ${claim.line}`)
   const overlapping = new Set(
     [...byLine.values()].flatMap(same => (same.length > MAX_ON_LINE ? [] : same.filter(one => givesWay(one, same)))),
@@ -24,6 +24,11 @@ function isWordSearch({ claim, facts }: Decided): boolean {
   return claim.kind === undefined && claim.type === 'SYMBOL' && facts.state !== 'lost'
 }
 
+/** These say more of a thing than that it exists, so they stand beside the claim that it does. */
+function isRelation({ kind, incidental }: Claim): boolean {
+  return kind === 'git-hook' || kind === 'task-step' || (kind === 'list' && !incidental)
+}
+
 function firmestOf(same: Decided[]): Decided {
   // That a word still occurs in the code says less than the fate of what it named.
   const isLost = same.some(({ claim, facts }) => claim.kind !== undefined && facts.state === 'lost')
@@ -34,13 +39,12 @@ function firmestOf(same: Decided[]): Decided {
 /** Of two claims on overlapping text, one is enough where they agree, and a word search yields where they do not. */
 function givesWay(one: Decided, others: Decided[]): boolean {
   const { claim } = one
-  const overlaps = ({ start, end, kind, incidental }: Claim): boolean =>
-    start < claim.end && claim.start < end && kind !== 'git-hook' && (kind !== 'list' || incidental === true)
+  const overlaps = (other: Claim): boolean => other.start < claim.end && claim.start < other.end && !isRelation(other)
   const rivals = others.filter(
     other => other !== one && overlaps(other.claim) && (other.claim.kind === undefined) !== (claim.kind === undefined),
   )
   if (claim.kind === undefined) return isWordSearch(one) && rivals.some(({ facts }) => facts.state === 'lost')
-  if (claim.kind === 'git-hook' || (claim.kind === 'list' && !claim.incidental)) return false
+  if (isRelation(claim)) return false
   return rivals.some(other =>
     claim.kind === 'value'
       ? other.claim.type === 'DEP' && firmness(other) < 2

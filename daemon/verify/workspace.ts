@@ -3,13 +3,14 @@ import { setImmediate } from 'node:timers/promises'
 import { type LoadedConfig, loadConfig } from '../../config/load.js'
 import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
-import type { Verification } from '../model/verification.js'
+import { claimingFiles, type Verification } from '../model/verification.js'
 import type { Location } from '../repo/git/locate.js'
 import { keysIn } from '../engine/read-set.js'
 import { Repository } from '../engine/repository.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Snapshot } from '../repo/types.js'
 import { findSources } from '../sources/discover.js'
+import type { Sources } from '../sources/types.js'
 import { digest } from '../support/hash.js'
 import { newlyBroken } from './compare.js'
 import { CoverageCache } from './coverage-cache.js'
@@ -130,7 +131,7 @@ export class Workspace {
       this.#lastRun = await LastRun.of(result, input, userFilesRead, startedAt)
     }
     this.#record.keep(result.verdicts)
-    this.#extractions.keep(result.verification.files, input.settings.config.fences)
+    this.#extractions.keep(claimingFiles(result.verification), input.settings.config.fences)
     this.lastFiles = result.verification.files
     return result
   }
@@ -141,16 +142,16 @@ export class Workspace {
     userFilesRead?: Set<string>,
   ): Promise<Result> {
     const { config } = settings
-    const sources = files ? { files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths, userFilesRead)
+    const sources: Sources = files ? { files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths, userFilesRead)
     // Nearly every first run needs history, and git can read it while the files are being cut into claims.
     if (this.#record.last.byKey.size === 0 && sources.files.length > 0) {
       snapshot.preloadHistory()
       await setImmediate()
     }
     const run = { snapshot, config, known: this.#record.last, extractions: this.#extractions, now, dateOf, anchors }
-    const { verdicts, dueAt, ...checked } = await verifyFiles(sources.files, run)
+    const { verdicts, dueAt, ...checked } = await verifyFiles(claimingFiles(sources), run)
     const problems = [...settings.problems, ...sources.problems, ...checked.problems]
-    const verification = { ...checked, unreached: sources.unreached, problems }
+    const verification = { ...checked, files: sources.files, settings: sources.settings, unreached: sources.unreached, problems }
     if (snapshot.failure) throw new IncompleteVerification(snapshot.failure, verification)
     return { verification, verdicts, dueAt }
   }

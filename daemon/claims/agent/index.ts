@@ -52,5 +52,7 @@ async function check(input: CheckInput<AgentDetail>, snapshot: Snapshot): Promis
     // A skill is often named after the tool, package or folder that it is about.
     if (detail.sort === 'unmarked' && (snapshot.named(name).length > 0 || (await snapshot.mentions(name)).length > 0)) return undefined
   } else if (detail.sort === 'unmarked' && !name.includes('-')) return undefined
-  return definitionFacts(input, snapshot, AGENT_FILES, { name })
+  const facts = await definitionFacts(input, snapshot, AGENT_FILES, { name })
+  // A name of several words is this project's own, even in an example.
+  return facts?.loss && name.includes('-') ? { ...facts, spelledOut: true } : facts
 }

@@ -16,6 +16,8 @@ export interface Naming {
   listed: boolean
   /** The sentence says that it is used, or opens with it. */
   cued: boolean
+  /** A command runs it from the project's own environment. */
+  isRun?: true
   /** The names in the other items of its list that open with the same words. */
   parallels?: string[]
 }
@@ -55,7 +57,8 @@ function inCommand(parsed: ParsedFile, { words, block, sentence, cwd }: ShellCom
   const program = layers.at(-1)?.[0]
   const isInstalled = /^(run|exec)$/.test(layers.at(-2)?.[1]?.value ?? '') && !words.some(word => word.value.startsWith('--with'))
   if (!program || !isInstalled || cwd === undefined || !PACKAGE_NAME.test(program.value)) return []
-  return [draftAt(parsed, program, block, sentence, { form: 'library', name: program.value, literal: true, listed: false, cued: true })]
+  const detail: LibraryDetail = { form: 'library', name: program.value, literal: true, listed: false, cued: true, isRun: true }
+  return [draftAt(parsed, program, block, sentence, detail)]
 }
 
 function inSentence(parsed: ParsedFile, sentence: Sentence): Drafts {

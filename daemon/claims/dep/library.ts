@@ -58,7 +58,7 @@ async function removalFrom(
   }
   // What other packages have may only have moved there, unless this package lists it as its own.
   const isOwnList = detail.listed && file.scope !== '' && !holders.some(one => isWithin(parentOf(one.file), file.scope))
-  if (holders.length > 0 ? !isOwnList : await livesOn(snapshot, dropped, key)) return undefined
+  if (holders.length > 0 ? !isOwnList : await livesOn(snapshot, dropped, key, detail.isRun)) return undefined
   // Written after the removal, an ordinary word is more likely to mean something else.
   const isDistinctive = detail.literal && (detail.listed || /[-/]/.test(detail.name))
   if (!isDistinctive && !wasTrueOnce && !detail.listed) return undefined

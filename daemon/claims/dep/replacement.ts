@@ -9,26 +9,17 @@ import { nearestManifests } from './holders.js'
 
 /* What became of a dependency that left its manifest. */
 
-/** Where a project gets tools that no manifest lists. */
-const TOOL_FILES = [
-  '.pre-commit-config.yaml',
-  'mise.toml',
-  '.mise.toml',
-  '.tool-versions',
-  'flake.nix',
-  'Brewfile',
-  'docker-compose.yml',
-  'compose.yaml',
-  'compose.yml',
-]
+/** Where a project gets tools that no manifest lists. Those of the second list are not on a command's path. */
+const INSTALLERS = ['mise.toml', '.mise.toml', '.tool-versions', 'flake.nix', 'Brewfile']
+const OWN_ENVIRONMENTS = ['.pre-commit-config.yaml', 'docker-compose.yml', 'compose.yaml', 'compose.yml']
 
 const EXTENSIONS: Record<string, string> = { typescript: 'ts', markdown: 'md', sass: 'scss', yaml: '{yml,yaml}', protobuf: 'proto' }
 
 /** It left the manifest but not the project. */
-export async function livesOn(snapshot: Snapshot, lost: Dependency, key: string): Promise<boolean> {
+export async function livesOn(snapshot: Snapshot, lost: Dependency, key: string, isRun = false): Promise<boolean> {
   // A language or format, such as TypeScript or YAML, outlives the package of its name.
   if (snapshot.glob(`**/*.${EXTENSIONS[key] ?? key}`).length > 0) return true
-  return (await isOwnPackage(snapshot, lost)) || (await hasRelative(snapshot, key)) || isInstalledAnotherWay(snapshot, lost)
+  return (await isOwnPackage(snapshot, lost)) || (await hasRelative(snapshot, key)) || isInstalledAnotherWay(snapshot, lost, isRun)
 }
 
 async function isOwnPackage(snapshot: Snapshot, { name, range = '' }: Dependency): Promise<boolean> {
@@ -47,9 +38,9 @@ async function hasRelative(snapshot: Snapshot, key: string): Promise<boolean> {
   return parts.some(part => keyOf(part) === key || (key.length > 4 && part.endsWith(key)))
 }
 
-async function isInstalledAnotherWay(snapshot: Snapshot, { name, file }: Dependency): Promise<boolean> {
+async function isInstalledAnotherWay(snapshot: Snapshot, { name, file }: Dependency, isRun: boolean): Promise<boolean> {
   // In TOML it may be a project's own name, or stand in a table that only a build plugin reads.
-  const paths = [...TOOL_FILES, ...(file.endsWith('.toml') ? snapshot.named(nameOf(file)) : [])]
+  const paths = [...INSTALLERS, ...(isRun ? [] : [...OWN_ENVIRONMENTS, ...(file.endsWith('.toml') ? snapshot.named(nameOf(file)) : [])])]
   const texts = await Promise.all(paths.map(async path => (await readText(snapshot, path))?.replace(/#.*/g, '') ?? ''))
   const scripts = entriesAt(await readData(snapshot, 'package.json'), 'scripts').map(([, body]) => textAt(body) ?? '')
   const words = new Set([...texts, ...scripts].flatMap(text => text.toLowerCase().split(/[^\w-]+/)))

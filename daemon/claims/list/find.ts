@@ -13,6 +13,8 @@ export interface ListDetail {
   near: string[]
   /** For a tree: the entries above these. */
   within?: string
+  /** Its members are unmarked words in brackets. */
+  isPlain?: true
   /** What its introduction says of it. */
   extent?: 'complete' | 'partial'
   /** The anchor is this one of the members, and not the whole list. */
@@ -31,24 +33,29 @@ interface List {
   sentence?: Sentence
   intro: string
   within?: string
+  isPlain?: true
 }
 
 const [MIN_MEMBERS, MAX_MEMBERS] = [3, 80]
+/** A tree says itself which folder it goes through. */
+const MIN_IN_TREE = 2
+const PLAIN_WORDS = /(?<=\()[a-z][\w-]+(?:, [a-z][\w-]+){2,}(?=[,)])/g
 const NAME = /^["']?(?:(?:npm|pnpm|yarn|bun) (?:run )?|\/(?=[\w-]+$))?([\w@.][\w@./:-]*)["']?(?:\(\))?$/
 /** All that stands between two members in a sentence, a remark in brackets included. */
 const BETWEEN = /^\s*(?:\([^()]*\))?\s*(?:[,|/、]\s*(?:\p{L}{1,4} )?|\p{L}{1,4}) ?$/u
 
 export function extractLists(parsed: ParsedFile): Draft<ListDetail>[] {
-  const lists = [...inSentences(parsed), ...inBlocks(parsed), ...inTrees(parsed), ...inCommands(parsed)]
+  const lists = [...inSentences(parsed), ...inBrackets(parsed), ...inBlocks(parsed), ...inTrees(parsed), ...inCommands(parsed)]
   return lists
-    .filter(({ members }) => members.length >= MIN_MEMBERS && members.length <= MAX_MEMBERS)
-    .flatMap(({ members, whole, block, sentence, intro, within }) => {
+    .filter(({ members, within }) => members.length >= (within ? MIN_IN_TREE : MIN_MEMBERS) && members.length <= MAX_MEMBERS)
+    .flatMap(({ members, whole, block, sentence, intro, within, isPlain }) => {
       const { start } = whole
       const named = (block.leadIn ?? block.parent ?? block).inlines.filter(({ end }) => end <= start).map(({ value }) => value)
       const detail: ListDetail = {
         members: unique(members.map(({ name }) => name)),
         near: unique([...named.slice(-3).reverse(), ...parsed.foldersNear(whole, block)]).slice(0, 8),
         within,
+        isPlain,
         extent: LIST.complete.pattern.test(intro) ? 'complete' : LIST.partial.pattern.test(intro) ? 'partial' : undefined,
       }
       const place = { block, sentence, modality: parsed.modalityOf(whole, block) }
@@ -94,6 +101,17 @@ function inSentences({ sentences }: ParsedFile): List[] {
   })
 }
 
+function inBrackets({ sentences }: ParsedFile): List[] {
+  return sentences.flatMap(sentence =>
+    Array.from(sentence.words.matchAll(PLAIN_WORDS), ({ 0: run, index }): List => {
+      const start = sentence.start + index
+      const members = Array.from(run.replace(/, etc$/, '').matchAll(/[\w-]+/g)).flatMap(word => memberOf(word[0], start + word.index))
+      const intro = sentence.words.slice(Math.max(0, index - 80), index + run.length + 12)
+      return { members, whole: { start, end: start + run.length }, block: sentence.block, sentence, intro, isPlain: true }
+    }),
+  )
+}
+
 /** A code span in a remark on the member before it. */
 function isInBrackets({ start }: Span, last: Span | undefined, sentence: Sentence): boolean {
   return last !== undefined && /^\s*\([^()]+$/.test(sentence.words.slice(last.end - sentence.start, start - sentence.start))
@@ -121,7 +139,7 @@ function openingOf(block: Block, part: Span): Member[] {
   const text = block.text.slice(part.start - block.start, part.end - block.start)
   const inline = block.inlines.find(({ kind, start }) => kind !== 'comment' && holds(part, start))
   if (inline && /^\W*$/.test(text.slice(0, inline.start - part.start)))
-    return memberOf(inline.value.replace(/^mdc:/, ''), inline.valueStart)
+    return memberOf(inline.value.replace(/^mdc:|^[\s│├└─]+/, ''), inline.valueStart)
   const [, lead = '', word = ''] = /^([\s*│├└─]*)([\w@./-]+)\**(?:\s*$|:| [-—–(])/.exec(text) ?? []
   return memberOf(word, part.start + lead.length)
 }

@@ -102,7 +102,7 @@ async function lastMatch(
     .slice(0, DATES_TRIED)) {
     const members = commit < 0 ? [] : await set.membersIn(history.at(commit))
     const covered = members.filter(name => dated.some(one => one.name === name && one.commit <= commit)).length
-    if (covered >= 3 && members.length - covered <= members.length * MAX_LEFT_OUT)
+    if (covered >= Math.min(3, set.listed.size) && members.length - covered <= members.length * MAX_LEFT_OUT)
       return { commit, members, isWhole: covered === members.length }
   }
   return undefined

@@ -27,7 +27,9 @@ const SCAFFOLDING =
 const stemOf = (name: string): string => name.replace(/\.\w+$/, '')
 
 export async function setOf(input: CheckInput<ListDetail>, snapshot: Snapshot): Promise<ListedSet | undefined> {
-  return folderOf(input, snapshot) ?? (input.detail.within === undefined ? declaredSetOf(input, snapshot) : undefined)
+  return (
+    folderOf(input, snapshot) ?? (input.detail.within === undefined && !input.detail.isPlain ? declaredSetOf(input, snapshot) : undefined)
+  )
 }
 
 function isMostOf(some: unknown[], members: string[]): boolean {
@@ -76,6 +78,7 @@ function folderOf({ detail, file }: CheckInput<ListDetail>, snapshot: Snapshot):
     ...found.map(([member, path]) => [member, spelled(nameOf(path))] as const),
   ])
   const names = new Set(listed.values())
+  const isOfFamily = familyOf([...names])
   return {
     path: folder,
     label: `${folder || '.'}/`,
@@ -84,7 +87,11 @@ function folderOf({ detail, file }: CheckInput<ListDetail>, snapshot: Snapshot):
       unique(
         files
           .list(folder)
-          .filter(name => names.has(spelled(name)) || (!SCAFFOLDING.test(name) && wanted.has(sortOf(files, childOf(folder, name)))))
+          .filter(
+            name =>
+              names.has(spelled(name)) ||
+              (!SCAFFOLDING.test(name) && isOfFamily(spelled(name)) && wanted.has(sortOf(files, childOf(folder, name)))),
+          )
           .map(spelled),
       ),
   }
@@ -132,9 +139,20 @@ async function declaredSetOf({ detail, file }: CheckInput<ListDetail>, snapshot:
     listed: new Map(members.map(member => [member, member])),
     async membersIn(files) {
       const sets = (await setsIn(files, best.file)).filter(({ name }) => name === best.name)
-      return sets.sort((a, b) => shared(b).length - shared(a).length)[0]?.members.map(respelled) ?? []
+      return (
+        sets
+          .sort((a, b) => shared(b).length - shared(a).length)[0]
+          ?.members.map(respelled)
+          .filter(familyOf(members)) ?? []
+      )
     },
   }
+}
+
+/** A list whose names all open alike, as `test:unit` and `test:types` do, goes through only those of a set. */
+function familyOf(names: string[]): (name: string) => boolean {
+  const [prefix = '', other] = unique(names.map(name => /^(?:[a-z]*[_:-])?/i.exec(name)?.[0]))
+  return name => other !== undefined || name.startsWith(prefix)
 }
 
 /** An enum's `InProgress` is written `in_progress` on the wire. */

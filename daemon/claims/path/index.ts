@@ -1,11 +1,14 @@
 import { type Facts, unsettled } from '../facts.js'
 import { extractPaths, type PathDetail } from './find.js'
+import { scriptsInSettings } from './find-in-settings.js'
 import { hasFileExtension } from '../../markdown/path-text.js'
 import type { Snapshot } from '../../repo/types.js'
+import { isWithin } from '../../support/repo-path.js'
 import { absentFacts } from './absent.js'
 import { sectionFacts } from './inside.js'
 import { lookAlikeFacts } from './look-alike.js'
 import { missingFacts } from './missing.js'
+import { movedFileFacts } from './moved-file.js'
 import { withPrefixSettled } from './prefix.js'
 import { presentFacts } from './present.js'
 import { referenceOf } from './reference.js'
@@ -14,7 +17,11 @@ import { ruleFacts } from './rule.js'
 import { namesTheProject } from './tree-top.js'
 import type { ClaimKind, CheckInput } from '../types.js'
 
-export const pathKind: ClaimKind<PathDetail> = { type: 'PATH', extract: extractPaths, check }
+export const pathKind: ClaimKind<PathDetail> = {
+  type: 'PATH',
+  extract: parsed => (parsed.file.kind === 'settings' ? scriptsInSettings(parsed.file.document.text) : extractPaths(parsed)),
+  check,
+}
 
 async function check(input: CheckInput<PathDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
   const { anchor, detail, file } = input
@@ -32,8 +39,16 @@ async function check(input: CheckInput<PathDetail>, snapshot: Snapshot): Promise
 
   const found = resolve(snapshot, reference)
   if (found?.by === 'home') return presentFacts(input, reference, found, snapshot)
-  if (!found || (await areDanglingLinks(found.paths, snapshot))) return missingFacts(input, reference, snapshot)
-  return (await lookAlikeFacts(input, reference, found, snapshot)) ?? presentFacts(input, reference, found, snapshot)
+  if (!found || (await areDanglingLinks(found.paths, snapshot))) {
+    const climbs = reference.path.startsWith('../')
+    return (climbs ? await movedFileFacts(input, reference, snapshot) : undefined) ?? missingFacts(input, reference, snapshot)
+  }
+  const isElsewhere = !found.paths.some(path => isWithin(file.scope, path)) && found.by === 'tail'
+  return (
+    (await lookAlikeFacts(input, reference, found, snapshot)) ??
+    (isElsewhere ? await movedFileFacts(input, reference, snapshot) : undefined) ??
+    presentFacts(input, reference, found, snapshot)
+  )
 }
 
 async function areDanglingLinks(paths: string[], snapshot: Snapshot): Promise<boolean> {

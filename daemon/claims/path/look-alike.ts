@@ -37,7 +37,7 @@ export async function lookAlikeFacts(
   if (
     isBare &&
     (then.named(name).length > 1 || meant.by === 'tail') &&
-    !(meant.by === 'home' && reference.file.scope && isSourceFile(name))
+    !(meant.by === 'home' && reference.file.scope && (isSourceFile(name) || found.by === 'tail'))
   )
     return undefined
   const facts = await goneFacts(input, reference, meant, snapshot)

@@ -19,6 +19,8 @@ export type Program =
 export interface ProgramDetail {
   shape: 'flag' | 'subcommand'
   program: Program
+  /** For a first subcommand: the others that its fence or list gives the same program. */
+  siblings?: string[]
 }
 
 const FLAG = /^--([a-z][a-z\d]+(?:-[a-z\d]+)*)(?:$|[= ])/
@@ -46,7 +48,22 @@ function argumentsIn(parsed: ParsedFile): Draft<ProgramDetail>[] {
       return draftAt<ProgramDetail>(parsed, span, sentence.block, sentence, { shape: 'flag', program: { by: 'context', names } })
     }),
   )
-  return [...alone, ...parsed.commands.flatMap(command => draftsIn(parsed, command))]
+  const byCommand = parsed.commands.map(command => draftsIn(parsed, command))
+  noteSiblings(
+    parsed,
+    byCommand.flatMap(([first]) => (first?.detail.shape === 'subcommand' ? first : [])),
+  )
+  return [...alone, ...byCommand.flat()]
+}
+
+function noteSiblings({ file }: ParsedFile, drafts: Draft<ProgramDetail>[]): void {
+  const nameOf = ({ start, end }: Draft<ProgramDetail>): string => file.document.text.slice(start, end)
+  const placeOf = ({ block, detail }: Draft<ProgramDetail>): string =>
+    JSON.stringify([block?.group ?? `at ${block?.start}`, detail.program])
+  for (const together of groupBy(drafts, placeOf).values()) {
+    const names = unique(together.map(nameOf)).slice(0, MAX_NAMES)
+    for (const draft of together) draft.detail.siblings = names.filter(name => name !== nameOf(draft))
+  }
 }
 
 function draftsIn(parsed: ParsedFile, { words, block, sentence }: ShellCommand): Draft<ProgramDetail>[] {

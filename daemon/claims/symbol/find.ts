@@ -1,7 +1,7 @@
 import { PLACE } from '../../markdown/cues.js'
 import { type LooseWord, wordsOutside } from '../../markdown/loose-words.js'
 import type { Block, Inline, Span } from '../../model/document.js'
-import { groupBy } from '../../support/collections.js'
+import { cached, groupBy, unique } from '../../support/collections.js'
 import { holds } from '../../markdown/inlines.js'
 import { isPlaceholder } from '../../markdown/placeholders.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
@@ -16,6 +16,8 @@ export interface SymbolDetail {
   plain?: true
   /** The file that the sentence says it is in. */
   home?: string
+  /** The only source file that its table row names, or the one that opens its item. */
+  subject?: string
   near: string[]
   /** The symbols before and after it in its block or list. */
   neighbours?: string[]
@@ -81,14 +83,14 @@ function draftsOf(parsed: ParsedFile, sentence: Sentence, inline: Inline): Draft
   const { value, valueStart } = inline
   if (hasFileExtension(value) || (mayBePath(value) && value.includes('/'))) return []
   const draft = (span: Span, plain?: true): Draft<SymbolDetail> => {
-    const home = homeOf(inline, sentence)
+    const [home, subject] = [homeOf(inline, sentence), subjectOf(sentence.block)]
     const standsIn = isPlaceholder(value.slice(span.start - valueStart, span.end - valueStart))
     return {
       ...span,
       modality: standsIn ? 'template' : parsed.modalityOf(span, sentence.block, sentence),
       block: sentence.block,
       sentence,
-      detail: { setting: 'span', plain, home, near: home ? parsed.foldersNear(span, sentence.block) : [] },
+      detail: { setting: 'span', plain, home, subject, near: (home ?? subject) ? parsed.foldersNear(span, sentence.block) : [] },
     }
   }
 
@@ -108,4 +110,14 @@ function homeOf(symbol: Inline, sentence: Sentence): string | undefined {
   const path = next.value.replace(/^mdc:|[:#]L?\d.*$/g, '')
   const isLocation = PLACE.definedIn.pattern.test(between)
   return isLocation && isSourceFile(path) && mayBePath(path) ? path : undefined
+}
+
+const subjects = new WeakMap<Block, string | undefined>()
+
+function subjectOf(block: Block): string | undefined {
+  return cached(subjects, block, () => {
+    const [only, other] = unique(block.text.slice(0, 2000).match(/[\w./-]+\.\w+/g) ?? []).filter(isSourceFile)
+    const isSubject = block.kind === 'row' || (block.kind === 'item' && /^\W*$/.test(block.text.split(only ?? '')[0] ?? ''))
+    return other === undefined && isSubject ? only : undefined
+  })
 }

@@ -1,7 +1,7 @@
 import { isSourceFile } from '../../markdown/path-text.js'
 import { direct, inferred } from '../../model/evidence.js'
 import { DEFINED } from '../../repo/code/scanner.js'
-import { isTestOrFixture, roleOf } from '../../repo/role.js'
+import { isMigration, isTestOrFixture, isWeakProof, roleOf } from '../../repo/role.js'
 import type { Snapshot } from '../../repo/types.js'
 import { phrasePattern } from '../../support/text.js'
 import { type Facts, factsOf, type Loss } from '../facts.js'
@@ -15,15 +15,10 @@ import { fileUses, removalOf } from './removal.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
 
-/** For the parts of a name that no code has now, or only tests. Undefined if history shows the loss of none. */
-export async function lossFacts(
-  input: SymbolInput,
-  missing: string[],
-  onlyTested: string[],
-  snapshot: Snapshot,
-): Promise<Facts | undefined> {
-  const parts = [...missing, ...onlyTested].filter(part => isDistinctive(part) || (input.anchor.endsWith('()') && missing.includes(part)))
-  const losses = (await Promise.all(parts.map(part => lossOf(input, part, onlyTested.includes(part), snapshot)))).filter(
+/** For the parts of a name that no code has now, or that are only left over. Undefined if history shows the loss of none. */
+export async function lossFacts(input: SymbolInput, missing: string[], leftOver: string[], snapshot: Snapshot): Promise<Facts | undefined> {
+  const parts = [...missing, ...leftOver].filter(part => isDistinctive(part) || (input.anchor.endsWith('()') && missing.includes(part)))
+  const losses = (await Promise.all(parts.map(part => lossOf(input, part, leftOver.includes(part), snapshot)))).filter(
     one => one !== undefined,
   )
   const unmended = losses.find(({ rename }) => !rename)
@@ -33,14 +28,14 @@ export async function lossFacts(
   return { ...first, correction: { replacement, proven: true } }
 }
 
-async function lossOf(input: SymbolInput, name: string, isTested: boolean, snapshot: Snapshot): Promise<Facts | undefined> {
-  if (isTested && (await snapshot.sightings(name)).some(({ usage }) => usage === DEFINED)) return undefined
+async function lossOf(input: SymbolInput, name: string, isLeftOver: boolean, snapshot: Snapshot): Promise<Facts | undefined> {
+  if (isLeftOver && (await snapshot.sightings(name)).some(({ usage }) => usage === DEFINED)) return undefined
   const history = await snapshot.history()
   const origin = await originOf(input, name, snapshot, history)
   // A test keeps alive only what belongs to the tests, or to a library.
-  if (!origin || (isTested && (origin.ownership !== 'declared' || isTestOrFixture(origin.path)))) return undefined
+  if (!origin || (isLeftOver && (origin.ownership !== 'declared' || isWeakProof(origin.path)))) return undefined
   const removal = await removalOf(history, origin.path, name, origin.commit)
-  if (!removal || (isTested && isTestOrFixture(removal.path))) return undefined
+  if (!removal || (isLeftOver && isWeakProof(removal.path))) return undefined
 
   const { commit, path } = removal
   const successor = removal.successor && (await stillThere(removal.successor.name, path, snapshot)) ? removal.successor : undefined
@@ -56,7 +51,11 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
     const heldUntil = new Date(history.commitAt(commit).time).toISOString().slice(0, 7)
     return { ...factsOf('partial', cited, inferred("no code uses it now, but it may be a library's")), heldUntil }
   }
-  const now = direct(isTested ? 'only tests name it now' : 'no code or config has it now')
+  const remains = isLeftOver ? await snapshot.mentions(name) : []
+  const other = remains.find(one => !isTestOrFixture(one))
+  const now = direct(other ? `it is only left over in ${other}` : isLeftOver ? 'only tests name it now' : 'no code or config has it now')
+  // A column outlives the code that used it, and a tool or library may read a variable that a sample still sets.
+  const mayLiveOn = other !== undefined && origin.ownership !== 'declared' && !newName && (isMigration(other) || !isSourceFile(other))
   const facts = await lost(input, snapshot, {
     commit,
     evidence: [cited, now],
@@ -64,7 +63,7 @@ async function lossOf(input: SymbolInput, name: string, isTested: boolean, snaps
     successor: newName,
     inSample: input.detail.setting === 'sample',
     path,
-    match,
+    match: mayLiveOn ? 'loose' : match,
   })
   if (!successor) return { ...facts, gone: true, targets: [path] }
   const correction = { replacement: input.anchor.replace(phrasePattern(name), successor.name), proven: isCertain }

@@ -2,17 +2,17 @@ import { isSourceFile } from '../../markdown/path-text.js'
 import { wordsOf } from '../../markdown/words.js'
 import { direct, inferred } from '../../model/evidence.js'
 import { DEFINED } from '../../repo/code/scanner.js'
-import { isTestOrFixture } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { type Facts, factsOf, unsettled, upheld } from '../facts.js'
 import { lost } from '../loss.js'
 import type { CheckInput, ClaimKind } from '../types.js'
+import { displacedFacts } from './displaced.js'
 import { extractSymbols, isDistinctive, partsOf, type SymbolDetail } from './find.js'
 import { lossFacts } from './gone.js'
 import { homeOf } from './home.js'
 import { ownershipIn } from './ownership.js'
-import { filesProving } from './proof.js'
+import { filesProving, isLeftOver } from './proof.js'
 import { fileUses, lossIn } from './removal.js'
 
 type SymbolInput = CheckInput<SymbolDetail>
@@ -31,8 +31,11 @@ async function check(input: SymbolInput, snapshot: Snapshot): Promise<Facts | un
   if (input.mustBeAbsent) return input.incidental ? undefined : absentFacts(input, name, whole, snapshot)
 
   const missing = parts.filter((_, index) => places[index]?.length === 0)
-  const onlyTested = parts.filter((_, index) => places[index]?.length && places[index].every(isTestOrFixture))
-  const loss = await lossFacts(input, missing, onlyTested, snapshot)
+  const areLeftOver = await Promise.all(parts.map((part, index) => isLeftOver(part, places[index] ?? [], snapshot)))
+  const leftOver = parts.filter((_, index) => areLeftOver[index])
+  const loss =
+    (await lossFacts(input, missing, leftOver, snapshot)) ??
+    (parts.length === 1 ? await displacedFacts(input, name, whole, snapshot) : undefined)
   if (loss) return loss
   if (missing.length > 0) return input.incidental ? undefined : neverThereFacts(input, name, snapshot)
   if (detail.setting !== 'span' && !(await isProjectName(input, snapshot))) return undefined

@@ -1,4 +1,4 @@
-import { isForeign, isTestOrFixture } from '../../repo/role.js'
+import { isForeign, isWeakProof } from '../../repo/role.js'
 import type { History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { writtenFor } from '../definitions.js'
@@ -43,7 +43,7 @@ async function shortlyBefore(
   history: History,
 ): Promise<Origin | undefined> {
   const homes = await Promise.all((detail.neighbours ?? []).map(async neighbour => (await snapshot.mentions(neighbour)).slice(0, 1)))
-  const paths = unique(homes.flat()).filter(path => !isTestOrFixture(path))
+  const paths = unique(homes.flat()).filter(path => !isWeakProof(path))
   const origin = await history.remember(commit, `before ${name} ${paths.join('\0')}`, async () => {
     const versions = paths.flatMap(path =>
       history
@@ -65,9 +65,9 @@ async function likeliest(history: History, name: string, versions: Omit<Origin, 
     texts[at]?.includes(name) ? [{ ...version, ownership: isForeign(version.path) ? 'used' : ownershipIn(texts[at], name) }] : [],
   )
   return (
-    origins.find(one => one.ownership === 'declared' && !isTestOrFixture(one.path)) ??
+    origins.find(one => one.ownership === 'declared' && !isWeakProof(one.path)) ??
     origins.find(one => one.ownership === 'declared') ??
-    origins.find(one => one.ownership === 'keyed' && !isTestOrFixture(one.path)) ??
+    origins.find(one => one.ownership === 'keyed' && !isWeakProof(one.path)) ??
     origins[0]
   )
 }

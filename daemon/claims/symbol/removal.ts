@@ -1,5 +1,5 @@
 import { successorsOf } from '../../repo/history/renames.js'
-import { isCode } from '../../repo/role.js'
+import { isCode, isMigration } from '../../repo/role.js'
 import type { Files, History } from '../../repo/types.js'
 import { firstWithout } from '../definitions.js'
 import { type Successor, successorOf } from './successor.js'
@@ -44,7 +44,7 @@ async function fileThatTook(history: History, commit: number, name: string, from
   const successors = history.at(commit).kind(from) ? [] : (await successorsOf(history, from, commit)).paths
   const changed = history
     .changesIn(commit)
-    .filter(({ kind, path }) => kind !== 'deleted' && isCode(path))
+    .filter(({ kind, path }) => kind !== 'deleted' && isCode(path) && !isMigration(path))
     .map(change => change.path)
   const files = [...successors, ...changed].slice(0, MAX_FILES_SEARCHED)
   const took = await Promise.all(

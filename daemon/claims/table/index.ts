@@ -34,14 +34,18 @@ async function check(input: CheckInput<TableDetail>, snapshot: Snapshot): Promis
   const users = input.mustBeAbsent ? [] : await snapshot.mentions(name.replace(/^.*\./, ''))
   if (!detail.isCalledOne && !users.every(path => isMigration(path) || isTestOrFixture(path))) return undefined
   const schema = users.length > 0 ? await schemaOf(snapshot) : undefined
-  const fate = schema?.get(name)
+  // A column is often named without its table.
+  const columns = name.includes('_') ? [...(schema ?? [])].filter(([key]) => key.endsWith(`.${name}`)) : []
+  const [key = name] = schema?.has(name) || columns.length > 1 ? [] : (columns[0] ?? [])
+  const fate = schema?.get(key)
   if (!schema || !fate) return undefined
-  const what = `the ${name.includes('.') ? 'column' : 'table'} ${name}`
+  const what = `the ${key.includes('.') ? 'column' : 'table'} ${key}`
   if (!fate.isDropped) return upheld(`${fate.path} makes ${what}, and no later migration drops it`, [fate.path])
 
   let successor = fate.renamedTo
   for (let hops = 0; successor && schema.get(successor)?.isDropped; hops++)
     successor = hops < MAX_RENAMES ? schema.get(successor)?.renamedTo : undefined
+  if (key !== name) successor = successor?.replace(/^.*\./, '')
   const added = (await snapshot.history()).changesTo(fate.path).findLast(({ kind }) => kind === 'added')
   if (!added) return undefined
   // Code that still names it may mean something else by the word, or make the table itself.
@@ -50,6 +54,6 @@ async function check(input: CheckInput<TableDetail>, snapshot: Snapshot): Promis
     input,
     snapshot,
     { commit: added.commit, path: fate.path, what, successor },
-    { name, match: isStillUsed && !successor ? 'loose' : 'exact' },
+    { name, match: isStillUsed && (!successor || key !== name) ? 'loose' : 'exact' },
   )
 }

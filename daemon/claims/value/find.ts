@@ -22,7 +22,7 @@ export interface ValueDetail {
 }
 
 const NUMBER = String.raw`(?<![\w.,/#$-]|\d:)\d+(?:(?:[_,]\d{3})+|(?:\.\d+)*)(?![\d/]|[.,:-]\d|\.x|[a-z]{3})|(?<=\bv)\d+(?:\.\d+)+(?![\w-]|\.\d)`
-const WORD = String.raw`\b(?:[Tt]rue|[Ff]alse)\b|(?<=(?:[=:(]|\b[a-z]+) ?\x60?["'])[\w./:@-]+(?=["'])|(?<=(?:[=:(]|\b(?:is|to)) ?\x60)[\w./:@-]+(?=\x60)`
+const WORD = String.raw`\b(?:[Tt]rue|[Ff]alse)\b|(?<=(?:[=:(]|\b[a-z]+) ?\x60?["'])[\w./:@-]+(?=["'])|(?<=(?:[=:(]|\b(?:is|to|at)) ?\x60)[\w./:@-]+(?=\x60)`
 const LITERAL = new RegExp([NUMBER, WORD, SETTING.switchedOn.pattern.source].join('|'), 'g')
 const IDENTIFIER = /[A-Za-z_]\w{2,}(?:-\w+)*/g
 /** How far from a literal a word still speaks of it. */
@@ -55,7 +55,7 @@ function detailOf(span: Span, sentence: Sentence, isCell: boolean): ValueDetail 
   const after = sentence.text.slice(to, to + REACH / 2)
   const labels = isCell ? labelsOf(span, block) : []
   const names = [
-    namesIn(before).at(-1),
+    ...namesIn(before).slice(-1),
     /^\W{0,3} \(`/.test(after) ? namesIn(after)[0] : undefined,
     ...labels.map(label => namesIn(label)[0]),
   ]
@@ -63,7 +63,9 @@ function detailOf(span: Span, sentence: Sentence, isCell: boolean): ValueDetail 
   // Small whole numbers and plain words are everywhere, and need a name to mean a setting.
   const isTelling = /^\d[\d.,_]+$/.test(literal) || before.endsWith('.NET ')
   const datesSomething =
-    DATES_A_FEATURE.since.pattern.test(before.replace(/(?:version )?\W*v?$/i, ' ').replace(/ +$/, ' ')) && literal.includes('.')
+    DATES_A_FEATURE.since.pattern.test(before.replace(/(?:version )?\W*v?$/i, ' ').replace(/ +$/, ' ')) &&
+    literal.includes('.') &&
+    !SETTING.isSetTo.pattern.test(before)
   const beside = `${before.slice(-REACH).replace(/^.*\d/, '')} ${after.replace(/\d.*/, '')} ${labels.join(' ')}`
   return {
     names: unique(names.filter(name => name !== undefined)).filter(name => name !== literal),

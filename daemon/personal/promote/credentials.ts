@@ -1,7 +1,8 @@
-const ISSUED_TOKEN =
-  /\b(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[abprs]-[\w-]{10,}|A[KS]IA[A-Z\d]{16}|AIza[\w-]{30,}|npm_\w{30,}|hf_\w{30,}|eyJ[\w-]{10,}\.[\w-]{10,}\.)/
-const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY/
-const WEBHOOK = /hooks\.slack\.com\/services\/\w+\/\w+\/\w+|discord\.com\/api\/webhooks\/\d+\/[\w-]+/
+import { credentialsIn } from '../../support/credentials.js'
+
+/* A memory that is held back loses nothing, so promotion also stops at what only looks like a credential. */
+
+const SIGNED = /-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:sk-[\w-]{20,}|eyJ[\w-]{10,}\.[\w-]{10,}\.)/
 const IN_URL = /\w:\/\/[^\s:/@]*:(?<value>[^\s/@]+)@/g
 const LABELLED =
   /(?<label>pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|secret|private)[ _-]?key|bearer)[`'"*]{0,3}(?<sign> ?[:=]| is)?[ `'"*]{0,6}(?<value>[^\s`'",;)]{4,200})/gi
@@ -10,8 +11,8 @@ const STANDS_FOR_ONE =
 
 /** The offset of the first thing that looks like a password, key or token. */
 export function findCredential(text: string): number | undefined {
-  const known = ISSUED_TOKEN.exec(text) ?? PRIVATE_KEY.exec(text) ?? WEBHOOK.exec(text)
-  if (known) return known.index
+  const known = credentialsIn(text)[0]?.start ?? SIGNED.exec(text)?.index
+  if (known !== undefined) return known
   const inUrl = [...text.matchAll(IN_URL)].find(({ groups }) => !STANDS_FOR_ONE.test(groups?.value ?? ''))
   return (inUrl ?? [...text.matchAll(LABELLED)].find(isSecretValue))?.index
 }

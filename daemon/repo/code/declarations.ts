@@ -114,7 +114,7 @@ function literalOf(node: Node): string | undefined {
 function stringsOf(node: Node): string[] | undefined {
   if (
     !LISTED.test(node.type) &&
-    !/^(?:Literal\[|%[wi]|(?:list|set)Of\(|(?:List|Set)\.of\(|(?:z\.enum|new Set|frozenset)\()/.test(node.text)
+    !/^(?:Literal\[|%[wi]|(?:list|set)Of\(|(?:List|Set)\.of\(|(?:new )?[\w.]+\(\s*\[[^\]]*\]\s*\)$)/.test(node.text)
   )
     return undefined
   const leaves = (one: Node): Node[] => (STRING.test(one.type) || one.namedChildCount === 0 ? [one] : one.namedChildren.flatMap(leaves))

@@ -3,7 +3,7 @@ import { readCache, writeCache } from '../../support/cache-file.js'
 import { cached, compareText, groupBy } from '../../support/collections.js'
 import { type BlobId, kindOf } from '../git/blob-id.js'
 import { LayeredMap } from '../layered-map.js'
-import { isCode, isTestOrFixture } from '../role.js'
+import { isCode, isWeakProof } from '../role.js'
 import type { Tree } from '../tree.js'
 import type { Sighting } from '../types.js'
 import { Scanner, type Usage } from './scanner.js'
@@ -127,7 +127,7 @@ export function leavesBest(best: Sighting[], path: string, usage: Usage | undefi
 type Ranked = Sighting & { rank: number }
 
 function ranked({ path, usage }: Sighting): Ranked {
-  return { path, usage, rank: usage * 3 + (isTestOrFixture(path) ? 2 : 0) }
+  return { path, usage, rank: usage * 3 + (isWeakProof(path) ? 2 : 0) }
 }
 
 function byRank(a: Ranked, b: Ranked): number {

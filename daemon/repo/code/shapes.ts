@@ -3,7 +3,7 @@
  * takes these searches in place of a name, and finds only the lines that have the shape of a declaration, in any framework.
  */
 
-export type Shape = 'flag' | 'subcommand' | 'route'
+export type Shape = 'flag' | 'subcommand' | 'route' | 'property'
 
 /** The text around a word that the search has met. */
 export interface Surroundings {
@@ -90,6 +90,7 @@ const SPELLINGS: Record<Shape, (name: string) => Spelling[]> = {
       declares: around => /\n {4}$/.test(around.before) && /^(?:[(,]| \{)/.test(around.after) && around.fileHas('Subcommand'),
     },
   ],
+  property: name => [{ text: `--${name}`, declares: ({ after }) => /^(?:["'`]\]?(?: as [\w.]+\]?)?)? ?:|^["'`],/.test(after) }],
   route(name) {
     const [method, path = ''] = name.split(' ')
     const last = segmentsOf(path).findLast(segment => segment !== '*') ?? ''

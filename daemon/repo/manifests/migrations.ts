@@ -27,6 +27,9 @@ const STEPS: [RegExp, Step][] = [
   [sql(`${ALTER} RENAME COLUMN ID TO ID`), (table, column, next) => [`${table}.${column}`, `${table}.${next}`]],
   [call('create_?table|Schema::create'), table => [table, true]],
   [call('drop_?table(?:IfExists)?|Schema::drop(?:IfExists)?'), table => [table, false]],
+  [call('add_column', 2), (table, column) => [`${table}.${column}`, true]],
+  [call('(?:remove|drop)_column', 2), (table, column) => [`${table}.${column}`, false]],
+  [call('rename_column', 3), (table, column, next) => [`${table}.${column}`, `${table}.${next}`]],
   [call('rename_?table|Schema::rename', 2), (table, next) => [table, next]],
 ]
 const DOWN =

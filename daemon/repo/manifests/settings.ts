@@ -74,6 +74,16 @@ export function setsIn(files: Files, file: string): Promise<NamedSet[]> {
   })
 }
 
+/** Every key of a JSON, YAML or TOML file, tables included, with its value as JSON. Positions in lists are no keys. */
+export function keysIn(files: Files, file: string): Promise<Omit<Setting, 'file'>[]> {
+  return files.memo(`keys ${file}`, async own =>
+    ((await nodesIn(own, file)) ?? []).flatMap(([path, value]) => {
+      const keys = path.filter(key => !/^\d+$/.test(key)).flatMap(key => key.split('.'))
+      return /^\d*$/.test(path.at(-1) ?? '') ? [] : { keys, value: JSON.stringify(value).slice(0, 200) }
+    }),
+  )
+}
+
 function isLiteral(value: unknown): value is string | number | boolean {
   return typeof value !== 'object' && value !== undefined
 }
