@@ -81,3 +81,7 @@ for (const file of [
   ...VSCODE_GRAMMARS.map(name => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`),
 ])
   fs.copyFileSync(path.join('node_modules', file), path.join('dist/grammars', path.basename(file)))
+const licences = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-grammars/tree-sitter-kotlin'].map(
+  name => `${name}\n\n${fs.readFileSync(path.join('node_modules', name, 'LICENSE'), 'utf8')}`,
+)
+fs.writeFileSync('dist/grammars/LICENSES', licences.join('\n\n'))

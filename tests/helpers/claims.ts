@@ -32,3 +32,20 @@ export function claimTable(t, types, table) {
     })
   }
 }
+
+/**
+ * One test per row of `{ name: { text, files, change, claims } }`: CLAUDE.md is committed with `files`, and then `change` is.
+ * `claims` is every claim of the given kinds, and every other claim that is accused. Each is `LINE VERDICT anchor -> replacement`.
+ */
+export function kindTable(t, kinds, table) {
+  for (const [name, { text, files, change, claims }] of Object.entries<any>(table)) {
+    t.test(name, async t => {
+      const { repo } = sandbox(t)
+      const shas = [repo.commit({ 'CLAUDE.md': `${[text].flat().join('\n')}\n`, ...files }), repo.commit(change)]
+      const found = (await (await workspaceOf(repo)).verify()).claims
+        .filter(claim => kinds.includes(claim.kind) || claim.verdict === 'CONTRADICTED' || claim.suspect)
+        .map(claim => describe({ ...claim, anchor: claim.anchor.replace(/\n[^]*/, ' …') }, shas).replace(/^CLAUDE.md:| @1$/g, ''))
+      t.strictSame(found, claims)
+    })
+  }
+}

@@ -223,3 +223,13 @@ t.test('on a terminal the findings come ten at a time, and one undo takes back a
   await call('undo')
   t.strictSame(everything(), before)
 })
+
+t.test('members, values and flags are checked without backticks', async t => {
+  const { repo, write, commitOn } = personalSandbox(t)
+  const code = (method, rows, flag) => `export class Cart {\n  ${method}() {}\n}\nexport const maxBatchRows = ${rows}\nprogram.option('--${flag}')\nprogram.parse()\n`
+  commitOn('2024-01-01', { 'package.json': '{ "bin": { "depot": "cli.ts" } }', 'cli.ts': code('clear', 250, 'dry-run'), 'till.ts': 'class Till { clear() {} }\n' }, 'Start')
+  commitOn('2024-03-01', { 'cli.ts': code('empty', 900, 'preview') }, 'Tidy')
+  const entries = ['Cart.clear also resets the coupon', 'Imports are cut at maxBatchRows = 250', 'Try depot sync --dry-run before a release', 'Try rsync --dry-run on large folders']
+  write({ [PROJECT_LTM]: learnings(...entries.map(entry => `- (2024-01-10) [tip] ${entry}`)) })
+  t.strictSame(repo.json('ltm').findings.map(({ reason }) => /says (\S+),/.exec(reason)?.[1]), ['Cart.clear', '250', '--dry-run'])
+})

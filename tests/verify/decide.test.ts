@@ -51,6 +51,8 @@ const TABLE = [
   ['the same, in a ban', facts('unworkable'), { modality: 'avoided' }, 'UNVERIFIABLE'],
   ['a dead link in a tale of the past', facts('unworkable', link), { modality: 'past' }, 'suspect'],
   ['another package manager', facts('refuted', { correction: moved.correction }), { type: 'DEP' }, 'CONTRADICTED, proven'],
+  ['a list that lacks a new member', facts('incomplete'), { type: 'FACT' }, 'suspect'],
+  ['the same, and it says that it is complete', facts('incomplete', { saysComplete: true }), { type: 'FACT' }, 'CONTRADICTED'],
   ['missing among real neighbours', facts('outlier'), {}, 'suspect'],
   ['the same, as an example', facts('outlier'), { modality: 'example' }, 'UNVERIFIABLE'],
   ['partial evidence', facts('partial'), {}, 'STALE'],

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import t from 'tap'
 import { workspaceOf } from '../helpers/claims.js'
 import { action, body, OPENING, perform } from '../helpers/random-work.js'
-import { movedFrom, Repo, sandbox } from '../helpers/sandbox.js'
+import { BIN, movedFrom, Repo, sandbox } from '../helpers/sandbox.js'
 
 const DAY = 86_400_000
 const verdicts = ({ claims }) => claims.map(claim => `${claim.verdict} ${claim.anchor}`)
@@ -100,6 +100,7 @@ t.test('after any edits, moves and commits the incremental result equals a run f
   const { addRepo, base } = sandbox(t)
   let runs = 0
   let contradictions = 0
+  const kindsBroken = new Set()
   await fc.assert(
     fc.asyncProperty(fc.array(action, { minLength: 12, maxLength: 16 }), async steps => {
       const repo = addRepo(`run${runs++}`)
@@ -111,10 +112,32 @@ t.test('after any edits, moves and commits the incremental result equals a run f
         const fromNothing = await workspaceOf(new Repo(repo.root, { ...repo.env, MEMD_HOME: path.join(base, `fresh-${runs}-${index}`) }))
         if (!t.strictSame(incremental, essence(await fromNothing.verify()))) return false
         contradictions += incremental.claims.filter(claim => claim.verdict === 'CONTRADICTED').length
+        for (const { kind, verdict } of incremental.claims) if (kind && verdict === 'CONTRADICTED') kindsBroken.add(kind)
       }
       return true
     }),
     { seed: 20_260_731, numRuns: Number(process.env.PROPERTY_RUNS ?? 8), endOnFailure: true },
   )
   t.ok(contradictions > 50, 'the sequences do break claims')
+  t.ok(kindsBroken.size >= 7, `also those about structure: ${[...kindsBroken].join()}`)
+})
+
+t.test('a grammar is loaded only when a claim needs a file parsed again', async t => {
+  const { repo, base, env } = sandbox(t)
+  const [log, spy] = [path.join(base, 'loaded.txt'), path.join(base, 'spy.cjs')]
+  fs.writeFileSync(spy, `for (const name of ['instantiate', 'compile']) {
+    const real = WebAssembly[name]
+    WebAssembly[name] = (bytes, ...rest) => (bytes.byteLength > 100000 && require('fs').appendFileSync(${JSON.stringify(log)}, '.'), real(bytes, ...rest))
+  }`)
+  const loadsGrammar = (...args) => {
+    fs.writeFileSync(log, '')
+    repo.run(process.execPath, ['--require', spy, BIN, ...args], { env })
+    return fs.readFileSync(log, 'utf8') !== ''
+  }
+  repo.commit({ 'CLAUDE.md': 'Call `Cart.clear`. `MAX_LINES` is 20.\n', 'cart.ts': 'export class Cart { clear() {} }\nconst MAX_LINES = 20\n', 'other.ts': body('a') })
+  t.ok(loadsGrammar('verify'))
+  repo.commit({ 'other.ts': body('b'), 'new.py': 'def run(): pass\n' })
+  t.notOk(loadsGrammar('verify', '--since', 'HEAD~1'))
+  repo.commit({ 'cart.ts': 'export class Cart { empty() {} }\nconst MAX_LINES = 20\n' })
+  t.ok(loadsGrammar('verify', '--since', 'HEAD~1'))
 })

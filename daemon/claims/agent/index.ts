@@ -15,10 +15,10 @@ interface AgentDetail {
 
 const NAME = String.raw`[a-z][a-z\d]*(?:[-_][a-z\d]+)*`
 const INVOKED = String.raw`(?<=(?:^|[\s(\x60*"])(?:[/$]|@agent-))${NAME}(?![\w/:-]|\.\w)`
-const SERVER_OF_TOOL = String.raw`(?<=\bmcp__)[a-zA-Z\d]+(?:[-_][a-zA-Z\d]+)*(?=__)`
+const MCP_TOOL = String.raw`\bmcp__[\w-]+?__[\w-]*`
 const SET_OFF = String.raw`(?<=\x60|\*\*|subagent_type\W{1,4})${NAME}(?=\x60|\*\*|["'])`
 const HYPHENATED = String.raw`(?<![\w/.:@$\x60-])[a-z]+(?:-[a-z\d]+)+(?= [a-z])`
-const MENTION = new RegExp([INVOKED, SERVER_OF_TOOL, SET_OFF, HYPHENATED].join('|'), 'gm')
+const MENTION = new RegExp([MCP_TOOL, INVOKED, SET_OFF, HYPHENATED].join('|'), 'gm')
 const REACH = 40
 
 export const agentKind: ClaimKind<AgentDetail> = { type: 'SYMBOL', name: 'agent', extract, check }
@@ -28,7 +28,7 @@ function extract(parsed: ParsedFile): Draft<AgentDetail>[] {
   return wordsOutside([], parsed, MENTION).flatMap(({ start, end, text: name, block, sentence }) => {
     const [before, after] = [text.slice(Math.max(0, start - REACH), start), text.slice(end, end + REACH)]
     const isSetOff = /[`*]$/.test(before)
-    const isServer = before.endsWith('mcp__') || AGENT.server.pattern.test(after)
+    const isServer = name.startsWith('mcp__') || AGENT.server.pattern.test(after)
     const isFile =
       /[/$-]$|subagent_type\W+$/.test(before) || AGENT.nounAfter.pattern.test(after) || (isSetOff && AGENT.nounBefore.pattern.test(before))
     const isListed = isSetOff && AGENT.title.pattern.test(block?.section.title ?? '')
@@ -44,7 +44,7 @@ function extract(parsed: ParsedFile): Draft<AgentDetail>[] {
 async function check(input: CheckInput<AgentDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
   const { anchor: name, detail } = input
   if (input.mustBeAbsent) return undefined
-  if (detail.sort === 'server') return definitionFacts(input, snapshot, MCP_SERVERS, { name })
+  if (detail.sort === 'server') return serverFacts(input, snapshot)
   if (!(await AGENT_FILES.list(snapshot)).some(one => one.name === name)) {
     const history = await snapshot.history()
     const paths = ['', ...DEFINITION_ENDINGS].flatMap(ending => history.everNamed(name + ending))
@@ -55,4 +55,12 @@ async function check(input: CheckInput<AgentDetail>, snapshot: Snapshot): Promis
   const facts = await definitionFacts(input, snapshot, AGENT_FILES, { name })
   // A name of several words is this project's own, even in an example.
   return facts?.loss && name.includes('-') ? { ...facts, spelledOut: true } : facts
+}
+
+async function serverFacts(input: CheckInput<AgentDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
+  const [, name, tool] = /^mcp__(.+?)__(.*)/.exec(input.anchor) ?? []
+  if (name === undefined) return definitionFacts(input, snapshot, MCP_SERVERS, { name: input.anchor })
+  const facts = await definitionFacts(input, snapshot, MCP_SERVERS, { name, respell: next => `mcp__${next}__${tool}` })
+  // That the server is there says nothing of the tool.
+  return facts?.state === 'upheld' && tool ? undefined : facts
 }

@@ -6,6 +6,7 @@ import type { Facts } from '../facts.js'
 import { draftAt } from '../surroundings.js'
 import type { CheckInput, ClaimKind } from '../types.js'
 import { checkLibrary } from './library.js'
+import { rejects, textBefore } from './names.js'
 
 /** A capitalised word that opens no sentence, and is not one of several as in a title. */
 const PROPER_NOUN = /(?<=(?:\b[a-z]+,?|[+,]) |\()[A-Z][a-z]{3,}(?![\w/-]|\.\w| [A-Z])/g
@@ -16,7 +17,10 @@ export const namedToolKind: ClaimKind<null> = { type: 'DEP', name: 'tool', extra
 function extract(parsed: ParsedFile): Draft<null>[] {
   const { text } = parsed.file.document
   return wordsOutside([], parsed, PROPER_NOUN).flatMap(({ start, end, block, sentence }) => {
-    const isProse = block?.kind === 'fence' ? /\s# [^\n]*$/.test(text.slice(Math.max(0, start - 100), start)) : sentence !== undefined
+    const isProse =
+      block?.kind === 'fence'
+        ? /\s# [^\n]*$/.test(text.slice(Math.max(0, start - 100), start))
+        : sentence && !rejects(textBefore(sentence, start))
     return block && isProse ? { ...draftAt(parsed, { start, end }, block, sentence, null), incidental: true } : []
   })
 }

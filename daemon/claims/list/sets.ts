@@ -66,7 +66,11 @@ function folderOf({ detail, file }: CheckInput<ListDetail>, snapshot: Snapshot):
   const sorts = found.map(([, path]) => sortOf(snapshot, path))
   // One file among folders, or one manifest among sources, does not ask for all the others of its sort.
   const wanted = new Set(
-    sorts.filter(sort => sorts.filter(other => other === sort).length > 1 && (folder !== '' || sort === '/' || isSourceFile(`a.${sort}`))),
+    sorts.filter(
+      sort =>
+        (sorts.filter(other => other === sort).length > 1 || (form === 'tree' && found.length < 4 && isSourceFile(`a.${sort}`))) &&
+        (folder !== '' || sort === '/' || isSourceFile(`a.${sort}`)),
+    ),
   )
   const usesStems = found.some(([member, path]) => nameOf(member.replace(/\/$/, '')) !== nameOf(path))
   const spelled = (name: string): string => (usesStems ? stemOf(name) : name)

@@ -21,7 +21,7 @@ export function scriptsInSettings(text: string): Draft<PathDetail>[] {
       const script = words.find(({ value }) => !LAUNCHER.test(value))
       const path = script?.value.replace(/^(?:\.\/)+/, '') ?? ''
       const isOwn = /^[\w.]/.test(path) && (script?.value.includes('/') || (script !== words[0] && hasFileExtension(path)))
-      if (cwd !== '' || !script || script.dynamic || !isOwn || path.includes('://')) return []
+      if (cwd !== '' || !script || script.dynamic || !isOwn || path.includes(':')) return []
       const [start] = [command, ...args].flatMap(({ offset, length }) => {
         const at = text.slice(offset, offset + length).indexOf(path)
         return at < 0 ? [] : offset + at

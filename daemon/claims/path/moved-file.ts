@@ -12,7 +12,7 @@ import { respell } from './respell.js'
 /** For a path that led somewhere from the folder in which the memory file stood when the line was written, and no longer does from its own. */
 export async function movedFileFacts(input: CheckInput<PathDetail>, reference: Reference, snapshot: Snapshot): Promise<Facts | undefined> {
   const { file, path, form, isGlob, within } = reference
-  if (isGlob || within || input.incidental || !path.includes('/')) return undefined
+  if (isGlob || within || form === 'sample' || !path.includes('/')) return undefined
   const history = await snapshot.history()
   const written = await input.writtenAt(path)
   const former = await history.pathWith(file.path, path, written)

@@ -1,5 +1,5 @@
 import { isPlaceholder } from '../../markdown/placeholders.js'
-import type { Draft, ParsedFile, ShellCommand, Word } from '../../markdown/types.js'
+import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
 import { isSourceFile } from '../../markdown/path-text.js'
 import { cached, groupBy, unique } from '../../support/collections.js'
@@ -15,6 +15,8 @@ export type Program =
   | { by: 'build' }
   /** A code span holds the flag alone. These are the first words of the commands in its section. */
   | { by: 'context'; names: string[] }
+  /** The flag stands in plain text, as in an agent's own notes. These are the words right before it. */
+  | { by: 'text'; names: string[] }
 
 export interface ProgramDetail {
   shape: 'flag' | 'subcommand'
@@ -24,6 +26,7 @@ export interface ProgramDetail {
 }
 
 const FLAG = /^--([a-z][a-z\d]+(?:-[a-z\d]+)*)(?:$|[= ])/
+const UNMARKED_FLAG = /(?<=\w )--[a-z][a-z\d]+(?:-[a-z\d]+)*/g
 const SUBCOMMAND = /^[a-z][a-z\d]+(?:[-:][a-z\d]+)*$/
 const SUPPLIED_BY_LIBRARY = /^(?:--)?(?:help|version|completions?)$/
 const INTERPRETER = /^(?:node|bun|deno|tsx|ts-node|python[\d.]*|ruby|php|bash|sh)$/
@@ -53,7 +56,20 @@ function argumentsIn(parsed: ParsedFile): Draft<ProgramDetail>[] {
     parsed,
     byCommand.flatMap(([first]) => (first?.detail.shape === 'subcommand' ? first : [])),
   )
-  return [...alone, ...byCommand.flat()]
+  return [...alone, ...byCommand.flat(), ...parsed.sentences.flatMap(sentence => unmarkedFlagsIn(parsed, sentence))]
+}
+
+function unmarkedFlagsIn(parsed: ParsedFile, sentence: Sentence): Draft<ProgramDetail>[] {
+  return Array.from(sentence.words.matchAll(UNMARKED_FLAG)).flatMap(({ 0: flag, index }) => {
+    const names = sentence.words
+      .slice(Math.max(0, index - 60), index)
+      .trim()
+      .split(' ')
+      .slice(-MAX_NESTING - 1)
+    const span = { start: sentence.start + index, end: sentence.start + index + flag.length }
+    const detail: ProgramDetail = { shape: 'flag', program: { by: 'text', names } }
+    return SUPPLIED_BY_LIBRARY.test(flag) ? [] : { ...draftAt(parsed, span, sentence.block, sentence, detail), incidental: true }
+  })
 }
 
 function noteSiblings({ file }: ParsedFile, drafts: Draft<ProgramDetail>[]): void {

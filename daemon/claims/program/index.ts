@@ -70,6 +70,8 @@ async function placeOf(input: CheckInput<ProgramDetail>, snapshot: Snapshot): Pr
     }
     case 'task':
       return (await startsOwnCode(program.name, input, snapshot)) ? {} : undefined
+    case 'text':
+      return (await Promise.all(program.names.map(isOwn))).includes(true) ? {} : undefined
     case 'context': {
       const own = await Promise.all(program.names.map(isOwn))
       return own.length > 0 && !own.includes(false)

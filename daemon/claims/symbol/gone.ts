@@ -33,7 +33,7 @@ async function lossOf(input: SymbolInput, name: string, isLeftOver: boolean, sna
   const history = await snapshot.history()
   const origin = await originOf(input, name, snapshot, history)
   // A test keeps alive only what belongs to the tests, or to a library.
-  if (!origin || (isLeftOver && (origin.ownership !== 'declared' || isWeakProof(origin.path)))) return undefined
+  if (!origin || (isLeftOver && (origin.ownership === 'used' || isWeakProof(origin.path)))) return undefined
   const removal = await removalOf(history, origin.path, name, origin.commit)
   if (!removal || (isLeftOver && isWeakProof(removal.path))) return undefined
 
@@ -54,8 +54,8 @@ async function lossOf(input: SymbolInput, name: string, isLeftOver: boolean, sna
   const remains = isLeftOver ? await snapshot.mentions(name) : []
   const other = remains.find(one => !isTestOrFixture(one))
   const now = direct(other ? `it is only left over in ${other}` : isLeftOver ? 'only tests name it now' : 'no code or config has it now')
-  // A column outlives the code that used it, and a tool or library may read a variable that a sample still sets.
-  const mayLiveOn = other !== undefined && origin.ownership !== 'declared' && !newName && (isMigration(other) || !isSourceFile(other))
+  // A key that tests still pass may be a library's.
+  const mayLiveOn = isLeftOver && origin.ownership !== 'declared' && !newName && (!other || (await mayBeReadUnnamed(name, other, snapshot)))
   const facts = await lost(input, snapshot, {
     commit,
     evidence: [cited, now],
@@ -98,4 +98,10 @@ async function matchOf(
 
 async function stillThere(name: string, path: string, snapshot: Snapshot): Promise<boolean> {
   return (await fileUses(snapshot, path, name)) || (await snapshot.mentions(name)).length > 0
+}
+
+/** A column outlives the code that named it, and a settings library fills the field `mail_relay` from the variable MAIL_RELAY. */
+async function mayBeReadUnnamed(name: string, leftIn: string, snapshot: Snapshot): Promise<boolean> {
+  const fields = /^[A-Z\d_]+$/.test(name) ? [name, name.replace(/^[^_]+_/, '')].map(one => one.toLowerCase()) : []
+  return isMigration(leftIn) || (await Promise.all(fields.map(field => snapshot.mentions(field)))).flat().some(isSourceFile)
 }

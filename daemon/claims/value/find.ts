@@ -12,6 +12,8 @@ import { isDistinctive } from '../symbol/find.js'
 export interface ValueDetail {
   /** Identifiers beside it, or above its column. */
   names: string[]
+  /** Names in a row before it, each of which may be said to have it: "`main` and `bin` point at". */
+  sharing: string[]
   /** The stems of the words beside it, which the keys of a setting may share. */
   words: string[]
   /** The files that its sentence or row names. */
@@ -22,7 +24,7 @@ export interface ValueDetail {
 }
 
 const NUMBER = String.raw`(?<![\w.,/#$-]|\d:)\d+(?:(?:[_,]\d{3})+|(?:\.\d+)*)(?![\d/]|[.,:-]\d|\.x|[a-z]{3})|(?<=\bv)\d+(?:\.\d+)+(?![\w-]|\.\d)`
-const WORD = String.raw`\b(?:[Tt]rue|[Ff]alse)\b|(?<=(?:[=:(]|\b[a-z]+) ?\x60?["'])[\w./:@-]+(?=["'])|(?<=(?:[=:(]|\b(?:is|to|at)) ?\x60)[\w./:@-]+(?=\x60)`
+const WORD = String.raw`\b(?:[Tt]rue|[Ff]alse)\b|(?<=(?:[=:(]|\b[a-z]+) ?\x60?["'])[\w./:@-]+(?=["'])|(?<=(?:[=:(]|\b(?:is|to|at)) ?\x60)(?![\w/-]+@\d)[\w./:@-]+(?=\x60)`
 const LITERAL = new RegExp([NUMBER, WORD, SETTING.switchedOn.pattern.source].join('|'), 'g')
 const IDENTIFIER = /[A-Za-z_]\w{2,}(?:-\w+)*/g
 /** How far from a literal a word still speaks of it. */
@@ -56,19 +58,19 @@ function detailOf(span: Span, sentence: Sentence, isCell: boolean): ValueDetail 
   const labels = isCell ? labelsOf(span, block) : []
   const names = [
     ...namesIn(before).slice(-1),
-    /^\W{0,3} \(`/.test(after) ? namesIn(after)[0] : undefined,
+    /^\w{0,2}\W{0,3}(?: [a-z]+){0,2} \(`/.test(after) ? namesIn(sentence.text.slice(to, to + REACH * 2))[0] : undefined,
     ...labels.map(label => namesIn(label)[0]),
   ]
 
   // Small whole numbers and plain words are everywhere, and need a name to mean a setting.
   const isTelling = /^\d[\d.,_]+$/.test(literal) || before.endsWith('.NET ')
-  const datesSomething =
-    DATES_A_FEATURE.since.pattern.test(before.replace(/(?:version )?\W*v?$/i, ' ').replace(/ +$/, ' ')) &&
-    literal.includes('.') &&
-    !SETTING.isSetTo.pattern.test(before)
+  const lead = before.replace(/(?: [A-Z][\w.]+| version)? ?\W*v?$/, ' ')
+  const isVersion = literal.includes('.') || / [A-Z][\w.]+ $/.test(before)
+  const datesSomething = isVersion && DATES_A_FEATURE.since.pattern.test(lead) && !SETTING.isSetTo.pattern.test(before)
   const beside = `${before.slice(-REACH).replace(/^.*\d/, '')} ${after.replace(/\d.*/, '')} ${labels.join(' ')}`
   return {
     names: unique(names.filter(name => name !== undefined)).filter(name => name !== literal),
+    sharing: namesIn(/(?:`[^`]+`,? (?:\w+ )?){2,}[a-z ]*`?$/.exec(before)?.[0] ?? '').slice(0, -1),
     words: isTelling && !datesSomething ? contentOf(beside) : [],
     paths: unique(block.inlines.filter(inline => block.kind === 'row' || holds(sentence, inline.start)).map(({ value }) => value))
       .concat(sentence.words.match(/[\w./-]+\.\w+/g) ?? [])

@@ -1,7 +1,7 @@
 import { contentOf } from '../../markdown/words.js'
 import { ownFiles } from '../../repo/manifests/programs.js'
 import { isConfigFile, type Setting, settingsIn } from '../../repo/manifests/settings.js'
-import { isCode, roleOf } from '../../repo/role.js'
+import { isCode, isWeakProof, roleOf } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { childOf, foldersUpFrom } from '../../support/repo-path.js'
@@ -14,13 +14,16 @@ import { agrees, settingsOf } from './settings.js'
 export interface Holder {
   file: string
   label: string
+  /** The line gives its name, and does not only share words with it. */
+  isNamed?: true
   /** Its values at a commit, as far as they compare with the line's. */
   valuesIn(files: Files): Promise<string[]>
 }
 
-/** These hold the versions of dependencies, which are claims of their own. */
-const DEPENDENCY_TABLE = /dependenc|^catalogs?$|overrides|resolutions|^require(?:-dev)?$/i
-const NUMBER = /(?<![\d.])\d+(?:\.\d+)*/g
+/** These hold the versions of dependencies and runtimes, which are claims of their own. */
+const DEPENDENCY_TABLE = /dependenc|^engines$|^catalogs?$|overrides|resolutions|^require(?:-dev)?$/i
+const NUMBER = /(?<![\d.])\d+(?:\.\d+)+|(?<![\w.])\d+(?!\w)/g
+const PROSE = /[A-Z][a-z]+ [a-z]+ |[a-z][,.] /
 const MAX_HOLDERS = 30
 const MAX_PROJECT_FILES = 5
 
@@ -32,6 +35,7 @@ export async function namedHolders({ detail, file }: CheckInput<ValueDetail>, sn
     return unique(settings.map(one => one.file)).map(path => ({
       file: path,
       label: name,
+      isNamed: true,
       valuesIn: async files => (await settingsOf(files, [path], name)).map(({ value }) => value),
     }))
   }
@@ -39,7 +43,11 @@ export async function namedHolders({ detail, file }: CheckInput<ValueDetail>, sn
     const inNamed = await holdersIn(named, name)
     if (inNamed.length > 0) return inNamed
     const paths = (await snapshot.mentions(name)).filter(path => roleOf(path) === 'source')
-    const anywhere = await holdersIn(paths, name)
+    const inCode = await holdersIn(
+      paths.filter(path => !isWeakProof(path)),
+      name,
+    )
+    const anywhere = inCode.length > 0 ? inCode : await holdersIn(paths, name)
     // One everyday word is the name of many things.
     if (anywhere.length > 0 && (/[A-Z_-]/.test(name) || paths.length < 3)) return anywhere
   }
@@ -53,7 +61,7 @@ export async function describedHolders({ anchor, detail, file }: CheckInput<Valu
   const projects = detail.words.includes('net') ? dotnetProjects(snapshot) : []
   const [around, others] = await Promise.all([describedAround(snapshot, file.scope), describedIn(snapshot, [...named, ...projects])])
   return [...others, ...around]
-    .filter(({ words }) => words.some(word => detail.words.includes(word)))
+    .filter(({ names }) => names.some(words => words.length > 0 && words.every(word => detail.words.includes(word))))
     .slice(0, MAX_HOLDERS)
     .map(({ setting: { file: path, keys } }) => ({
       file: path,
@@ -73,7 +81,8 @@ function atPrecision(number: string, written: string): string {
 
 interface Described {
   setting: Setting
-  words: string[]
+  /** The stems of each of its keys, and of what its value says of itself. A line must have all those of one. */
+  names: string[][]
 }
 
 function describedAround(snapshot: Snapshot, scope: string): Promise<Described[]> {
@@ -89,7 +98,9 @@ function describedAround(snapshot: Snapshot, scope: string): Promise<Described[]
 async function describedIn(files: Files, paths: string[]): Promise<Described[]> {
   const settings = (await Promise.all(paths.map(async path => (await settingsIn(files, path)) ?? []))).flat()
   return settings
-    .filter(({ keys, value }) => /\d/.test(value) && value.length < 200 && !keys.some(key => DEPENDENCY_TABLE.test(key)))
+    .filter(
+      ({ keys, value }) => /\d/.test(value) && value.length < 200 && !PROSE.test(value) && !keys.some(key => DEPENDENCY_TABLE.test(key)),
+    )
     .map(setting => {
       // `pnpm@9.1.0` and `net8.0` say themselves what they are the version of.
       const own = /^[a-z][\w/-]*?[@:]?(?=\d+\.\d)/.exec(setting.value)?.[0] ?? ''
@@ -97,15 +108,9 @@ async function describedIn(files: Files, paths: string[]): Promise<Described[]> 
         setting.keys.length > 1 && setting.keys.at(-1) === 'version' && !/^(?:package|project|poetry)$/.test(setting.keys.at(-2) ?? '')
           ? setting.keys.slice(0, -1)
           : setting.keys
-      return {
-        setting,
-        words: contentOf(
-          `${keys
-            .slice(-3)
-            .join(' ')
-            .replace(/^(?:tool|scripts|project|package) /, '')} ${own}`,
-        ),
-      }
+      const flags = setting.value.match(/(?<=--)[\w-]+(?=[= ]\d)/g) ?? []
+      const names = [...keys.slice(-3).filter(key => !/^(?:tool|scripts|project|package)$/.test(key)), own, ...flags]
+      return { setting, names: names.map(contentOf) }
     })
 }
 

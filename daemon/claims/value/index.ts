@@ -19,6 +19,12 @@ export const valueKind: ClaimKind<ValueDetail> = { type: 'FACT', name: 'value', 
 async function check(input: ValueInput, snapshot: Snapshot): Promise<Facts | undefined> {
   const named = await namedHolders(input, snapshot)
   const facts = await heldFacts(input, named.length > 0 ? named : await describedHolders(input, snapshot), snapshot)
+  // The new value of one name would be false for the others.
+  for (const name of facts?.loss ? [] : input.detail.sharing) {
+    const other = await heldFacts(input, await namedHolders({ ...input, detail: { ...input.detail, names: [name] } }, snapshot), snapshot)
+    if (other?.loss) return { ...other, correction: undefined }
+  }
+  if (facts?.loss && input.detail.sharing.length > 0) return { ...facts, correction: undefined }
   return facts ?? (input.detail.isPort ? portFacts(input, snapshot) : undefined)
 }
 
@@ -28,10 +34,13 @@ async function heldFacts(input: ValueInput, holders: Holder[], snapshot: Snapsho
   const holds = async (holder: Holder, files: Files): Promise<boolean> =>
     (await holder.valuesIn(files)).some(value => agrees(anchor, value))
   const holdingIn = async (files: Files): Promise<Holder[]> => {
-    const holding = await Promise.all(holders.map(holder => holds(holder, files)))
-    return holders.filter((_, at) => holding[at])
+    const results = await Promise.all(holders.map(holder => holds(holder, files)))
+    return holders.filter((_, at) => results[at])
   }
-  const [present] = await holdingIn(snapshot)
+  const holding = await holdingIn(snapshot)
+  const [present] = holding
+  // Of several settings of one name, the line may mean any.
+  if (present?.isNamed && holding.length < holders.length) return undefined
   if (present) return upheld(`${present.file} has ${anchor} for ${present.label}`, [present.file])
   if (holders.length === 0) return undefined
 

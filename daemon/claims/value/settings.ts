@@ -24,10 +24,12 @@ export async function settingsOf(files: Files, paths: string[], name: string): P
   return (await Promise.all(paths.map(inFile))).flat()
 }
 
-/** One spelling for `1,000`, `1_000` and `1000.0`, and for `True` and `true`. */
+/** One spelling for `1,000`, `1_000` and `1000.0`, for `True` and `true`, and for `./a` and `a`. */
 export function plain(value: string): string {
   const digits = value.replace(/[_,]/g, '')
-  return /^-?\d+(\.0+)?$/.test(digits) ? String(Number(digits)) : value.replace(/^(True|False)$/, word => word.toLowerCase())
+  return /^-?\d+(\.0+)?$/.test(digits)
+    ? String(Number(digits))
+    : value.replace(/^(True|False)$/, word => word.toLowerCase()).replace(/^\.\//, '')
 }
 
 const SWITCHES = [
