@@ -1,4 +1,5 @@
 import type { Block, Span } from '../model/document.js'
+import { cached } from '../support/collections.js'
 import { holds } from './inlines.js'
 import { sentencesIn } from './sentences.js'
 import type { ParsedFile, Sentence } from './types.js'
@@ -13,6 +14,7 @@ export interface LooseWord extends Span {
 const ADDRESS = /\b[a-z][\w+.-]{0,20}:\/\/[^\s)>"'`]*/g
 /** Anything longer is encoded data. */
 const OVERLONG = /\S{400,}/g
+const searchable = new WeakMap<Span, string>()
 
 /** Every match of the pattern in the file, whatever markup it stands in, unless it overlaps one of the `taken` spans. */
 export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp): LooseWord[] {
@@ -21,7 +23,9 @@ export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp)
   for (const { start, end } of [...taken, ...parsed.blocks.flatMap(hiddenIn)]) isTaken.fill(1, start, end)
 
   const search = (within: Span, block?: Block): LooseWord[] => {
-    const source = text.slice(within.start, within.end).replace(OVERLONG, blanked).replace(ADDRESS, blanked)
+    const source = cached(searchable, within, () =>
+      text.slice(within.start, within.end).replace(OVERLONG, blanked).replace(ADDRESS, blanked),
+    )
     const sentences = block ? sentencesIn(block) : []
     let next = 0
     return Array.from(source.matchAll(pattern)).flatMap(({ 0: word, index }) => {

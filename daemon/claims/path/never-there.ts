@@ -82,11 +82,26 @@ export function neverThereFacts(
   ) {
     return { ...factsOf('outlier', inferred(`it is missing while the paths listed with it exist; ${never}`)), gone: true }
   }
+  if (
+    canAccuse &&
+    isFolder &&
+    !isGlob &&
+    resolving.length > 0 &&
+    isAmongSources(rooted?.path, reference, resolving.length, siblings.length, snapshot)
+  )
+    return factsOf('outlier', inferred(`it is missing while folders listed with it exist; ${never}`))
   if (!rooted) return unsettled(`not found, and ${never}`)
   return factsOf(
     canAccuse && isFileName && !isGlob && rooted.folder === parentOf(rooted.path) ? 'outlier' : 'partial',
     inferred(`it is not found, though ${rooted.folder}/ exists; ${never}`),
   )
+}
+
+/** Programs make folders for their data, but not beside their own source. Git keeps no empty folder, so others may be there for the author. */
+function isAmongSources(path: string | undefined, { prefix }: Reference, resolving: number, siblings: number, snapshot: Snapshot): boolean {
+  if (path === undefined) return prefix === '/' && resolving === siblings && resolving >= MIN_SIBLINGS
+  const files = parentOf(path) === '' || !snapshot.kind(parentOf(path)) ? [] : snapshot.filesUnder(parentOf(path))
+  return files.length > 0 && files.filter(isSourceFile).length >= files.length / 2
 }
 
 /** Where the path would be, if its first folders are real. */
@@ -95,7 +110,8 @@ function rootedAt(reference: Reference, snapshot: Snapshot): { base: string; fol
   for (const base of basesOf(snapshot, reference)) {
     const path = resolveFrom(base, written)
     const folder = path && foldersUpFrom(parentOf(path)).find(one => snapshot.kind(one) === 'dir')
-    if (path && folder && folder !== base && isWithin(base, folder)) return { base, folder, path }
+    if (path && folder && folder !== base && (isWithin(base, folder) || (written.startsWith('../') && !isWithin(folder, base))))
+      return { base, folder, path }
   }
   return undefined
 }

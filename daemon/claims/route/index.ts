@@ -1,7 +1,7 @@
 import { wordsOutside } from '../../markdown/loose-words.js'
 import { hasFileExtension } from '../../markdown/path-text.js'
 import type { Draft, ParsedFile } from '../../markdown/types.js'
-import { segmentsOf } from '../../repo/code/shapes.js'
+import { searchFor, segmentsOf } from '../../repo/code/shapes.js'
 import type { Snapshot } from '../../repo/types.js'
 import { declaredFacts } from '../declared.js'
 import { definitionFacts } from '../definitions.js'
@@ -31,8 +31,11 @@ function extract(parsed: ParsedFile): Draft<RouteDetail>[] {
 async function check(input: CheckInput<RouteDetail>, snapshot: Snapshot): Promise<Facts | undefined> {
   if (input.mustBeAbsent) return undefined
   const { anchor, detail } = input
+  const search = `${detail.method} ${anchor}`
+  // Asked before history, so that one scan of the code serves all claims.
+  await snapshot.mentions(searchFor('route', search))
   const inFiles = await definitionFacts(input, snapshot, routeFiles(detail.method, anchor), { name: anchor })
   if (inFiles?.state === 'upheld') return inFiles
-  const inCode = await declaredFacts(input, snapshot, { shape: 'route', name: anchor, search: `${detail.method} ${anchor}` })
+  const inCode = await declaredFacts(input, snapshot, { shape: 'route', name: anchor, search })
   return inCode ?? inFiles
 }

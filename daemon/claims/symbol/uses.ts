@@ -7,7 +7,8 @@ const LONGEST_LINE = 1000
 export function linesUsing(text: string | undefined, name: string): string[] {
   if (!text?.includes(name)) return []
   const word = phrasePattern(name)
-  const code = docstringsIn(text).reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text)
+  const docstrings = docstringsIn(text)
+  const code = [0, ...docstrings.map(({ end }) => end)].map((start, at) => text.slice(start, docstrings[at]?.start)).join('')
   return code.split('\n').filter(line => {
     const at = line.length < LONGEST_LINE && line.includes(name) ? line.search(word) : -1
     return at >= 0 && !opensComment(line.slice(0, at))

@@ -1,4 +1,4 @@
-import { type Setting, settingsIn } from '../../repo/manifests/settings.js'
+import { isConfigFile, type Setting, settingsIn } from '../../repo/manifests/settings.js'
 import type { Files } from '../../repo/types.js'
 import { escapeRegExp } from '../../support/text.js'
 
@@ -9,17 +9,20 @@ const FALLBACK = String.raw`["']?[\])]{0,2} *(?:\?\?|\|\||or)|["'], *(?:default 
 /** Literal values that the files declare for the name. Where they declare none, those that are assigned or that stand in when it is not set. */
 export async function settingsOf(files: Files, paths: string[], name: string): Promise<Setting[]> {
   const pattern = new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${ASSIGNED}|${FALLBACK})[ \t]*${LITERAL}`, 'gm')
+  const mayAssign = new RegExp(String.raw`\b${escapeRegExp(name)}\b(?:.*[=:>])? *(?:$|[rbu]?["']|-?\d|:\w|[Tt]rue|[Ff]alse)`)
   const inFile = async (file: string): Promise<Setting[]> => {
-    const declared = (await settingsIn(files, file))?.filter(({ keys }) => keys.at(-1) === name) ?? []
-    if (declared.length > 0) return declared
     const lines = ((await files.read(file)) ?? '')
       .split(/\r?\n/)
-      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#|\*|\/\*)/.test(line))
-    return Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({
+      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#(?!define)|\*|\/\*)/.test(line))
+    const assigned = Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({
       file,
       keys: [name],
       value: double ?? single ?? bare ?? '',
     }))
+    // Parsing code can only find what the pattern missed, or choose among several.
+    const isSettled = !isConfigFile(file) && assigned.length < 2 && lines.filter(line => mayAssign.test(line)).length <= assigned.length
+    const declared = isSettled ? [] : ((await settingsIn(files, file))?.filter(({ keys }) => keys.at(-1) === name) ?? [])
+    return declared.length > 0 ? declared : assigned
   }
   return (await Promise.all(paths.map(inFile))).flat()
 }

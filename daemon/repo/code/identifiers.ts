@@ -84,11 +84,12 @@ export class IdentifierIndex {
       const blobId = blobIds.get(path)
       return blobId !== undefined && kindOf(blobId) === 'file' && isCode(path)
     })
-    let scanner: Scanner | undefined
+    // A file that was scanned before is searched only for the new names.
+    let [forAll, forNew]: (Scanner | undefined)[] = []
+    const scannerFor = (path: string): Scanner =>
+      outdated.has(path) ? (forAll ??= new Scanner([...this.#hits.keys(), ...newNames])) : (forNew ??= new Scanner(newNames))
     const found: [string, Map<string, Usage>][] = []
-    await source.eachFile(toScan, (path, bytes) =>
-      found.push([path, (scanner ??= new Scanner([...this.#hits.keys(), ...newNames])).scan(bytes)]),
-    )
+    await source.eachFile(toScan, (path, bytes) => found.push([path, scannerFor(path).scan(bytes)]))
 
     // Nothing above has changed the index, so a failed read leaves it whole.
     for (const [name, files] of this.#hits) {

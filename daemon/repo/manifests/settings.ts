@@ -1,4 +1,6 @@
 import { isRecord } from '../../support/collections.js'
+import { digest } from '../../support/hash.js'
+import { Recent } from '../../support/recent.js'
 import { extensionOf, nameOf } from '../../support/repo-path.js'
 import { type Declaration, type Outline, outlineOf } from '../code/outline.js'
 import type { Files } from '../types.js'
@@ -19,6 +21,9 @@ export interface NamedSet {
   members: string[]
 }
 
+type DataNode = [keys: string[], value: unknown]
+
+const parsed = new Recent<string, { nodes?: DataNode[] }>(2 << 20)
 const MAX_DATA_LENGTH = 200_000
 const MAX_DEPTH = 12
 const KEY_AND_VALUE =
@@ -88,20 +93,23 @@ function isLiteral(value: unknown): value is string | number | boolean {
   return typeof value !== 'object' && value !== undefined
 }
 
-/** A file that is broken is passed over in silence, since no claim has named it. */
-async function nodesIn(files: Files, file: string): Promise<[keys: string[], value: unknown][] | undefined> {
+/** A file that is broken is passed over in silence, since no claim has named it. Equal content is parsed once. */
+async function nodesIn(files: Files, file: string): Promise<DataNode[] | undefined> {
   const text = await files.read(file)
-  const below = (value: unknown, keys: string[]): [string[], unknown][] => [
-    [keys, value],
-    ...(typeof value === 'object' && value && keys.length < MAX_DEPTH
-      ? Object.entries(value).flatMap(([key, inner]) => below(inner, [...keys, key]))
-      : []),
-  ]
-  try {
-    return text === undefined || text.length > MAX_DATA_LENGTH ? undefined : below(parseData(file, text), [])
-  } catch {
-    return undefined
+  if (text === undefined || text.length > MAX_DATA_LENGTH) return undefined
+  const parse = (): { nodes?: DataNode[] } => {
+    try {
+      return { nodes: nodesBelow(parseData(file, text), []) }
+    } catch {
+      return {}
+    }
   }
+  return parsed.obtain(digest(file, text), parse, text.length).nodes
+}
+
+function nodesBelow(value: unknown, keys: string[]): DataNode[] {
+  const inner = typeof value === 'object' && value && keys.length < MAX_DEPTH ? Object.entries(value) : []
+  return [[keys, value], ...inner.flatMap(([key, one]) => nodesBelow(one, [...keys, key]))]
 }
 
 function keysOf({ name, owner, line }: Declaration, outline: Outline, depth = 0): string[] {
