@@ -8,6 +8,7 @@ import { readFrontmatter } from './frontmatter.js'
 const markdown = parser.configure([Table, CrowdedParagraphs])
 const LINE_OF_TAGS = /^[ \t]*(?:<\/?(?!pre\b|script\b|style\b)[a-z][\w-]*(?: [^<>\n]*)?>[ \t]*)+$/gim
 const OPENING_TAG = /^([ \t]*)<(?=\/?(?!pre\b|script\b|style\b)[a-z][\w-]*[ >])/gim
+const SPACE_AFTER_DASHES = /^([ \t>|:-]{3,4000}?)\|([ \t]+)$/gm
 /** Weak, since every edit of a memory file leaves a version behind, and a parsed one is many times the size of its text. */
 const parsed = new Map<string, WeakRef<Document>>()
 const collected = new FinalizationRegistry<string>(text => parsed.get(text)?.deref() ?? parsed.delete(text))
@@ -72,7 +73,10 @@ export function blocksThroughTags(document: Document): Block[] {
   return reader.blocks
 }
 
-/** The parser knows only LF. These swaps keep every offset. */
+/** The parser knows only LF, and no table whose row of dashes ends in a space. These swaps keep every offset. */
 function sourceOf(text: string, bodyStart: number): string {
-  return ('\n'.repeat(bodyStart) + text.slice(bodyStart)).replaceAll('\r\n', ' \n').replaceAll('\r', '\n')
+  return ('\n'.repeat(bodyStart) + text.slice(bodyStart))
+    .replaceAll('\r\n', ' \n')
+    .replaceAll('\r', '\n')
+    .replace(SPACE_AFTER_DASHES, (row, dashes: string, spaces: string) => (dashes.includes('-') ? `${dashes}${spaces}|` : row))
 }

@@ -56,6 +56,8 @@ export interface ParsedFile {
 
 /** A possible claim; the span bounds its anchor. Of drafts with the same span, the one with the firmest verdict is kept. */
 export interface Draft<Detail> extends Span {
+  /** In place of the span's text, where that is too long to quote. Such a claim can have no correction. */
+  anchor?: string
   modality: Modality
   block?: Block
   sentence?: Sentence

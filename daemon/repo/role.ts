@@ -8,7 +8,7 @@ const DEPENDENCY_FOLDER =
 const FIXTURE_NAME = /^(?:_*(?:test[_-]?)?fixtures?_*|test[_-]?data|template|starter|boilerplate|skeleton|.*\{\{.*)$/i
 /** `template-engine` and `templates` may be a part of the project itself. */
 const FIXTURE_LIKE_NAME = /^(?:.+[_-])?(?:fixture|template|starter|boilerplate|scaffold|skeleton)s?(?:[_-].+)?$/i
-const TEST_FOLDER = /(?:^|\/)(?:_*tests?_*|specs?|e2e)\//
+const TEST_FOLDER = /(?:^|\/)(?:_*[Tt]ests?_*|specs?|e2e|[\w.]+\.\w*Tests)\//
 const TEST_NAME = /[._-](?:test|spec)s?\.\w+$|^test_|[a-z]Tests?\.(?:java|kt|cs|php|swift)$/
 const MIGRATION =
   /(?:^|\/)(?:migrations?|migrate|versions|drizzle)\/(?:.*\/)?(?:[^/]*\.sql|[VUm]?(?:ersion)?[\da-f]{3,}[^/]*\.(?:rb|py|php|[jt]s|cs|go|exs))$/i

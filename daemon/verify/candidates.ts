@@ -59,7 +59,7 @@ export function extract(file: MemoryFile, withFences: boolean): Extraction {
     .map(({ kind, order, draft }): Candidate => {
       const line = file.document.lineOf(draft.start)
       const facts = cached(lines, line, () => factsOf(file.document, line))
-      const anchor = file.document.text.slice(draft.start, draft.end)
+      const anchor = draft.anchor ?? file.document.text.slice(draft.start, draft.end)
       const identity = [file.path, kind.name ?? kind.type, anchor, facts.wording, ...(isIncidental(draft) ? ['incidental'] : [])].join('\0')
       seen.set(identity, (seen.get(identity) ?? 0) + 1)
       const claim = claimOf(

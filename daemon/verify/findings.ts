@@ -8,7 +8,6 @@ import type { Snapshot } from '../repo/types.js'
 import { groupBy } from '../support/collections.js'
 import { localDay } from '../support/dates.js'
 import { digest, factsFingerprint, shortId } from '../support/hash.js'
-import { clip, oneLine } from '../support/text.js'
 import { CodeChanges } from '../fixes/changed-code.js'
 import { correctionOf } from '../fixes/correction.js'
 import { downgradeOf } from '../fixes/downgrade.js'
@@ -28,7 +27,6 @@ export interface FindingContext {
 
 export const STAMP_RULE = 'STAMP'
 const SAFETY_NOTE = '(safety: rewrite only)'
-const LIST_SHOWN = 50
 const LONGEST_LINE = 5000
 const MOST_CLAIMS_ON_LONGEST = 40
 
@@ -119,8 +117,8 @@ export function conflictFinding({ id, topic, claims: ids }: Conflict, claims: Ch
 }
 
 export function reasonOf(claim: CheckedClaim): string {
-  const { anchor, evidence, safety, kind, incidental } = claim
-  const said = kind === 'list' && !incidental ? `lists ${clip(oneLine(anchor), LIST_SHOWN)}` : `says \`${anchor.replace(/\s+/g, ' ')}\``
+  const { anchor, evidence, safety } = claim
+  const said = `says \`${anchor.replace(/\s+/g, ' ')}\``
   if (!isAccused(claim)) return `${said}: ${evidence[0]?.text}`
   return `${said}, but ${objectionTo(claim)}${safety ? ` ${SAFETY_NOTE}` : ''}`
 }

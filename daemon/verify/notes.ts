@@ -3,6 +3,7 @@ import type { MemoryFile } from '../model/source.js'
 import type { History, Snapshot } from '../repo/types.js'
 import { groupBy, unique } from '../support/collections.js'
 import { credentialsIn, masked } from '../support/credentials.js'
+import { plural } from '../support/text.js'
 
 /** Something that the user should know of a memory file, though no claim in it is false. It sets no exit code. */
 export interface Note {
@@ -64,7 +65,7 @@ async function driftOf(a: MemoryFile, b: MemoryFile, history: History): Promise<
   const lastChangeTo = (file: MemoryFile): number => commitsOf(history, file).at(-1) ?? 0
   const [behind, ahead] = lastChangeTo(a) < lastChangeTo(b) ? [a, b] : [b, a]
   const { text } = await history.cite(parting, 'made them differ')
-  const message = `was once the same as ${ahead.path}, until ${text}; ${differing} of their lines are now in only one`
+  const message = `was once the same as ${ahead.path}, until ${text}; ${plural(differing, 'line')} now ${differing === 1 ? 'stands' : 'stand'} in only one`
   return [{ kind: 'drift', file: behind.path, line: 1, message }]
 }
 

@@ -84,6 +84,12 @@ kindTable(t, [], {
     change: { 'a.ts': 'const q = "select tenant_id from t"\n', 'b.ts': 'throw new Error("loadLegacy is no longer supported")\n' },
     claims: ['1 CONTRADICTED loadLegacy'],
   },
+  "C#: a test fixture's own property is alive in the tests": {
+    text: 'Take `AdminClient` from the fixture.',
+    files: { 'Shop.E2ETests/App.cs': 'class App {\n  App() {\n    AdminClient = Make();\n  }\n}\n' },
+    change: { 'tests/e2e/App.cs': movedFrom('Shop.E2ETests/App.cs') },
+    claims: [],
+  },
   'a class that only an old migration names is gone': {
     text: 'Jobs extend `NightlyImport`.',
     files: { 'app/jobs.rb': 'class NightlyImport\nend\n', 'db/migrate/20240101_fill.rb': 'NightlyImport.new\n' },

@@ -84,13 +84,19 @@ kindTable(t, ['list'], {
     text: ['`Stage` is one of `DRAFT`, `SENT`, `PAID`.', '', 'A `Stage` such as `DRAFT`, `SENT` or `PAID` is stored.'],
     files: { 'Stage.java': javaEnum('DRAFT', 'SENT', 'PAID') },
     change: { 'Stage.java': javaEnum('DRAFT', 'SENT', 'PAID', 'VOID') },
-    claims: ['1 CONTRADICTED `DRAFT`, `SENT`, `PAID`', ...members(1, 'DRAFT', 'SENT', 'PAID'), ...members(3, 'DRAFT', 'SENT', 'PAID')],
+    claims: ['1 CONTRADICTED DRAFT, SENT, PAID', ...members(1, 'DRAFT', 'SENT', 'PAID'), ...members(3, 'DRAFT', 'SENT', 'PAID')],
   },
   'a tree lacks a new module, but need not show tests or other kinds of file': {
     text: ['```', 'lib/', '├── auth.ex', '└── mail.ex', 'web/', '├── page.ex', '└── form.ex', '```'],
     files: { ...files('lib', 'auth.ex', 'mail.ex'), ...files('web', 'page.ex', 'form.ex') },
     change: { ...files('lib', 'pay.ex'), ...files('web', 'page_test.ex', 'logo.png') },
-    claims: ['3 SUSPECT auth.ex …'],
+    claims: ['3 SUSPECT auth.ex, mail.ex'],
+  },
+  'a table in a file with CRLF': {
+    text: ['| Job | Does |', '|---|---|', '| `jobs/a.py` | a |', '| `jobs/b.py` | b |', '| `jobs/c.py` | c |'].map(line => `${line}\r`),
+    files: files('jobs', 'a.py', 'b.py', 'c.py'),
+    change: files('jobs', 'd.py'),
+    claims: ['3 SUSPECT jobs/a.py, jobs/b.py, jobs/c.py'],
   },
   'a selection stays one': {
     text: ['- `jobs/a.py`', '- `jobs/b.py`', '- `jobs/c.py`'],
@@ -102,7 +108,7 @@ kindTable(t, ['list'], {
     text: ['```sh', 'npm run db:up', 'npm run db:down', 'npm run db:seed', '```'],
     files: { 'package.json': json({ scripts: { 'db:up': 'a', 'db:down': 'b', 'db:seed': 'c', dev: 'd', lint: 'e' } }) },
     change: { 'package.json': json({ scripts: { 'db:up': 'a', 'db:down': 'b', 'db:seed': 'c', 'db:wipe': 'f', dev: 'd', lint: 'e' } }) },
-    claims: ['2 SUSPECT npm run db:up …'],
+    claims: ['2 SUSPECT db:up, db:down, db:seed'],
   },
   'plain words that were the folders of one place': {
     text: 'Each service (billing, search, mailer) deploys alone.',
@@ -180,6 +186,11 @@ kindTable(t, [], {
     files: { 'kit/AGENTS.md': 'It has its own `.editorconfig`.\n', 'kit/.editorconfig': 'a\n', 'kit/presets/js/.editorconfig': 'b\n' },
     change: { 'kit/.editorconfig': null },
     claims: ['kit/AGENTS.md:1 CONTRADICTED .editorconfig'],
+  },
+  'a folder that never was is a suspect beside source, but not beside data': {
+    text: ['- `app/models/` - rows', '- `app/queries/` - reads', '', 'Data:', '', '1. `var/seed/`', '2. `var/uploads/`'],
+    files: { 'app/models/a.rb': 'a\n', 'var/seed/a.csv': 'a\n' },
+    claims: ['2 SUSPECT app/queries/'],
   },
   'a link whose file moved to another folder': {
     text: 'Root.',

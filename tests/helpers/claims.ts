@@ -44,7 +44,7 @@ export function kindTable(t, kinds, table) {
       const shas = [repo.commit({ 'CLAUDE.md': `${[text].flat().join('\n')}\n`, ...files }), repo.commit(change)]
       const found = (await (await workspaceOf(repo)).verify()).claims
         .filter(claim => kinds.includes(claim.kind) || claim.verdict === 'CONTRADICTED' || claim.suspect)
-        .map(claim => describe({ ...claim, anchor: claim.anchor.replace(/\n[^]*/, ' …') }, shas).replace(/^CLAUDE.md:| @1$/g, ''))
+        .map(claim => describe(claim, shas).replace(/^CLAUDE.md:| @1$/g, ''))
       t.strictSame(found, claims)
     })
   }

@@ -41,7 +41,7 @@ t.test('copies that drifted apart', async t => {
   t.strictSame(repo.json('verify').notes, [])
   const sha = repo.commit({ 'AGENTS.md': guide('- Be brief.\n'), 'GEMINI.md': '@AGENTS.md\n', 'a/AGENTS.md': guide('- Only here.\n') })
   t.strictSame(repo.json('verify').notes, [
-    { kind: 'drift', file: 'CLAUDE.md', line: 1, message: `was once the same as AGENTS.md, until ${sha.slice(0, 7)} made them differ; 1 of their lines are now in only one` },
+    { kind: 'drift', file: 'CLAUDE.md', line: 1, message: `was once the same as AGENTS.md, until ${sha.slice(0, 7)} made them differ; 1 line now stands in only one` },
   ])
   t.match(repo.memd('verify'), { status: 0, stdout: /CLAUDE.md:1: was once the same/ })
   repo.write({ 'CLAUDE.md': guide('- Be brief.\n') })

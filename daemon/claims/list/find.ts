@@ -62,7 +62,7 @@ export function extractLists(parsed: ParsedFile): Draft<ListDetail>[] {
       // A member that is a path, or a task, is a claim already.
       const words = members.filter(({ name, start, end }) => /^[\w-]+$/.test(name) && end - start === name.length && within === undefined)
       return [
-        { ...place, start, end: whole.end, detail },
+        { ...place, start, end: whole.end, anchor: abridged(detail.members), detail },
         ...words.map(({ start, end, name }) => ({
           ...place,
           start,
@@ -73,6 +73,10 @@ export function extractLists(parsed: ParsedFile): Draft<ListDetail>[] {
         })),
       ]
     })
+}
+
+function abridged(names: string[]): string {
+  return (names.length > 3 ? [names[0], names[1], '...', names.at(-1)] : names).join(', ')
 }
 
 function memberOf(text: string, at: number): Member[] {

@@ -77,7 +77,7 @@ async function incompleteFacts(input: ListInput, set: ListedSet, present: string
   if (commit === undefined) return undefined
   const shown = added.slice(0, NAMES_SHOWN).join(', ') + (added.length > NAMES_SHOWN ? ` and ${added.length - NAMES_SHOWN} more` : '')
   const evidence = [
-    await history.cite(commit, `added to ${set.label}, and the list lacks ${shown}`, set.path),
+    await history.cite(commit, `added to ${set.label}, so the list lacks ${shown}`, set.path),
     direct('the list matched it when written'),
   ]
   return {
