@@ -58,6 +58,12 @@ kindTable(t, ['route'], {
     change: { 'api.py': '@app.get("/orders/{id}")\ndef a(): pass\n' },
     claims: ['1 CONTRADICTED /orders/{id}', '2 CONFIRMED /orders/:id'],
   },
+  'a route that moved from a file of its own into a handler, beside one that only its old client names': {
+    text: 'Poll `/api/status` and `/api/stock`.',
+    files: { 'pages/api/status.ts': 'export default a\n', 'pages/api/stock.ts': 'export default b\n', 'web.ts': 'fetch("/api/stock")\n' },
+    change: { pages: null, 'edge.ts': 'if (url.pathname === "/api/status") reply()\n' },
+    claims: ['1 CONTRADICTED /api/stock'],
+  },
   "Next.js: a route's folder is gone, beside another service's route": {
     text: ['Call `POST /api/refunds`.', '', 'Stripe has `POST /v1/charges`.'],
     files: { 'app/api/refunds/route.ts': 'export function POST() {}\n', 'app/api/cart/route.ts': 'export function GET() {}\n' },

@@ -2,11 +2,13 @@ import { wordsOutside } from '../../markdown/loose-words.js'
 import { hasFileExtension } from '../../markdown/path-text.js'
 import type { Draft, ParsedFile } from '../../markdown/types.js'
 import { searchFor, segmentsOf } from '../../repo/code/shapes.js'
+import { roleOf } from '../../repo/role.js'
 import type { Snapshot } from '../../repo/types.js'
 import { declaredFacts } from '../declared.js'
-import { definitionFacts } from '../definitions.js'
+import { definitionFacts, writtenFor } from '../definitions.js'
 import type { Facts } from '../facts.js'
 import { draftAt } from '../surroundings.js'
+import { fileUses } from '../symbol/removal.js'
 import type { CheckInput, ClaimKind } from '../types.js'
 import { routeFiles } from './files.js'
 
@@ -37,5 +39,13 @@ async function check(input: CheckInput<RouteDetail>, snapshot: Snapshot): Promis
   const inFiles = await definitionFacts(input, snapshot, routeFiles(detail.method, anchor), { name: anchor })
   if (inFiles?.state === 'upheld') return inFiles
   const inCode = await declaredFacts(input, snapshot, { shape: 'route', name: anchor, search })
-  return inCode ?? inFiles
+  return inCode ?? (inFiles && !(await mayBeServedByCode(input, snapshot)) ? inFiles : undefined)
+}
+
+/** Its clients had the route all along. Code that has come to name it since may serve it, in a way that memd does not know. */
+async function mayBeServedByCode(input: CheckInput<RouteDetail>, snapshot: Snapshot): Promise<boolean> {
+  const history = await snapshot.history()
+  const then = history.at(Math.max(0, await writtenFor(input, history)))
+  const users = (await snapshot.mentions(input.anchor)).filter(path => roleOf(path) === 'source')
+  return (await Promise.all(users.map(path => fileUses(then, path, input.anchor)))).includes(false)
 }
