@@ -1,5 +1,5 @@
 import { follow } from '../repo/history/renames.js'
-import type { Files, History, Snapshot } from '../repo/types.js'
+import type { Change, Files, History, Snapshot } from '../repo/types.js'
 import { unique } from '../support/collections.js'
 import { phrasePattern } from '../support/text.js'
 import { type Facts, upheld } from './facts.js'
@@ -108,8 +108,9 @@ export async function firstWithout(
   paths: string[],
   since: number,
   holds: (files: Files) => Promise<boolean>,
+  changesTo = (path: string): Change[] => history.changesTo(path),
 ): Promise<number | undefined> {
-  const commits = unique(paths.flatMap(path => history.changesTo(path).map(change => change.commit)))
+  const commits = unique(paths.flatMap(path => changesTo(path).map(change => change.commit)))
     .filter(commit => commit > since)
     .sort((a, b) => a - b)
   let [holding, broken] = [-1, commits.length]

@@ -48,6 +48,11 @@ export class RecordingHistory implements History {
     return [...this.past.changesTo(path), ...this.#pending(path)]
   }
 
+  addsAndDeletesIn(folder: string): Change[] {
+    this.recorder.note('lastAddOrDelete', folder)
+    return [...this.past.changesTo(folder), ...this.#pending(folder)].filter(({ kind }) => kind !== 'modified')
+  }
+
   changesIn(commit: number): Change[] {
     return this.#isCommit(commit) ? this.past.timeline.changesIn(commit) : this.#pending('')
   }

@@ -92,6 +92,10 @@ export const PAST_QUERIES = {
     answer: (past, path) => past.timeline.commitAt(past.lastChangeTo(path)).sha,
     isAffected: ({ changedHolders }, path) => changedHolders.has(path),
   },
+  lastAddOrDelete: {
+    answer: (past, path) => past.timeline.commitAt(past.changesTo(path).findLast(({ kind }) => kind !== 'modified')?.commit ?? -1).sha,
+    isAffected: ({ holders }, path) => holders.has(path),
+  },
   everNamed: { answer: (past, name) => past.everNamed(name), isAffected: ({ entryNames }, name) => entryNames.has(name) },
 } satisfies Record<string, Query<Past, unknown>>
 

@@ -91,6 +91,8 @@ export interface History {
   commitAt(index: number): Commit
   /** Oldest first. For a folder, the changes to all files in it. */
   changesTo(path: string): Change[]
+  /** The same without edits, which then do not make the claim be checked again. */
+  addsAndDeletesIn(folder: string): Change[]
   changesIn(commit: number): Change[]
   /** The files as they were after a commit. */
   at(commit: number): Files

@@ -11,6 +11,12 @@ kindTable(t, ['value'], {
     change: { 'db.go': 'package db\n\nconst maxBatchRows = 1000\n' },
     claims: ['1 CONTRADICTED 250 -> 1000'],
   },
+  'a number with a unit, a version with a v, and a value at the end of a long name': {
+    text: ['A request waits 30s (`TIMEOUT_SECONDS`).', '', '`PROTOCOL_VERSION` is v2.4.', '', 'We run with `UPLOAD_RETRY_ATTEMPTS_PER_FILE=3`.'],
+    files: { 'net.py': 'TIMEOUT_SECONDS = 30\nPROTOCOL_VERSION = "2.4"\nUPLOAD_RETRY_ATTEMPTS_PER_FILE = 3\n' },
+    change: { 'net.py': 'TIMEOUT_SECONDS = 45\nPROTOCOL_VERSION = "2.6"\nUPLOAD_RETRY_ATTEMPTS_PER_FILE = 7\n' },
+    claims: ['1 CONTRADICTED 30 -> 45', '3 CONTRADICTED 2.4 -> 2.6', '5 CONTRADICTED 3 -> 7'],
+  },
   'PHP: a column of constants': {
     text: ['| Limit | Value |', '|---|---|', '| `MAX_ITEMS` | 40 |', '| `MAX_DEPTH` | 6 |'],
     files: { 'Limits.php': '<?php\nclass Limits {\n  const MAX_ITEMS = 40;\n  const MAX_DEPTH = 6;\n}\n' },

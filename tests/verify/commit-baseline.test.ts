@@ -79,6 +79,20 @@ for (const [name, { earlier = {}, folder, later = {}, config, commit, amend, onl
   })
 }
 
+t.test('an edit in a folder whose list is incomplete, or beside a value with a unit, is not looked into', async t => {
+  const { repo } = sandbox(t)
+  const jobs = names => Object.fromEntries(names.map(name => [`jobs/${name}.py`, `${name} = 1\n`]))
+  const text = '- The jobs are `jobs/a.py`, `jobs/b.py`, `jobs/c.py` and `jobs/d.py`.\n- Each waits 30s (`WAIT_SECONDS`).\n'
+  repo.commit({ 'CLAUDE.md': text, 'wait.py': 'WAIT_SECONDS = 30\n', ...jobs(['a', 'b', 'c', 'd']) })
+  repo.commit({ 'wait.py': 'WAIT_SECONDS = 45\n', ...jobs(['e']) })
+  const { claims } = await (await workspaceOf(repo)).verify()
+  t.strictSame(claims.filter(({ verdict }) => verdict !== 'CONFIRMED').map(({ anchor }) => anchor), ['jobs/a.py, jobs/b.py, ..., jobs/d.py', '30'])
+  await keepBaseline(repo)
+  const before = headOf(repo)
+  repo.commit({ 'jobs/e.py': 'e = 2\n' })
+  t.equal((await judge(repo, before)).way, 'untouched')
+})
+
 t.test('after any work, the answers that are carried over are true, and the hook says what it would say without them', async t => {
   const step = fc.oneof(
     { weight: 8, arbitrary: action },

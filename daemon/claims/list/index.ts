@@ -1,7 +1,6 @@
 import { direct } from '../../model/evidence.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
-import { childOf } from '../../support/repo-path.js'
 import { phrasePattern } from '../../support/text.js'
 import { endFacts, firstWithout, writtenFor } from '../definitions.js'
 import { type Facts, upheld } from '../facts.js'
@@ -42,7 +41,7 @@ async function memberFacts(
   const then = since < 0 ? [] : await set.membersIn(history.at(since))
   // Otherwise the list is about something wider, which may still have it.
   if (!input.detail.members.every(one => then.includes(set.listed.get(one) ?? ''))) return undefined
-  const commit = await firstWithout(history, pathsOf(set, [name], snapshot), since, has(set, name))
+  const commit = await turnOf(set, [name], history, since, members => members.includes(name))
   if (commit === undefined || (await set.membersIn(history.at(commit))).length === 0) return undefined
   const facts = await endFacts(input, snapshot, { commit, path: set.path, what: name }, { name })
   return { ...facts, evidence: [await history.cite(commit, `removed it from ${set.label}`, set.path)] }
@@ -68,12 +67,7 @@ async function incompleteFacts(input: ListInput, set: ListedSet, present: string
   const [first] = added
   if (!matched || first === undefined || added.length <= matched.members.filter(name => listed.has(name) && !present.includes(name)).length)
     return undefined
-  const commit = await firstWithout(
-    history,
-    pathsOf(set, added, snapshot),
-    matched.commit,
-    async files => !(await set.membersIn(files)).some(name => added.includes(name)),
-  )
+  const commit = await turnOf(set, added, history, matched.commit, members => !members.some(name => added.includes(name)))
   if (commit === undefined) return undefined
   const shown = added.slice(0, NAMES_SHOWN).join(', ') + (added.length > NAMES_SHOWN ? ` and ${added.length - NAMES_SHOWN} more` : '')
   const evidence = [
@@ -108,11 +102,16 @@ async function lastMatch(
   return undefined
 }
 
-function has(set: ListedSet, name: string): (files: Files) => Promise<boolean> {
-  return async files => (await set.membersIn(files)).includes(name)
-}
-
-/** The root changes with every commit, so there only the entries concerned are watched. */
-function pathsOf({ path }: ListedSet, names: string[], snapshot: Snapshot): string[] {
-  return path === '' && snapshot.kind(path) === 'dir' ? names.map(name => childOf(path, name)) : [path]
+/** The commit after `since` at which `holds` turned false of the set's members. Only `names` can have turned it. */
+function turnOf(
+  set: ListedSet,
+  names: string[],
+  history: History,
+  since: number,
+  holds: (members: string[]) => boolean,
+): Promise<number | undefined> {
+  const holdsIn = async (files: Files): Promise<boolean> => holds(await set.membersIn(files))
+  if (history.present.kind(set.path) !== 'dir') return firstWithout(history, [set.path], since, holdsIn)
+  // The root changes with most commits, so there only the entries concerned are watched.
+  return firstWithout(history, set.path === '' ? names : [set.path], since, holdsIn, path => history.addsAndDeletesIn(path))
 }

@@ -18,7 +18,7 @@ export interface ValueDetail {
   words: string[]
   /** The files that its sentence or row names. */
   paths: string[]
-  /** The literal with the word before it, by which the line is dated. */
+  /** The whole word that has the literal, as in `30s` or `v1.2`. Unless that is rare enough alone, also the word before it. It dates the line. */
   phrase: string
   isPort?: true
 }
@@ -76,11 +76,16 @@ function detailOf(span: Span, sentence: Sentence, isCell: boolean): ValueDetail 
       .concat(sentence.words.match(/[\w./-]+\.\w+/g) ?? [])
       .filter(value => hasFileExtension(value) && mayBePath(value))
       .slice(0, 3),
-    phrase: (/\S*[ ]?\S*$/.exec(before.slice(-20))?.[0].replace(/^\W+/, '') ?? '') + literal,
+    phrase: phraseOf(before, literal, after),
     isPort:
       (/^\d{4,5}$/.test(literal) && [before, ...labels.map(label => `${label} `)].some(text => SETTING.port.pattern.test(text))) ||
       undefined,
   }
+}
+
+function phraseOf(before: string, literal: string, after: string): string {
+  const lead = /\d{4}|\d\.\d/.test(literal) ? /\w*$/ : /\b\S{0,20} ?\S{0,20}$/
+  return (lead.exec(before)?.[0] ?? '') + literal + (/^\w*/.exec(after)?.[0] ?? '')
 }
 
 /** The header of a cell's column, and the first cell of its row. */

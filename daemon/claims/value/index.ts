@@ -45,7 +45,7 @@ async function heldFacts(input: ValueInput, holders: Holder[], snapshot: Snapsho
   if (holders.length === 0) return undefined
 
   const history = await snapshot.history()
-  const name = /\d{4}|\d\.\d/.test(anchor) ? anchor : detail.phrase
+  const name = detail.phrase
   const since = await writtenFor(input, history, name)
   const former = since < 0 ? [] : await holdingIn(history.at(since))
   const [holder] = former
