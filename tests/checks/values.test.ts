@@ -17,6 +17,12 @@ kindTable(t, ['value'], {
     change: { 'net.py': 'TIMEOUT_SECONDS = 45\nPROTOCOL_VERSION = "2.6"\nUPLOAD_RETRY_ATTEMPTS_PER_FILE = 7\n' },
     claims: ['1 CONTRADICTED 30 -> 45', '3 CONTRADICTED 2.4 -> 2.6', '5 CONTRADICTED 3 -> 7'],
   },
+  'a value that is now filled in from elsewhere': {
+    text: ['`signJars` is true.', '', '`worker_count` is 12.', '', '`queue_depth` is 64.'],
+    files: { 'pom.xml': '<project><build><signJars>true</signJars></build></project>\n', 'app.yml': 'worker_count: 12\nqueue_depth: 64\n' },
+    change: { 'pom.xml': '<project><build><signJars>${sign}</signJars></build></project>\n', 'app.yml': 'worker_count: "{{ workers }}"\nqueue_depth: 96\n' },
+    claims: ['5 CONTRADICTED 64 -> 96'],
+  },
   'PHP: a column of constants': {
     text: ['| Limit | Value |', '|---|---|', '| `MAX_ITEMS` | 40 |', '| `MAX_DEPTH` | 6 |'],
     files: { 'Limits.php': '<?php\nclass Limits {\n  const MAX_ITEMS = 40;\n  const MAX_DEPTH = 6;\n}\n' },

@@ -10,7 +10,7 @@ import { linesUsing } from '../symbol/uses.js'
 import type { CheckInput, ClaimKind } from '../types.js'
 import { extractValues, type ValueDetail } from './find.js'
 import { describedHolders, type Holder, namedHolders } from './holders.js'
-import { agrees, respelled } from './settings.js'
+import { agrees, isReference, respelled } from './settings.js'
 
 type ValueInput = CheckInput<ValueDetail>
 
@@ -59,7 +59,7 @@ async function heldFacts(input: ValueInput, holders: Holder[], snapshot: Snapsho
     }),
   )
   const [value, ...others] = unique(successors.flat())
-  if (value === undefined) return undefined
+  if (value === undefined || [value, ...others].some(isReference)) return undefined
   const evidence = [
     await history.cite(commit, `changed ${holder.label} from ${anchor} in ${holder.file}`, holder.file),
     direct(`${holder.file} has ${value} for it`),

@@ -53,3 +53,8 @@ export function respelled(written: string, value: string): string {
   if (pair && /^(?:true|false)$/.test(plain(value))) return pair[plain(value) === 'true' ? 0 : 1] as string
   return value.replace(/(?<=\d)_(?=\d)/g, written.includes('_') ? '_' : written.includes(',') ? ',' : '')
 }
+
+/** It is filled in from elsewhere, as in `${name}`, `$(NAME)`, `{{ name }}`, `%NAME%` or `@name@`, and may still come to the old value. */
+export function isReference(value: string): boolean {
+  return /\$[{(A-Za-z_]|[{#%]\{|<%|%\(|^\{\w+\}$|^([%@])[\w.-]+\1$/.test(value)
+}
