@@ -1,7 +1,7 @@
 import { hasContrast } from '../markdown/wording.js'
 import { hasGrammar, wordsOf } from '../markdown/words.js'
 import type { Snapshot } from '../repo/types.js'
-import { phrasePattern } from '../support/text.js'
+import { hasPhrase, phrasePattern } from '../support/text.js'
 import type { Loss } from './facts.js'
 import type { CheckInput } from './types.js'
 
@@ -45,7 +45,7 @@ export async function dateAgainst(event: Event, input: CheckInput<unknown>, snap
 export function namesSuccessor(text: string, name: string, successor: string | undefined): boolean {
   if (successor === undefined) return false
   // Either may be a part of the other.
-  return phrasePattern(successor).test(successor.includes(name) ? text : text.replaceAll(name, ' '))
+  return hasPhrase(successor.includes(name) ? text : text.replaceAll(name, ' '), successor)
 }
 
 function placesOf(name: string, text = ''): { line: string; around: Set<string> }[] {

@@ -36,3 +36,9 @@ export function clip(text: string, length: number): string {
 export function phrasePattern(text: string): RegExp {
   return new RegExp(`${/^\w/.test(text) ? '(?<!\\w)' : ''}${escapeRegExp(text)}${/\w$/.test(text) ? '(?!\\w)' : ''}`)
 }
+
+/** For one test of a long text: the pattern is compiled only if the phrase is there at all. */
+export function hasPhrase(text: string, phrase: string): boolean {
+  const first = text.indexOf(phrase)
+  return first >= 0 && phrasePattern(phrase).test(text.slice(Math.max(0, first - 1)))
+}

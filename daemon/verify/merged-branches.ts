@@ -1,5 +1,5 @@
 import type { RecordingSnapshot } from '../engine/snapshot.js'
-import { phrasePattern } from '../support/text.js'
+import { hasPhrase } from '../support/text.js'
 
 /** A branch merged into a branch that was merged into a third. */
 const MAX_DEPTH = 3
@@ -24,7 +24,7 @@ export async function checkThroughMerges<Result>(snapshot: RecordingSnapshot, cl
   const first = await claim.check(snapshot)
   if (claim.isSettled(first) || !snapshot.hasReadHistory || !snapshot.tracked(claim.file)) return first
   // An abridged anchor has no date. To ask for one would tie the claim to every commit.
-  if (!phrasePattern(claim.text).test((await snapshot.read(claim.file)) ?? '')) return first
+  if (!hasPhrase((await snapshot.read(claim.file)) ?? '', claim.text)) return first
 
   const writtenIn = async (view: RecordingSnapshot): Promise<number> => (await view.history()).writtenAt(claim.file, claim.text)
   let [view, written] = [snapshot, await writtenIn(snapshot)]

@@ -1,7 +1,7 @@
 import { direct } from '../../model/evidence.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
-import { phrasePattern } from '../../support/text.js'
+import { hasPhrase } from '../../support/text.js'
 import { endFacts, firstWithout, writtenFor } from '../definitions.js'
 import { type Facts, upheld } from '../facts.js'
 import type { CheckInput, ClaimKind } from '../types.js'
@@ -55,7 +55,7 @@ async function incompleteFacts(input: ListInput, set: ListedSet, present: string
   const text = (await snapshot.read(input.file.path)) ?? ''
   const isNamedElsewhere = (name: string): boolean =>
     extent !== 'complete' && /[A-Z_.-]/.test(name)
-      ? phrasePattern(name).test(text)
+      ? hasPhrase(text, name)
       : extent !== 'complete' && (text.includes(`${name}/`) || text.includes(`\`${name}\``))
   const unknown = unlisted.filter(name => !isNamedElsewhere(name))
   if (unknown.length === 0) return undefined

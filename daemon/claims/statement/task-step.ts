@@ -4,7 +4,7 @@ import type { TaskList } from '../../repo/manifests/tasks.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { groupBy } from '../../support/collections.js'
 import { foldersUpFrom } from '../../support/repo-path.js'
-import { phrasePattern } from '../../support/text.js'
+import { hasPhrase } from '../../support/text.js'
 import type { Facts } from '../facts.js'
 import { lookUp } from '../script/resolve.js'
 import { RUNNERS } from '../script/runners/index.js'
@@ -52,7 +52,7 @@ async function check(input: CheckInput<StepDetail>, snapshot: Snapshot): Promise
     lookUp(runner, files, foldersUpFrom(input.file.scope), { runner: runner.id, program: '', name: task })
   const runs = async (files: Files, command: string): Promise<boolean> => {
     const { found, lists } = await find(files)
-    return phrasePattern(command).test(await withAllItStarts(found?.body ?? '', lists, files))
+    return hasPhrase(await withAllItStarts(found?.body ?? '', lists, files), command)
   }
   const { found, lists } = await find(snapshot)
   if (!found?.body) return undefined

@@ -1,4 +1,4 @@
-import { phrasePattern } from '../../support/text.js'
+import { hasPhrase } from '../../support/text.js'
 import { isCode } from '../role.js'
 import type { History } from '../types.js'
 import type { Past } from './past.js'
@@ -53,7 +53,5 @@ async function movedFrom(past: Past, commit: number, text: string): Promise<stri
 }
 
 async function contains(past: Past, file: string, commit: number, text: string): Promise<boolean> {
-  const content = (await past.at(commit).read(file)) ?? ''
-  const first = content.indexOf(text)
-  return first >= 0 && phrasePattern(text).test(content.slice(Math.max(0, first - 1)))
+  return hasPhrase((await past.at(commit).read(file)) ?? '', text)
 }
