@@ -64,7 +64,7 @@ export async function writtenFor(input: CheckInput<unknown>, history: History, t
 export async function endFacts(
   input: CheckInput<unknown>,
   snapshot: Snapshot,
-  { commit, path, what, successor }: { commit: number; path: string; what: string; successor?: string },
+  { commit, path, what, successor, proven = true }: { commit: number; path: string; what: string; successor?: string; proven?: boolean },
   { name, respell, match, inSample }: Mention,
 ): Promise<Facts> {
   const did = successor ? `renamed ${what} to ${successor} in ${path}` : `removed ${what} from ${path}`
@@ -73,7 +73,7 @@ export async function endFacts(
   const facts = await lost(input, snapshot, { commit, evidence, successor, path, match, inSample, explanation })
   if (!successor) return { ...facts, gone: true, targets: [path] }
   const replacement = respell?.(successor) ?? input.anchor.replace(phrasePattern(name), () => successor)
-  return { ...facts, correction: { replacement, proven: true }, rename: { from: name, to: successor }, targets: [path] }
+  return { ...facts, correction: { replacement, proven }, rename: { from: name, to: successor }, targets: [path] }
 }
 
 interface End {

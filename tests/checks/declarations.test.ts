@@ -1,6 +1,6 @@
 import t from 'tap'
-import { kindTable } from '../helpers/claims.js'
-import { movedFrom } from '../helpers/sandbox.js'
+import { kindTable, workspaceOf } from '../helpers/claims.js'
+import { movedFrom, sandbox } from '../helpers/sandbox.js'
 
 const pad = name => Array.from({ length: 8 }, (_, at) => `# ${name} note ${at}\n`).join('')
 
@@ -124,3 +124,18 @@ kindTable(t, ['css-property'], {
     claims: ['1 CONTRADICTED --brand-ink -> --text-ink'],
   },
 })
+
+for (const [name, to, packages, replacement, proven] of [
+  ['within its package', 'shop/money/tax.py', ['shop'], 'shop.money.tax', true],
+  ['to another package', 'store/tax.py', ['store'], 'store.tax', true],
+  ['into a src layout', 'src/store/money/tax.py', ['src/store', 'src/store/money'], 'store.money.tax', false],
+  ['to folders that are not marked as packages', 'lib/money/tax.py', [], 'lib.money.tax', false],
+]) {
+  t.test(`a Python module that moves ${String(name)}`, async t => {
+    const { repo } = sandbox(t)
+    repo.commit({ 'CLAUDE.md': 'Rates come from `shop.tax`.\n', 'shop/tax.py': pad('tax') })
+    repo.commit({ 'shop/tax.py': null, [to]: pad('tax'), ...Object.fromEntries(packages.map(folder => [`${folder}/__init__.py`, ''])) })
+    const { claims } = await (await workspaceOf(repo)).verify()
+    t.match(claims.filter(({ verdict }) => verdict === 'CONTRADICTED'), [{ kind: 'import', correction: { replacement, proven } }])
+  })
+}

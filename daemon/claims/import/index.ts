@@ -44,9 +44,9 @@ async function moduleFacts(input: ImportInput, snapshot: Snapshot): Promise<Fact
   const moves = await follow(history, former.path)
   const [move] = moves
   const [now, rival] = moves.every(({ certain }) => certain) ? (moves.at(-1)?.paths ?? []) : []
-  const successor = now === undefined || rival !== undefined ? undefined : former.nameOf(now)
+  const { name: successor, proven } = (now === undefined || rival !== undefined ? undefined : former.nameAt(now, snapshot)) ?? {}
   if (!move || successor === name) return undefined
-  return endFacts(input, snapshot, { commit: move.commit, path: former.path, what: `the module ${name}`, successor }, { name })
+  return endFacts(input, snapshot, { commit: move.commit, path: former.path, what: `the module ${name}`, successor, proven }, { name })
 }
 
 /** A package of the workspace. One that has left the repository may come from the registry now. */

@@ -14,10 +14,10 @@ interface Layout {
   skipped: number
 }
 
-/** Where a module is, and how to spell another in the same package. */
+/** Where a module is, and how to spell it once it has moved to another path among `present`. */
 export interface Module {
   path: string
-  nameOf(path: string): string | undefined
+  nameAt(path: string, present: Files): { name: string; proven: boolean } | undefined
 }
 
 const LAYOUTS: Partial<Record<Syntax, Layout>> = {
@@ -46,13 +46,23 @@ export async function findModule(files: Files, syntax: Syntax, name: string): Pr
     if (path === undefined || (ending === '' && !files.list(path).some(one => one.endsWith('.py')))) continue
     const base = path.slice(0, Math.max(0, path.length - end.length + 1))
     if (rival !== undefined || !startsAt(files, syntax, base, parts[0] ?? '')) return undefined
-    const spell = (other: string): string | undefined => {
-      const inner = other.slice(base.length).replace(/(?:\/(?:__init__|mod))?\.\w+$/, '')
-      return other.startsWith(base) && /^[\w/]+$/.test(inner) ? [...prefix, ...inner.split('/')].join(separator) : undefined
+    const nameAt: Module['nameAt'] = (other, present) => {
+      // A new outer folder, such as `src`, may be a place to import from rather than a package.
+      const root = syntax === 'python' && !other.startsWith(`${base}${parts[0]}/`) ? pythonRootOf(present, other) : base
+      const inner = other.slice((root ?? base).length).replace(/(?:\/(?:__init__|mod))?\.\w+$/, '')
+      if (!other.startsWith(base) || !/^[\w/]+$/.test(inner)) return undefined
+      return { name: [...prefix, ...inner.split('/')].join(separator), proven: root === base }
     }
-    return { path, nameOf: spell }
+    return { path, nameAt }
   }
   return undefined
+}
+
+/** The folder that holds the outermost package around the path, with its slash. */
+function pythonRootOf(files: Files, path: string): string | undefined {
+  const parts = path.split('/')
+  const folders = parts.map((_, depth) => childOf(parts.slice(0, depth).join('/'), ''))
+  return folders.find((folder, depth) => files.kind(`${folder}${parts[depth]}/__init__.py`))
 }
 
 /** A library's module may share the end of its path with one of the project's. */
@@ -68,7 +78,7 @@ async function findGoPackage(files: Files, name: string): Promise<Module | undef
     const base = childOf(parentOf(manifest), '')
     const path = base + name.slice(prefix.length)
     if (name.startsWith(prefix) && files.kind(path) === 'dir')
-      return { path, nameOf: other => (other.startsWith(base) ? prefix + other.slice(base.length) : undefined) }
+      return { path, nameAt: other => (other.startsWith(base) ? { name: prefix + other.slice(base.length), proven: true } : undefined) }
   }
   return undefined
 }
