@@ -14,6 +14,12 @@ kindTable(t, ['flag'], {
     change: { 'cmd/sync.go': cobra('sync', 'preview') },
     claims: ['1 CONTRADICTED --dry-run -> --preview'],
   },
+  'a flag without its program, which the code still hands to another': {
+    text: ['Workers start with `--pool-size`.', '', 'Debug with `--trace-io`.'],
+    files: { ...pyProgram, 'depot/cli.py': argparse('parser.add_argument("--pool-size")\nparser.add_argument("--trace-io")\nspawn(["worker", "--pool-size", "4"])') },
+    change: { 'depot/cli.py': argparse('spawn(["worker", "--pool-size", "4"])') },
+    claims: ['3 SUSPECT --trace-io'],
+  },
   'argparse: the old name stays as an alias': {
     text: 'Run `depot --skip-cache`.',
     files: { ...pyProgram, 'depot/cli.py': argparse('parser.add_argument("--skip-cache")') },

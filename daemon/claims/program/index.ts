@@ -32,11 +32,17 @@ function kindOf(shape: ProgramDetail['shape']): ClaimKind<ProgramDetail> {
       if (!facts) return place.home === undefined ? outlierFacts(input, snapshot) : undefined
       // Another program's flag is not confirmed by one of that name here.
       if (facts.state === 'upheld') return place.match === 'loose' ? undefined : facts
+      if (place.match === 'loose' && (await isPassedOn(input.anchor, facts, snapshot))) return undefined
       // Only a shell script is sure to read its arguments itself.
       const mayImport = place.home !== undefined && !/\.(?:ba)?sh$/.test(place.home)
       return mayImport && (await declaredFacts(input, snapshot, { shape, name }))?.state === 'upheld' ? undefined : facts
     },
   }
+}
+
+/** The file that stopped declaring the flag still has it as a string, so the line may mean the program that it is handed to. */
+async function isPassedOn(flag: string, { targets: [path] = [] }: Facts, snapshot: Snapshot): Promise<boolean> {
+  return path !== undefined && new RegExp(`["']${escapeRegExp(flag)}["'=]`).test((await snapshot.read(path)) ?? '')
 }
 
 /** That the subcommands listed with it are all declared shows that memd can read this program's. */
