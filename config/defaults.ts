@@ -1,5 +1,17 @@
 import type { ClaimType } from '../daemon/model/claim.js'
 
+export interface ReaderConfig {
+  name?: string
+  command?: string | string[]
+  model?: string
+  /** Tasks in one run. */
+  limit: number
+  /** Seconds for one task. */
+  timeout: number
+  /** The repositories that the rollup reviews. */
+  nightly: string[]
+}
+
 export interface Config {
   ignore: string[]
   sources: string[]
@@ -10,6 +22,7 @@ export interface Config {
   rollupTime: string
   cachePath: string
   dismissed: { id: string; fingerprint: string; note?: string }[]
+  reader: ReaderConfig
 }
 
 export const REPO_CONFIG = '.memd.json'
@@ -24,6 +37,7 @@ export const DEFAULT_CONFIG: Config = {
   rollupTime: '03:17',
   cachePath: '~/.claude/artibot/audit-cache.json',
   dismissed: [],
+  reader: { limit: 10, timeout: 600, nightly: [] },
 }
 
 export function isRuleOn(config: Config, rule: string): boolean {

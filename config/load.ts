@@ -62,5 +62,6 @@ function merge(base: Config, file: ConfigFile): Config {
     rollupTime: file.rollupTime ?? base.rollupTime,
     cachePath: file.cachePath ?? base.cachePath,
     dismissed: [...base.dismissed, ...(file.dismissed ?? [])],
+    reader: { ...base.reader, ...file.reader },
   }
 }

@@ -1,6 +1,19 @@
 import type { CommandSpec } from '../command.js'
 import { VERIFY_FORMATS } from '../formats/index.js'
 
+const READER_OPTIONS: NonNullable<CommandSpec['options']> = [
+  ['--reader <name>', 'the agent that reads, such as claude or codex'],
+  ['--limit <number>', 'send at most this many tasks'],
+  ['--dry-run', 'show the tasks and their size, and send nothing'],
+  ['--export <file>', 'write the tasks as JSON lines, and send nothing'],
+  ['--import <file>', 'take the answers from JSON lines'],
+]
+/** For the commands that work without a reader too. */
+export const JUDGEMENT_OPTIONS: typeof READER_OPTIONS = [
+  ['--review', 'have the reader in your config judge what memd cannot'],
+  ...READER_OPTIONS,
+]
+
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [
   { usage: 'init', summary: 'set memd up in this repository', load: () => import('./init.js') },
@@ -50,6 +63,13 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./dismiss.js'),
   },
   { usage: 'undo [id]', summary: 'take back one fix, or the last approval', formats: ['json'], load: () => import('./undo.js') },
+  {
+    usage: 'review [file...]',
+    summary: 'have your agent read the prose against the code',
+    options: [['--all', 'also read the files that load on demand'], ...READER_OPTIONS],
+    formats: ['json'],
+    load: () => import('./review.js'),
+  },
   {
     usage: 'score',
     summary: 'grade memory files, and write the score cache',

@@ -9,6 +9,8 @@ import { promote } from './promote.js'
 import { proposeFix } from './proposals.js'
 import { closeQuestion, openQuestions } from './questions.js'
 import { dismiss, listQueue, undo } from './queue.js'
+import { readerAnswers, readerTasks } from './reader/jobs.js'
+import { reviewReport } from './reader/review.js'
 import { rollup } from './rollup.js'
 import { status } from './status.js'
 import { tripwire } from './tripwire.js'
@@ -40,6 +42,9 @@ export const methods = {
   openQuestions,
   closeQuestion,
   proposeFix,
+  readerTasks,
+  readerAnswers,
+  reviewReport,
   rollup,
 }
 

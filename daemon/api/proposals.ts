@@ -1,6 +1,7 @@
 import { belongsTo, globalFile, projectFiles } from '../personal/ltm/locate.js'
 import { readPersonalFile } from '../personal/shared/files.js'
-import { quoteFault, type Reach } from '../reader/proposal/quotes.js'
+import type { ProofReach } from '../reader/proof/check.js'
+import { quoteFault } from '../reader/proposal/quotes.js'
 import { checkNewText, type Proposal, reviewProposal } from '../reader/proposal/review.js'
 import type { Finding, Replacement } from '../model/finding.js'
 import { Drafts } from '../queue/drafts.js'
@@ -34,17 +35,19 @@ export async function proposeFix(host: Host, { cwd, ...proposal }: Proposal & { 
   if (!queued) return { rejected: ['the user has dismissed this proposal, or marked its line memd-ignore'] }
   const earlier = queue
     .pending()
-    .filter(entry => entry.id !== queued.id && entry.finding.proof && placeOf(entry.finding) === placeOf(finding))
+    .filter(entry => entry.id !== queued.id && entry.finding.origin === 'agent' && placeOf(entry.finding) === placeOf(finding))
   await queue.remove(earlier.map(entry => entry.id))
   return { queued }
 }
 
 /** Why a queued proposal would be rejected today; undefined if it still holds, and for any other finding. */
 export async function lapseOf(host: Host, finding: Finding): Promise<string | undefined> {
-  if (!finding.proof) return undefined
+  if (!finding.proof || finding.fixes.length === 0) return undefined
   const workspace = await host.workspace(finding.proof.root)
   const reach = await reachOf(workspace)
-  const faults = await Promise.all(finding.proof.quotes.map(quote => quoteFault(quote, reach, { mayHaveMoved: true })))
+  // A reader's proposal leaves the queue by itself when its proof changes, and outlasts a new layout of the code.
+  const quotes = finding.origin === 'reader' ? [] : finding.proof.quotes
+  const faults = await Promise.all(quotes.map(quote => quoteFault(quote, reach, { mayHaveMoved: true })))
   const file = reach.memory.find(one => one.path === finding.file)
   const operation = replacementOf(finding)
   const start = file && relocate(file.document.text, operation)
@@ -55,7 +58,7 @@ export async function lapseOf(host: Host, finding: Finding): Promise<string | un
 }
 
 /** The user's instructions for all projects are left out: what an agent read in one repository has no say in them. */
-export async function reachOf(workspace: Workspace): Promise<Reach> {
+export async function reachOf(workspace: Workspace): Promise<ProofReach> {
   const { paths, location } = workspace
   const [snapshot, { config }] = await Promise.all([workspace.snapshot(), workspace.config()])
   const longTerm = [globalFile(paths), ...projectFiles(paths).filter(file => belongsTo(file, location))]

@@ -6,6 +6,8 @@ import { recover } from '../queue/journal.js'
 import { hasIgnoreComment } from '../queue/lines.js'
 import { fixIdOf, queueOf } from '../queue/queue.js'
 import { outdatedAuditFixes } from '../queue/view.js'
+import { objectionsOf, withSecondOpinions } from '../reader/statements/findings.js'
+import { readSpansOf, readStatements, standingAmong } from '../reader/statements/standing.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 import { sum } from '../support/collections.js'
@@ -58,7 +60,9 @@ async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot
   await recover(paths)
   const snapshot = await workspace.snapshot(saved)
   onSnapshot?.(snapshot)
-  const [verification, { config }] = await Promise.all([workspace.verify({ snapshot }), workspace.config()])
+  const [verified, { config }] = await Promise.all([workspace.verify({ snapshot }), workspace.config()])
+  const standing = standingAmong(await readStatements(workspace, verified, snapshot.fork()))
+  const verification = standing.length > 0 ? { ...verified, read: readSpansOf(standing) } : verified
   const context = { root, paths, stamps: config.stamps, now: workspace.now(), snapshot: snapshot.fork() }
   const queue = queueOf(workspace)
   const lineOf = lineReader(verification)
@@ -72,7 +76,9 @@ async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot
     stampIn || asked.size > 0
       ? (await stampFindingsOf(verification, context)).filter(stamp => stampIn?.(stamp.file) || asked.has(fixIdOf(stamp)))
       : []
-  await queue.replace('verify', [...(await findingsOf(verification, context)), ...stamps])
+  await queue.replace('verify', [...withSecondOpinions(await findingsOf(verification, context), standing), ...stamps])
+  const objections = objectionsOf(standing, root)
+  if (objections.length > 0 || pending.some(({ finding }) => finding.origin === 'reader')) await queue.replace('reader', objections)
   const outdated = outdatedAuditFixes(queue, pending)
   if (outdated.length > 0) await queue.remove(outdated)
 

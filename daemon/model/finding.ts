@@ -31,7 +31,7 @@ export interface Fix {
   stamp?: { operation: Operation; needs: string[] }
 }
 
-export type Origin = 'verify' | 'score' | 'placement' | 'ltm' | 'promote' | 'agent'
+export type Origin = 'verify' | 'score' | 'placement' | 'ltm' | 'promote' | 'agent' | 'reader'
 
 export interface Basis {
   /** The repositories that it was checked against. */
@@ -79,6 +79,8 @@ export interface Finding {
   basis?: Basis
   /** For an agent's proposal: what it quoted and in which worktree, which must still be there when it is approved. */
   proof?: { root: string; quotes: Quote[] }
+  /** For a reader's rewrite: the ids of the claims whose text it replaces. */
+  settles?: string[]
   /** The default first. Empty where the fix lies in the code or waits for the user's wording. */
   fixes: Fix[]
 }

@@ -1,6 +1,13 @@
 import type { CheckedClaim, Conflict } from './claim.js'
+import type { Span } from './document.js'
 import type { Problem } from './problem.js'
 import type { MemoryFile, Unreached } from './source.js'
+
+/** A statement for which a reader's answer stands. */
+export interface ReadSpan extends Span {
+  file: string
+  verdict: 'true' | 'false' | 'incomplete' | 'opinion'
+}
 
 export interface Verification {
   files: MemoryFile[]
@@ -16,6 +23,8 @@ export interface Verification {
   history: 'full' | 'shallow' | 'none'
   /** How many claims were checked in this run rather than taken from the record. */
   rechecked: number
+  /** Added after the verdicts are made, which never depend on it. */
+  read?: ReadSpan[]
 }
 
 /** All files in which its claims stand. */

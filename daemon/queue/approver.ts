@@ -97,14 +97,14 @@ export class Approver {
   #resolve(choice: Wanted, latest: Map<string, QueueEntry>, isLaterRound: boolean): (Wanted & Approved)[] {
     const { origin, basis } = choice.entry.finding
     // A finding that was not checked again stands as it was queued.
-    const wasChecked = origin === 'verify' || basis !== undefined
+    const wasChecked = origin === 'verify' || origin === 'reader' || basis !== undefined
     const entry = latest.get(choice.entry.id) ?? (!wasChecked ? choice.entry : isLaterRound ? renamed(choice.entry, latest) : undefined)
     try {
       if (entry) {
         this.#seen.add(entry.id)
         return [{ ...choice, entry, fix: fixFor(choice, entry) }]
       }
-      if (isLaterRound && !choice.wording && !basis)
+      if (isLaterRound && !choice.wording && !basis && origin !== 'reader')
         this.outcome.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
       else this.#refuse(choice.entry, 'its line or its evidence has changed since it was queued')
     } catch (error) {

@@ -15,7 +15,7 @@ const DOCUMENT = /\.(md|mdc|markdown)$/i
 const CLAUDE_SETUP = /^(settings(\.local)?\.json|hooks\/[^/]+)$/
 
 export function isAudit(origin: Origin): boolean {
-  return origin !== 'verify' && origin !== 'agent'
+  return origin !== 'verify' && origin !== 'agent' && origin !== 'reader'
 }
 
 /** The file that a write to `file` reaches. Throws unless a fix of this origin may change it. */

@@ -38,6 +38,8 @@ export interface QueuedFix {
   suspect?: true
   /** The id under which it is decided together with the other fixes of its rename. */
   group?: string
+  /** For a reader's rewrite: the findings whose text it replaces. */
+  settles?: string[]
   options: FixOption[]
   queuedAt: string
 }
@@ -47,7 +49,7 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
   const drafts = new Drafts()
   const groupIds = groupIdsIn(entries)
   return entries.map(entry => {
-    const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, suspect, fixes } = entry.finding
+    const { id: finding, origin, rule, file, line, reason, evidence, judgment = false, suspect, settles, fixes } = entry.finding
     const options = fixes.map(fix => optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue))
     const { id, lineText, queuedAt } = entry
     return {
@@ -66,6 +68,7 @@ export function viewsOf(queue: Queue, entries: QueueEntry[], stamps = true): Que
       judgment,
       suspect,
       group: groupIds.get(id),
+      settles,
       options,
       queuedAt,
     }

@@ -29,13 +29,14 @@ export interface TaskParts {
   instructions: string
   /** By title: all text that comes from files, code or commits. */
   data: Record<string, string>
-  /** Of one answer. Some providers allow no optional key, so give a key that may be left out a default. */
+  /** Of one answer. Give a key that may be left out a default. */
   answer: z.ZodObject
   statements: Asked[]
 }
 
 export function taskOf({ root, instructions, data, answer, statements }: TaskParts): Task {
   const { $schema: _, ...schema } = z.toJSONSchema(z.object({ answers: z.array(answer) }), {
+    io: 'input',
     override: ({ jsonSchema }) => delete jsonSchema.default,
   })
   const sections = Object.entries(data).filter(([, text]) => text !== '')

@@ -7,9 +7,9 @@ import { KeptFile } from '../support/kept-file.js'
 import { type Coverage, coverageOf, isDecided, totalCoverage } from './coverage.js'
 
 type Stored = Record<string, Coverage>
-type Checked = Pick<Verification, 'files' | 'claims'>
+type Checked = Pick<Verification, 'files' | 'claims' | 'read'>
 
-/** Counting statements means parsing the file, so the result is kept by the file's text and what is known of its claims. */
+/** Counting statements means parsing the file, so the result is kept by the file's text and what is known of its claims and readings. */
 export class CoverageCache {
   readonly #file: KeptFile<Stored>
   #known?: Stored
@@ -37,13 +37,15 @@ export class CoverageCache {
     return totalCoverage(measured.map(one => one.coverage))
   }
 
-  #measure({ files, claims }: Checked): { file: MemoryFile; key: string; coverage: Coverage }[] {
+  #measure({ files, claims, read = [] }: Checked): { file: MemoryFile; key: string; coverage: Coverage }[] {
     const known = (this.#known ??= this.#file.read() ?? {})
     const claimsByFile = groupBy(claims, claim => claim.file)
+    const readByFile = groupBy(read, span => span.file)
     return files.map(file => {
       const own = claimsByFile.get(file.path) ?? []
-      const key = digest(file.document.text, own.map(factsOf).join())
-      return { file, key, coverage: known[key] ?? coverageOf(file.document, own) }
+      const spans = readByFile.get(file.path) ?? []
+      const key = digest(file.document.text, own.map(factsOf).join(), spans.map(({ start, verdict }) => start + verdict).join())
+      return { file, key, coverage: known[key] ?? coverageOf(file.document, own, spans) }
     })
   }
 }

@@ -2,6 +2,7 @@ import { GAP, holdsUncheckedTerm, partsOutside } from '../fixes/vouching.js'
 import { hasGrammar, wordsOf } from '../markdown/words.js'
 import type { CheckedClaim, ClaimType } from '../model/claim.js'
 import type { Document } from '../model/document.js'
+import type { ReadSpan } from '../model/verification.js'
 import { sum } from '../support/collections.js'
 import { type Statement, statementsOf } from './statements.js'
 
@@ -24,21 +25,30 @@ const FENCE_COMMENT = /(?:^|\s)(?:#|\/\/|←|<-)/
 /** Most articles and prepositions are this short, in any language with a Latin or Cyrillic script. */
 const PARTICLE = /^[\p{sc=Latin}\p{sc=Cyrillic}]{1,2}$/u
 
-/** `claims` are those of this document. It reads the document's blocks, so callers go through `CoverageCache`. */
-export function coverageOf(document: Document, claims: CheckedClaim[]): Coverage {
+/** `claims` and `read` are those of this document. It reads the document's blocks, so callers go through `CoverageCache`. */
+export function coverageOf(document: Document, claims: CheckedClaim[], read: ReadSpan[] = []): Coverage {
+  const verdicts = new Map(read.map(({ start, verdict }) => [start, verdict]))
+  const counted = coveredStatements(document, claims).filter(({ start, hasClaims }) => hasClaims || verdicts.get(start) !== 'opinion')
+  const checked = counted.filter(({ isChecked }) => isChecked).length
+  const byReader = counted.filter(({ start, isChecked }) => !isChecked && (verdicts.get(start) ?? 'opinion') !== 'opinion').length
+  return { statements: counted.length, checked, read: byReader, unread: counted.length - checked - byReader }
+}
+
+/** The statements that count, and whether memd has checked each whole. */
+export function coveredStatements(document: Document, claims: CheckedClaim[]): { start: number; hasClaims: boolean; isChecked: boolean }[] {
   const ahead = claims.toSorted((a, b) => b.start - a.start)
-  let [statements, checked] = [0, 0]
-  for (const statement of statementsOf(document)) {
+  return statementsOf(document).flatMap(statement => {
     const own: CheckedClaim[] = []
     for (let claim = ahead.at(-1); claim && claim.start < statement.end; claim = ahead.at(-1)) {
       // A claim about a whole list vouches for none of its items' words.
       if (statement.start <= claim.start && claim.end <= statement.end) own.push(claim)
       ahead.pop()
     }
-    if (statement.asserts || own.length > 0) statements++
-    if (isCheckedWhole(statement, own, document.text)) checked++
-  }
-  return { statements, checked, read: 0, unread: statements - checked }
+    const hasClaims = own.length > 0
+    return statement.asserts || hasClaims
+      ? [{ start: statement.start, hasClaims, isChecked: isCheckedWhole(statement, own, document.text) }]
+      : []
+  })
 }
 
 export function totalCoverage(parts: Coverage[]): Coverage {

@@ -15,7 +15,8 @@ export function commandReader(command: string | string[]): Reader {
       const { code, signal, stdout, stderr } = await runProcess(launch, options)
       if (code === 0) return { text: stdout }
       const complaint = clip(stderr.trim().split('\n').at(-1) ?? '', 200)
-      throw new ReaderFailure('failed', `${NAME} ended with ${signal ?? `exit code ${code}`}${complaint && `: ${complaint}`}`)
+      const message = `${NAME} ended with ${signal ?? `exit code ${code}`}${complaint && `: ${complaint}`}`
+      return { text: stdout, failure: new ReaderFailure('failed', message) }
     },
   }
 }

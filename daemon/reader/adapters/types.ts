@@ -13,6 +13,8 @@ export interface Reply {
   /** What the model or program answered, not yet parsed or believed. */
   text: string
   usage?: Usage
+  /** It broke off, and `text` is what it had answered until then. */
+  failure?: ReaderFailure
 }
 
 export interface ReadOptions {
@@ -27,7 +29,7 @@ export interface Reader {
   read(task: Task, options: ReadOptions): Promise<Reply>
 }
 
-export type FailureKind = 'missing' | 'logged-out' | 'rate-limit' | 'timeout' | 'failed'
+export type FailureKind = 'missing' | 'logged-out' | 'rate-limit' | 'timeout' | 'nonsense' | 'failed'
 
 /** Its message is one line that names the reader, the cause and the way out. */
 export class ReaderFailure extends MemdError {

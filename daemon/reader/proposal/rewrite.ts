@@ -18,8 +18,8 @@ export function rewriteOf({ path, document }: MemoryFile, line: number, oldText:
   const [old, text] = [inFile(oldText), inFile(newText)]
   if (old.trim() === '') return 'the old text is empty; to add something, give the line before it as both old and the start of the new text'
   if (old === text) return 'the new text is the same as the old'
-  const unseen = UNSEEN.exec(newText.replaceAll('\r\n', '\n'))?.[0].codePointAt(0)
-  if (unseen !== undefined) return `the new text has the invisible character U+${unseen.toString(16).toUpperCase().padStart(4, '0')}`
+  const fault = editFault(old, newText)
+  if (fault !== undefined) return fault
 
   const own = document.lineSpan(line)
   const [start, next] = [source.indexOf(old, own.start), source.indexOf(old)]
@@ -29,11 +29,18 @@ export function rewriteOf({ path, document }: MemoryFile, line: number, oldText:
   if (twin >= 0 && twin < own.end) return `the old text is on ${path}:${line} twice; give more of it`
 
   const span = { start, end: start + old.length }
-  if (SAFETY.test(old) && isLargelyDeleted(old, text))
-    return 'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted'
   const lines = linesAround(source, span)
   const emptiesLines = text === '' && lines.start === span.start && lines.end === span.end && !/[\r\n]$/.test(old)
   return { ...(emptiesLines ? wholeLines(source, span) : span), text }
+}
+
+/** Why an agent may not put `text` in the place of `old`, whatever its proof. */
+export function editFault(old: string, text: string): string | undefined {
+  const unseen = UNSEEN.exec(text.replaceAll('\r\n', '\n'))?.[0].codePointAt(0)
+  if (unseen !== undefined) return `the new text has the invisible character U+${unseen.toString(16).toUpperCase().padStart(4, '0')}`
+  return SAFETY.test(old) && isLargelyDeleted(old, text)
+    ? 'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted'
+    : undefined
 }
 
 /** What is left is no longer about safety, and is too short to be the same rule in other words. */

@@ -8,7 +8,8 @@ type Role = 'types' | 'enums' | 'functions' | 'values' | 'bases' | 'imports'
 const ROLES: Role[] = ['types', 'enums', 'functions', 'values', 'bases', 'imports']
 const NAME = /identifier$|^(?:name|constant|hash_key_symbol|simple_symbol|string|variable_name|scope_resolution)$/
 const PARAMETERS = /^(?:\w+_)?parameters$|^parameter_list$/
-const FUNCTION_VALUE = /^(?:arrow_function|function_expression|lambda\w*|func_literal|closure_expression|do_block|anonymous_function)$/
+export const FUNCTION_VALUE =
+  /^(?:arrow_function|function_expression|lambda\w*|func_literal|closure_expression|do_block|anonymous_function)$/
 /** What only wraps a value: a cast, brackets, `= `. */
 const WRAPPER = /^(?:as|satisfies|parenthesized|reference)_expression$|^(?:expression_list|equals_value_clause|type)$/
 const KEYED = /^(?:object|object_type|dictionary|hash)$/
@@ -19,12 +20,13 @@ const LITERAL = /^(?:[rbu]?"([^"\n\\]*)"|[rbu]?'([^'\n\\]*)'|:(\w+)|(-?\d[\d_]*(
 const MAX_DEPTH = 60
 const roles = new Map<Language, Map<string, Role>>()
 
+/** By the type of a node. */
+export function rolesIn(language: Language): Map<string, Role> {
+  return cached(roles, language, () => new Map(ROLES.flatMap(role => language[role].split(/\s+/).map(type => [type, role] as const))))
+}
+
 export function outlineOfTree(language: Language, root: Node): Outline {
-  const roleOf = cached(
-    roles,
-    language,
-    () => new Map(ROLES.flatMap(role => language[role].split(/\s+/).map(type => [type, role] as const))),
-  )
+  const roleOf = rolesIn(language)
   const declarations: Declaration[] = []
   const imported: string[] = []
 

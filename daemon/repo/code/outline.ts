@@ -36,14 +36,14 @@ export interface Outline {
 }
 
 /** Larger files are generated, or take longer to parse than they are worth. */
-const MAX_LENGTH = 400_000
+export const MAX_PARSED_LENGTH = 400_000
 const outlines = new Recent<string, Promise<Outline | undefined>>(16 << 20)
 
 /** Undefined for a file that is missing, too large, in another language or does not parse. Equal content is parsed once. */
 export async function outlineOf(files: Files, path: string): Promise<Outline | undefined> {
   const language = languageOf(extensionOf(path))
   const text = language && (await files.read(path))
-  if (!language || text === undefined || text.length > MAX_LENGTH) return undefined
+  if (!language || text === undefined || text.length > MAX_PARSED_LENGTH) return undefined
   const parse = async (): Promise<Outline | undefined> => (await import('./parser.js')).outlineOfText(language, text)
   return outlines.obtain(digest(language.grammar, text), parse, text.length)
 }

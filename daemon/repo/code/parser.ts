@@ -11,10 +11,15 @@ const parsers = new Map<string, Promise<TreeSitter.Parser>>()
 let runtime: Promise<typeof TreeSitter> | undefined
 
 /** Undefined where the text does not parse, since what the parser skipped may be the very declaration. */
-export async function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {
+export function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {
+  return withTree(language, text, root => (root.hasError ? undefined : outlineOfTree(language, root)))
+}
+
+/** The tree lives outside JavaScript's heap and is freed afterwards, so `use` must return none of its nodes. */
+export async function withTree<T>(language: Language, text: string, use: (root: TreeSitter.Node) => T): Promise<T | undefined> {
   const tree = (await cached(parsers, language.grammar, () => parserOf(language.grammar))).parse(text)
   try {
-    return tree && !tree.rootNode.hasError ? outlineOfTree(language, tree.rootNode) : undefined
+    return tree ? use(tree.rootNode) : undefined
   } finally {
     tree?.delete()
   }

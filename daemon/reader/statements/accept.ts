@@ -1,0 +1,87 @@
+import type { MemoryFile } from '../../model/source.js'
+import type { Verification } from '../../model/verification.js'
+import { groupBy } from '../../support/collections.js'
+import { credentialsIn } from '../../support/credentials.js'
+import { clip, lineEndOf, oneLine } from '../../support/text.js'
+import type { Workspace } from '../../verify/workspace.js'
+import { checkProof, isEmptyProof, type ProofReach } from '../proof/check.js'
+import { checkNewText } from '../proposal/review.js'
+import { editFault } from '../proposal/rewrite.js'
+import { readAnswer, type Receipt } from '../reply.js'
+import { ANSWER, type Answer } from './answer.js'
+import { type Identified, identifiedStatements, plainText } from './identify.js'
+import { editOf } from './rewrite.js'
+import { claimsOver, doubtsAmong } from './standing.js'
+import { isObjection, type Reading, storeReadings } from './store.js'
+
+interface Subject {
+  file: MemoryFile
+  statement: Identified
+}
+
+const MAX_WHY = 500
+/** A person has to read each proposal through. */
+const MOST_ADDED = 4000
+
+/** Nothing in an answer is believed until it is checked against the files as they are now. It stores what holds, and changes no file. */
+export async function acceptAnswers(
+  raws: unknown[],
+  verification: Verification,
+  workspace: Workspace,
+  reach: ProofReach,
+): Promise<Receipt> {
+  const subjects = new Map(
+    verification.files.flatMap(file =>
+      identifiedStatements(file.path, file.document).map(statement => [statement.id, { file, statement }] as const),
+    ),
+  )
+  const claimsByFile = groupBy(verification.claims, claim => claim.file)
+  const readings = new Map<string, Reading>()
+  const dropped: Receipt['dropped'] = []
+  for (const raw of raws) {
+    const read = readAnswer(ANSWER, raw)
+    const id = 'answer' in read ? read.answer.id : read.dropped.id
+    const subject = subjects.get(id ?? '')
+    const drop = (why: string): void => void dropped.push({ id, file: subject?.file.path, line: subject?.statement.line, why })
+    if ('dropped' in read) drop(read.dropped.why)
+    else if (!subject) drop('no statement has that id now; its text has changed since the task was made')
+    else if (readings.has(read.answer.id)) drop('that statement was answered twice')
+    else {
+      const checked = await check(read.answer, subject, workspace, reach)
+      const doubts = doubtsAmong(claimsOver(subject.statement, claimsByFile.get(subject.file.path) ?? []))
+      if (typeof checked === 'string') drop(checked)
+      else readings.set(read.answer.id, { ...checked, doubts, readAt: workspace.now().toISOString() })
+    }
+  }
+  await storeReadings(workspace, [...readings.values()], new Set(subjects.keys()))
+  return { kept: [...readings.keys()], dropped }
+}
+
+async function check(
+  answer: Answer,
+  subject: Subject,
+  workspace: Workspace,
+  reach: ProofReach,
+): Promise<Omit<Reading, 'doubts' | 'readAt'> | string> {
+  const { id, verdict } = answer
+  const { file, statement } = subject
+  const reading = { id, file: file.path, verdict, why: clip(oneLine(answer.why), MAX_WHY) }
+  if (verdict === 'opinion' || verdict === 'unknown') return { ...reading, proof: { quotes: [], absent: [], present: [] } }
+
+  const proof = await checkProof(answer, statement.text, reach)
+  if (typeof proof === 'string') return proof
+  if (isEmptyProof(proof)) return `it says "${verdict}" and gives no proof`
+  // The reader saw the credential masked, so its text would write the mask in its place.
+  if (!isObjection(answer) || answer.rewrite === null || credentialsIn(statement.text).length > 0) return { ...reading, proof }
+  const rewrite = answer.rewrite.trim() === '' ? '' : answer.rewrite
+  return (await rewriteFault(rewrite, subject, workspace)) ?? { ...reading, proof, rewrite }
+}
+
+async function rewriteFault(rewrite: string, { file, statement }: Subject, workspace: Workspace): Promise<string | undefined> {
+  if (rewrite.length > statement.text.length + MOST_ADDED) return `its rewrite adds more than ${MOST_ADDED} characters`
+  if (credentialsIn(rewrite).length > 0) return 'its rewrite holds a credential'
+  const edit = editOf(file.document, statement, rewrite)
+  const old = file.document.text.slice(edit.start, edit.end)
+  if (plainText(old) === plainText(edit.text)) return 'its rewrite changes nothing'
+  return editFault(old, edit.text.replaceAll(lineEndOf(file.document.text), '\n')) ?? (await checkNewText(file, edit, workspace)).faults[0]
+}
