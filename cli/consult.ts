@@ -8,6 +8,7 @@ import { chooseReader, type RunResult, runTasks } from '../daemon/reader/run.js'
 import type { Task } from '../daemon/reader/task.js'
 import { decodeText } from '../daemon/support/encoding.js'
 import { MemdError, messageOf } from '../daemon/support/errors.js'
+import { stoppable } from '../daemon/support/stoppable.js'
 import { plural } from '../daemon/support/text.js'
 import type { Context, Options } from './command.js'
 import { withProgress } from './render/progress.js'
@@ -23,7 +24,6 @@ export interface Consultation extends RunResult {
 }
 
 const READER_FLAGS = ['review', 'reader', 'limit', 'dryRun', 'export', 'import']
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 const MAX_IMPORT_BYTES = 64 << 20
 const STDIN = 0
 
@@ -61,18 +61,17 @@ export async function consult(context: Context, request: JobRequest, options: Op
     return undefined
   }
 
-  const stop = new AbortController()
-  const abort = (): void => stop.abort()
-  for (const signal of STOP_SIGNALS) process.on(signal, abort)
   let label = ''
-  const running = runTasks(tasks, reader, {
-    signal: stop.signal,
-    model,
-    timeout,
-    accept: answers => api.call('readerAnswers', { ...request, answers }),
-    onStart: (task, soFar) => (label = taskProgress(reader.name, task, tasks.length, soFar)),
-  })
-  const result = await withProgress(() => label, running).finally(() => STOP_SIGNALS.forEach(signal => process.off(signal, abort)))
+  const running = stoppable(signal =>
+    runTasks(tasks, reader, {
+      signal,
+      model,
+      timeout,
+      accept: answers => api.call('readerAnswers', { ...request, answers }),
+      onStart: (task, soFar) => (label = taskProgress(reader.name, task, tasks.length, soFar)),
+    }),
+  )
+  const result = await withProgress(() => label, running)
   return { reader: reader.name, ...result, tasksLeft: all.length - result.sent }
 }
 

@@ -2,7 +2,7 @@ import type { Approval, Choice } from '../daemon/api/approve.js'
 import type { QueuedFix, QueueListing } from '../daemon/api/queue.js'
 import type { Context } from './command.js'
 import { coverageText } from './render/coverage.js'
-import { fixIdsOf, type ReviewItem, reviewItemsOf } from './render/decisions.js'
+import { fixIdsOf, type ReviewItem, reviewItemsOf, withoutReworded } from './render/decisions.js'
 import { furtherLines, place, renderFix } from './render/findings.js'
 import { marks } from './render/marks.js'
 import { withProgress } from './render/progress.js'
@@ -56,7 +56,7 @@ export async function review(
 ): Promise<Reviewed> {
   const { fixes } = listing
   const check: CheckWording = (id, wording) => api.call('checkWording', { cwd, id, wording })
-  const decisions = interactive ? [...(await decideAll(reviewItemsOf(listing), check))] : []
+  const decisions = interactive ? [...(await decideAll(withoutReworded(reviewItemsOf(listing)), check))] : []
   // A group goes by the ids of its members, so that a line which has joined it since is not decided unseen.
   const dismissed = decisions.filter(([, decision]) => decision === 'dismiss').flatMap(([item]) => fixIdsOf(item))
   const choices = decisions.flatMap(([item, decision]) =>

@@ -1,7 +1,10 @@
 import type { Choice } from '../../daemon/api/approve.js'
+import type { JobRequest } from '../../daemon/api/reader/jobs.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import type { Options, Run } from '../command.js'
+import { asksForReader, assertFinished, consult } from '../consult.js'
 import { withProgress } from '../render/progress.js'
+import { renderConsultation, renderUnworded } from '../render/reader.js'
 import { interactive, print, printJson } from '../render/terminal.js'
 import { printApproval, review } from '../review.js'
 
@@ -9,16 +12,23 @@ export const run: Run = async (context, ids, options) => {
   const { api, cwd } = context
   const [all, stamps, isJson] = [Boolean(options.all), options.stamp !== false, options.format === 'json']
   const choices = choicesOf(ids, options)
+  const request: JobRequest = { job: 'statements', params: { cwd, reasons: ['suspect', 'contradicted'] } }
+  const consultation = asksForReader(options) ? await consult(context, request, options) : undefined
+  if (asksForReader(options) && !consultation) return 0
+  if (consultation && !isJson) print(...renderConsultation(consultation), '')
+  assertFinished(consultation)
+
   if (choices.length === 0 && !all && interactive && !isJson) {
     const listing = await withProgress('Verifying', api.call('queue', { cwd, check: true, stamps }))
     if (listing.fixes.length === 0) print('Nothing is queued.')
+    if (!consultation) print(...renderUnworded(listing))
     const approval = await review(context, listing, { stamps })
     printApproval(approval, approval.skipped)
     return approval.refused.length > 0 ? 1 : 0
   }
 
   const approval = await withProgress('Verifying', api.call('approve', { cwd, choices, all, stamps }))
-  if (isJson) printJson(approval)
+  if (isJson) printJson({ ...approval, run: consultation })
   else {
     const { remaining } = approval
     if (choices.length === 0 && !all) print(`SKIPPED (no explicit approval): ${remaining}`)

@@ -48,6 +48,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--choose <number>', "take this one of a fix's options"],
       ['--text <line>', 'put your own wording in place of the line'],
       ['--no-stamp', 'leave no dated comment on fixed lines'],
+      ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],
     load: () => import('./approve.js'),

@@ -72,7 +72,10 @@ function verdictLine(report: Report, broken: number, suspects: number): string[]
     ...figuresAfterHeadline(report),
     ...(dismissed > 0 ? [`${dismissed} dismissed`] : []),
   ]
-  return wrapParts(parts, `${broken > 0 ? MARKS.CONTRADICTED : failure || problems.length + suspects > 0 ? MARKS.STALE : MARKS.CONFIRMED} `)
+  return wrapParts(
+    parts,
+    `${broken > 0 ? MARKS.CONTRADICTED : failure || problems.length + suspects + (since ? 0 : report.disputed) > 0 ? MARKS.STALE : MARKS.CONFIRMED} `,
+  )
 }
 
 async function printPaged(findings: Finding[], groups: ReportedGroup[], { full }: Options): Promise<void> {
@@ -170,7 +173,11 @@ function figures({ counts, opinions, trend, claims, meter, health, coverage }: R
   ]
   return [
     ...wrapParts(
-      [`${verdictBar(counts)} ${health ?? 'n/a'}`, coverageText(coverage), ...(coverage.unread > 0 ? [`${coverage.unread} unread`] : [])],
+      [
+        `${verdictBar(counts)} ${health ?? 'n/a'}`,
+        coverageText(coverage),
+        ...(coverage.unread > 0 ? [`${coverage.unread} unread (\`memd review\`)`] : []),
+      ],
       label('Health'),
     ),
     ...wrapParts(

@@ -85,7 +85,7 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
     {
       description:
         "What memd cannot settle mechanically: the audits' JUDGMENT findings (is this section misplaced? is this workaround still needed?) and prose whose code has changed since it was written. " +
-        'Each has its text and evidence. Read the code, then call propose_fix if the text should change, or close_question if it is right. Answered questions leave the list, so start again at offset 0 after answering.',
+        'To check statements against the code, next_task costs less and finds more. Each question here has its text and evidence. Read the code, then call propose_fix if the text should change, or close_question if it is right. Answered questions leave the list, so start again at offset 0 after answering.',
       inputSchema: z.strictObject({
         file: z.string().optional().describe('Only questions about this memory file.'),
         density: z.boolean().default(false).describe('Also ask about wordy or repeated text.'),

@@ -10,6 +10,12 @@ export function reviewItemsOf({ fixes, groups }: Pick<QueueListing, 'fixes' | 'g
   return gather(fixes, fix => fix.group).map(([first]) => byId.get(first.group ?? '') ?? first)
 }
 
+/** A finding that waits for wording needs no question of its own where a reader's proposal has that wording. */
+export function withoutReworded<Item extends ReviewItem>(items: Item[]): Item[] {
+  const reworded = new Set(items.flatMap(item => item.settles ?? []))
+  return items.filter(item => item.options.length > 0 || !reworded.has(item.finding))
+}
+
 export function fixIdsOf(item: ReviewItem): string[] {
   return 'members' in item ? item.members.map(member => member.id) : [item.id]
 }

@@ -11,9 +11,14 @@ export function gapIn({ failure, problems }: Report): string | undefined {
 }
 
 /** What follows the headline: suspects, then health with how much of the text it speaks for. */
-export function figuresAfterHeadline({ claims, health, coverage }: Report): string[] {
+export function figuresAfterHeadline({ claims, disputed, since, health, coverage }: Report): string[] {
   const suspects = claims.filter(claim => claim.suspect && !claim.dismissed).length
-  return [...(suspects > 0 ? [plural(suspects, 'suspect')] : []), `health ${health ?? 'n/a'}`, coverageText(coverage)]
+  return [
+    ...(suspects > 0 ? [plural(suspects, 'suspect')] : []),
+    ...(disputed > 0 && !since ? [`${disputed} disputed by the reader`] : []),
+    `health ${health ?? 'n/a'}`,
+    coverageText(coverage),
+  ]
 }
 
 /** The first words of every report. `scope` follows them: "in 2 memory files", or "since main". */

@@ -1,9 +1,11 @@
+import type { QueueListing } from '../../daemon/api/queue.js'
 import type { Usage } from '../../daemon/reader/adapters/types.js'
 import type { RunResult } from '../../daemon/reader/run.js'
 import type { Task } from '../../daemon/reader/task.js'
 import { sum, unique } from '../../daemon/support/collections.js'
 import { estimateTokens, plural } from '../../daemon/support/text.js'
 import type { Consultation } from '../consult.js'
+import { withoutReworded } from './decisions.js'
 import { place } from './findings.js'
 import { marks } from './marks.js'
 import { style, visible } from './terminal.js'
@@ -60,11 +62,22 @@ export function renderConsultation({ reader, sent, kept, dropped, unanswered, us
   ]
 }
 
+export function renderUnworded(listing: QueueListing): string[] {
+  const waiting = withoutReworded(listing.fixes).filter(fix => fix.origin === 'verify' && fix.options.length === 0).length
+  if (waiting === 0) return []
+  return [
+    ...wrap(
+      `${plural(waiting, 'finding needs', 'findings need')} new wording; \`memd approve --reader NAME\` has your agent write it.`,
+    ).map(style.dim),
+    '',
+  ]
+}
+
 function renderLeft(tasks: number): string[] {
   return tasks > 0 ? wrap(`${plural(tasks, 'more task waits', 'more tasks wait')}: run it again, or raise --limit.`) : []
 }
 
-function usageParts({ inputTokens, outputTokens, costUsd }: Usage): string[] {
+export function usageParts({ inputTokens, outputTokens, costUsd }: Usage): string[] {
   return [
     ...(inputTokens === undefined ? [] : [`${count(inputTokens)} tokens in and ${count(outputTokens ?? 0)} out`]),
     ...(costUsd === undefined ? [] : [`$${costUsd.toFixed(costUsd < 0.1 ? 3 : 2)}`]),

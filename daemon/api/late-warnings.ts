@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type { Dismissable } from '../queue/dismissals.js'
+import type { Lapse } from '../reader/statements/lapses.js'
 import { readCache, writeCache } from '../support/cache-file.js'
 import type { Workspace } from '../verify/workspace.js'
 import { wasReported } from './reported.js'
@@ -20,16 +21,21 @@ export interface Trip {
   /** Names the pair of commits, which several hooks may ask about. */
   key: string
   broken: BrokenClaim[]
+  lapses: Lapse[]
   /** The last commit at which these were found false. */
   falseAt: string
 }
 
 const folderOf = ({ stateDir }: Workspace): string => path.join(stateDir, 'warnings')
 
-/** A trip with nothing broken is forgotten. */
+export function hasNews({ broken, lapses }: Trip): boolean {
+  return broken.length + lapses.length > 0
+}
+
+/** A trip with no news is forgotten. */
 export function keepTrip(workspace: Workspace, trip: Trip): void {
   const file = path.join(folderOf(workspace), `${trip.key}.json`)
-  if (trip.broken.length > 0) writeCache(file, trip)
+  if (hasNews(trip)) writeCache(file, trip)
   else fs.rmSync(file, { force: true })
 }
 

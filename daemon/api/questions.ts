@@ -2,6 +2,7 @@ import path from 'node:path'
 import { reportedName } from '../reader/proposal/quotes.js'
 import { changedProse } from '../reader/reread/changed-prose.js'
 import { type CodeChange, excerptOf } from '../reader/reread/code-change.js'
+import { readStatements, standingAmong } from '../reader/statements/standing.js'
 import type { Evidence } from '../model/claim.js'
 import type { Document } from '../model/document.js'
 import type { Finding } from '../model/finding.js'
@@ -96,7 +97,12 @@ async function questionsIn(host: Host, workspace: Workspace, { file, density }: 
   if (only !== undefined && !documents.has(only)) throw new MemdError(`${file} is not a memory file of this repository`)
 
   const longTerm = (await runLtm(host, { roots: [workspace.root] })).items.map(item => item.finding).filter(finding => finding.judgment)
-  const prose = await changedProse(await workspace.verify(), reach.snapshot)
+  const verification = await workspace.verify()
+  const read = standingAmong(await readStatements(workspace, verification, reach.snapshot)).filter(
+    ({ reading }) => reading.verdict !== 'unknown',
+  )
+  const readClaims = new Set(read.flatMap(one => one.claims))
+  const prose = await changedProse({ ...verification, claims: verification.claims.filter(claim => !readClaims.has(claim)) }, reach.snapshot)
   const found = [
     ...[...(await judgmentsOf(workspace, density)), ...longTerm].map(fromAudit),
     ...prose.map(one => ({

@@ -100,6 +100,8 @@ export interface Report {
   trend: TrendPoint[]
   /** Pending in this worktree's queue: all fixes, those that `approve --all` would apply, those for suspects, and all with each group as one. */
   queued: { total: number; proven: number; suspects: number; decisions: number }
+  /** Statements that a reader found false or incomplete, and whose proposals wait in the queue. They change no verdict. */
+  disputed: number
   /** How many claims were checked in this run rather than taken from the record. */
   rechecked: number
   /** With `--since`: `claims` holds only what broke after `base`. All other figures are of the whole. */
@@ -151,6 +153,7 @@ export function reportOf(workspace: Workspace, verification: Verification, confi
       suspects: countSuspects(pending),
       decisions: countDecisions(pending),
     },
+    disputed: pending.filter(({ finding }) => finding.origin === 'reader' && coverages.has(finding.file)).length,
     rechecked,
   }
 }

@@ -6,10 +6,12 @@ import type { ScoreSummary } from '../audits/score/types.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
+import { stoppable } from '../support/stoppable.js'
 import type { Coverage } from '../verify/coverage.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
 import { auditPersonalMemory } from './personal.js'
+import { type NightlyReview, reviewNightly } from './reader/nightly.js'
 import { keepDailyRecord, refresh, storedSummary } from './refresh.js'
 import { recordRollup, type RollupFailure } from './rollup-log.js'
 import { scoreWorkspace } from './score.js'
@@ -29,14 +31,15 @@ export interface Rollup {
   repos: RolledUpRepo[]
   /** Left as they were, with their earlier scores, because a rebase, merge or bisect is under way. */
   paused: string[]
+  reviews: NightlyReview[]
   personal: { queued: number }
   /** Null if the cache could not be written. */
   cache: { file: string; summary: ScoreSummary } | null
   failures: RollupFailure[]
 }
 
-/** The nightly job. It only queues, and a step that fails does not stop the others. */
-export async function rollup(host: Host): Promise<Rollup> {
+/** The nightly job. It only queues, and a step that fails does not stop the others. `stop` ends a reader that is at work. */
+export async function rollup(host: Host, { stop }: { stop?: AbortSignal } = {}): Promise<Rollup> {
   const { paths } = host
   const failures: RollupFailure[] = []
   const attempt = <T>(subject: string, step: () => Promise<T>): Promise<T | undefined> =>
@@ -59,7 +62,8 @@ export async function rollup(host: Host): Promise<Rollup> {
     ),
   )
 
-  const file = expandHome((await loadConfig(paths)).config.cachePath, paths)
+  const { config } = await loadConfig(paths)
+  const file = expandHome(config.cachePath, paths)
   // A repository that cannot be read tonight keeps no scores: they would feed the reward for as long as it stays listed.
   const summary = await attempt('score cache', () =>
     writeScoreCache(
@@ -69,10 +73,16 @@ export async function rollup(host: Host): Promise<Rollup> {
       host.now(),
     ),
   )
+  // Last, so that a slow reader does not hold up the cache.
+  const roots = { ready: done.map(each => each.workspace.root), paused }
+  const review = (signal: AbortSignal): ReturnType<typeof reviewNightly> => reviewNightly(host, config.reader, roots, signal)
+  const reviewed = await (stop ? review(stop) : stoppable(review))
+  failures.push(...reviewed.failures)
   await recordRollup(paths, host.now(), failures)
   return {
     repos: done.map(({ workspace, scores }) => describe(workspace, scores)),
     paused,
+    reviews: reviewed.reviews,
     personal: { queued: userQueue(paths).pending().length },
     cache: summary ? { file, summary } : null,
     failures,

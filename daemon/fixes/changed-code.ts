@@ -1,4 +1,5 @@
 import type { CheckedClaim } from '../model/claim.js'
+import type { ReadSpan } from '../model/verification.js'
 import type { History, Snapshot } from '../repo/types.js'
 import { cached } from '../support/collections.js'
 import { escapeRegExp } from '../support/text.js'
@@ -10,21 +11,34 @@ const DESCRIBED_TYPES = new Set(['PATH', 'SYMBOL', 'SCRIPT'])
 /** An uncommitted move is found by comparing texts, which is too slow for more. */
 const MOST_PENDING_DELETIONS = 200
 
-/** Tells whether the code that a line describes may have changed since the line was written. A move or a new name is no change. */
+/** Tells whether the code that a line describes may have changed since the line was written or read. A move or a new name is no change. */
 export class CodeChanges {
   readonly #movedFrom = new Map<number, Promise<Map<string | undefined, string>>>()
   readonly #results = new Map<CheckedClaim, Promise<boolean>>()
   readonly #fileChanges = new Map<string, Promise<boolean>>()
 
-  constructor(private readonly snapshot: Snapshot) {}
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly read: ReadSpan[] = [],
+  ) {}
 
   async beneathAny(claims: CheckedClaim[], page: Page): Promise<boolean> {
+    if (claims.some(claim => this.#isDisputed(claim, page))) return true
     for (const claim of claims) if (await cached(this.#results, claim, () => this.#beneath(claim, page))) return true
     return false
   }
 
+  /** A reader has seen code that differs from what a statement on these lines says. */
+  #isDisputed(claim: CheckedClaim, page: Page): boolean {
+    const [first, last] = linesOf(claim, page)
+    const isOnLines = ({ start, end }: ReadSpan): boolean => page.document.lineOf(start) <= last && first <= page.document.lineOf(end)
+    return this.read.some(span => span.file === claim.file && ['false', 'incomplete'].includes(span.verdict) && isOnLines(span))
+  }
+
   async #beneath(claim: CheckedClaim, page: Page): Promise<boolean> {
     if (!DESCRIBED_TYPES.has(claim.type) || !claim.targets?.length) return false
+    const own = this.read.find(({ file, start, end }) => file === claim.file && start <= claim.start && claim.end <= end)
+    if (own?.verdict === 'true') return false
     const parts = unclaimedParts(page, ...linesOf(claim, page))
     // "See `a.ts`" says nothing of what the file does.
     if (

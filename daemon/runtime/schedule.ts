@@ -13,6 +13,7 @@ const CATCH_UP_MS = 60_000
 /** Runs the rollup once for each night, at its time or at the next chance. */
 export class RollupSchedule {
   readonly job = new Job(() => this.#check())
+  readonly #stopping = new AbortController()
   #task: ScheduledTask | undefined
   /** Keeps a rollup whose record cannot be written, on a full disk say, from running again every minute. */
   #attemptedAt: Date | undefined
@@ -24,6 +25,7 @@ export class RollupSchedule {
   ) {}
 
   async stop(): Promise<void> {
+    this.#stopping.abort()
     await this.job.stop()
     await this.#task?.destroy()
   }
@@ -43,8 +45,8 @@ export class RollupSchedule {
 
   async #run(): Promise<void> {
     this.#attemptedAt = this.host.now()
-    const { repos, failures } = await this.budget.during(() => rollup(this.host))
-    this.log.info({ repos: repos.length, failed: failures.map(failure => failure.subject) }, 'rollup')
+    const { repos, reviews, failures } = await this.budget.during(() => rollup(this.host, { stop: this.#stopping.signal }))
+    this.log.info({ repos: repos.length, reviews, failed: failures.map(failure => failure.subject) }, 'rollup')
   }
 
   async #arm(time: string): Promise<void> {

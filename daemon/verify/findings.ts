@@ -32,7 +32,7 @@ const MOST_CLAIMS_ON_LONGEST = 40
 
 /** What verification queues: contradictions and suspects that are mended in the memory file, and downgrades. */
 export async function findingsOf(verification: Verification, context: FindingContext): Promise<Finding[]> {
-  const changes = new CodeChanges(context.snapshot)
+  const changes = new CodeChanges(context.snapshot, verification.read)
   const findings = pagesOf(verification, context).flatMap(page => {
     const hedged = new Set<number>()
     const open = page.claims.filter(
@@ -54,7 +54,7 @@ export async function findingsOf(verification: Verification, context: FindingCon
 /** One for each line whose claims all hold, unless it bears today's stamp. */
 export async function stampFindingsOf(verification: Verification, context: FindingContext): Promise<Finding[]> {
   const day = localDay(context.now)
-  const changes = new CodeChanges(context.snapshot)
+  const changes = new CodeChanges(context.snapshot, verification.read)
   const findings = pagesOf(verification, context).flatMap(page => {
     const places = page.claims.flatMap(claim => (isCrowded(page, claim.line) ? [] : (stampPlaceOf(claim, page) ?? [])))
     return [...groupBy(places, place => place.line)].map(async ([line, here]): Promise<Finding[]> => {

@@ -21,10 +21,14 @@ const paths = resolvePaths()
 const leave = (): never => process.exit(0)
 
 function report(trips: Trip[] = []): void {
-  const broken = trips.filter(trip => isFirstReport(paths, trip.key)).flatMap(trip => trip.broken)
-  const distinct = new Map(broken.map(claim => [claim.id, claim]))
+  const news = trips.filter(trip => isFirstReport(paths, trip.key))
+  const lines = tripLines(distinct(news.flatMap(trip => trip.broken)), distinct(news.flatMap(trip => trip.lapses)))
   // Written at once, since the process exits next.
-  if (distinct.size > 0) fs.writeSync(STDOUT, `${tripLines([...distinct.values()]).join('\n')}\n`)
+  if (lines.length > 0) fs.writeSync(STDOUT, `${lines.join('\n')}\n`)
+}
+
+function distinct<Item extends { id: string }>(items: Item[]): Item[] {
+  return [...new Map(items.map(item => [item.id, item])).values()]
 }
 
 /** A second process does the work, so that this one can leave at the deadline whatever that is doing. */

@@ -30,6 +30,11 @@ export async function lineOfQuote(quote: WatchedQuote, file: string, text: strin
   return lines.sort((a, b) => Math.abs(a - quote.line) - Math.abs(b - quote.line))[0]
 }
 
+/** Whether the text has each word of the quote. */
+export function mayHold(quote: Pick<Quote, 'text'>, text: string): boolean {
+  return (quote.text.replace(VERSION, ' ').match(/[\p{L}\p{N}_]+/gu) ?? []).every(word => text.includes(word))
+}
+
 async function occurrencesOf(
   quote: Pick<WatchedQuote, 'text' | 'versionParts'>,
   file: string,
@@ -40,9 +45,8 @@ async function occurrencesOf(
   const shortened = (text: string): string =>
     isManifest ? text.replace(VERSION, version => version.split('.', quote.versionParts).join('.') || '0') : text
   const wanted = shortened(quote.text)
-  const words = wanted.match(/[\p{L}\p{N}_]+/gu) ?? []
+  if (!mayHold(quote, whole)) return []
   const text = shortened(whole)
-  if (words.length === 0 || !words.every(word => text.includes(word))) return []
 
   const tokens = wanted.match(new RegExp(String.raw`[\p{L}\p{N}_]+|[^${LAYOUT}]`, 'gu')) ?? []
   const spans: Span[] = []
