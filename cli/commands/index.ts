@@ -130,6 +130,7 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./hooks.js'),
   },
   { usage: 'mcp', summary: 'serve findings to an agent, over MCP on stdio', load: () => import('./mcp.js') },
+  { usage: 'reader-tools', summary: 'serve the files to a reader, over MCP', hidden: true, load: () => import('./reader-tools.js') },
   {
     usage: 'service <install|uninstall>',
     summary: 'install or uninstall the login service',
