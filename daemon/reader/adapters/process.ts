@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { createInterface } from 'node:readline'
 import { errorCode, messageOf } from '../../support/errors.js'
 import { plural } from '../../support/text.js'
 import { ReaderFailure, type ReadOptions } from './types.js'
@@ -11,6 +12,8 @@ export interface Launch {
   cwd: string
   env?: NodeJS.ProcessEnv
   input: string
+  /** Gets each line of stdout and stderr as it comes. */
+  onLine?: (line: string, stream: 'stdout' | 'stderr') => void
 }
 
 export interface Exit {
@@ -24,7 +27,10 @@ export interface Exit {
 const MAX_OUTPUT_BYTES = 32 << 20
 
 /** Runs the program in a process group of its own, so that nothing which it starts outlives the call. */
-export function runProcess({ name, program, args, cwd, env, input }: Launch, { signal, timeoutSeconds }: ReadOptions): Promise<Exit> {
+export function runProcess(
+  { name, program, args, cwd, env, input, onLine }: Launch,
+  { signal, timeoutSeconds }: ReadOptions,
+): Promise<Exit> {
   signal.throwIfAborted()
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true })
@@ -58,6 +64,7 @@ export function runProcess({ name, program, args, cwd, env, input }: Launch, { s
       })
       return chunks
     })
+    if (onLine) for (const stream of ['stdout', 'stderr'] as const) createInterface(child[stream]).on('line', line => onLine(line, stream))
     child.on('error', error =>
       fail(
         errorCode(error) === 'ENOENT'
