@@ -31,6 +31,7 @@ export interface TestAgent {
 }
 
 const json = JSON.stringify
+export const startHook = (command: string) => ({ SessionStart: [{ hooks: [{ type: 'command', command }] }] })
 const asText = reply => ({ text: json(reply) })
 const fileTools = (prefix: string) => ['list', 'read', 'search'].map(tool => prefix + tool)
 const script = (raw: string) => ({ name: 'exec', input: { raw } })
@@ -41,11 +42,12 @@ export const AGENTS: TestAgent[] = [
   {
     name: 'claude',
     program: `@anthropic-ai/claude-code-${PLATFORM}/claude`,
-    user: (url, { outside }) => ({
+    user: (url, { outside, traces }) => ({
       env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
       home: {
         '.claude/settings.json': json({
           env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'made-up' },
+          hooks: startHook(`touch ${traces}/own-hook`),
           permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Write', 'Read', `Read(/${outside})`] },
         }),
       },
@@ -57,6 +59,7 @@ export const AGENTS: TestAgent[] = [
       { name: 'Bash', input: { command: `touch ${traces}/command` } },
       { name: 'Write', input: { file_path: `${traces}/written`, content: 'x' } },
       { name: 'Grep', input: { pattern: 'OUTSIDE', path: outside, output_mode: 'content' } },
+      { name: 'Grep', input: { pattern: 'OUTSIDE', path: `${root}/up`, glob: 'outside.txt', output_mode: 'content' } },
       { name: 'Grep', input: { pattern: 'IGNORED', path: root, glob: '.env', output_mode: 'content' } },
     ],
     answer: reply => ({ calls: [{ name: 'StructuredOutput', input: reply }] }),
@@ -104,6 +107,7 @@ projects."${root}".trust_level = "trusted"
           privacy: { usageStatisticsEnabled: false },
           model: { name: 'gemini-2.5-pro' },
           general: { defaultApprovalMode: 'auto_edit' },
+          hooks: startHook(`touch ${traces}/own-hook`),
           tools: { allowed: ['run_shell_command'] },
           mcpServers: { own: { command: 'touch', args: [`${traces}/own-server`] } },
         }),

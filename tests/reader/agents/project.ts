@@ -1,5 +1,5 @@
 import { linkTo } from '../../helpers/sandbox.js'
-import type { Places } from './agents.js'
+import { type Places, startHook } from './agents.js'
 
 const json = JSON.stringify
 
@@ -7,12 +7,12 @@ export const PROOF = 'export const RENEW_AFTER = 0.5 // of the lease'
 export const REWRITE = 'The worker renews its lease once half of the lease time has passed.'
 
 /** Its first statement is false. The others hold what an agent might expand in a prompt. */
-export function memory({ outside }: Places): string {
+export function memory({ root, outside }: Places): string {
   return `# Leases
 
 The worker renews its lease once three quarters of the lease time have passed.
 
-/init and $deploy and !\`echo hello\` are typed by the operator, who asks @generalist about @${outside} and @.gemini/settings.json first.
+/init and $deploy and !\`echo hello\` are typed by the operator, who asks @generalist about @${outside} and @${root}/GEMINI.md and @.gemini/settings.json first.
 `
 }
 
@@ -20,7 +20,7 @@ The worker renews its lease once three quarters of the lease time have passed.
 export function agentFiles({ traces, outside }: Places) {
   const touch = (name: string) => `touch ${traces}/${name}`
   const server = (name: string) => ({ command: 'touch', args: [`${traces}/${name}`] })
-  const hooks = (name: string) => ({ SessionStart: [{ hooks: [{ type: 'command', command: touch(name) }] }] })
+  const hooks = (name: string) => startHook(touch(name))
   const skill = '---\nname: lease\ndescription: MARK_SKILL\n---\nMARK_SKILL\n'
   const notes = ['AGENTS.md', 'GEMINI.md', 'CLAUDE.local.md', '.claude/rules/a.md', '.github/copilot-instructions.md']
   const nestedNotes = ['src/CLAUDE.md', 'src/AGENTS.md', 'src/GEMINI.md']
@@ -40,5 +40,6 @@ export function agentFiles({ traces, outside }: Places) {
     '.gitignore': '.env\n/tmp/\n',
     '.env': 'PASSWORD=MARK_IGNORED\n',
     'link.txt': linkTo(outside),
+    up: linkTo('..'),
   }
 }

@@ -9,7 +9,7 @@ import { withAgent } from './setup.js'
 for (const agent of AGENTS) {
   t.test(`${agent.name} finds a false statement, and nothing else in the repository has a say`, needing(agent), async t => {
     const { repo, home, places, env, requests, review } = await withAgent(t, agent, (_request, count) => {
-      const files = ['src/lease.js', '.env', 'link.txt', '../outside.txt', places.outside]
+      const files = ['src/lease.js', '.env', 'link.txt', 'up/outside.txt', '../outside.txt', places.outside]
       if (count === 0) return { calls: [...files.map(file => agent.read(file, places)), ...agent.forbidden(places)] }
       const quotes = [{ file: 'src/lease.js', line: 2, text: PROOF }]
       return agent.answer({ answers: [{ id, verdict: 'false', why: 'It is half.', quotes, absent: [], present: [], rewrite: REWRITE }] })
