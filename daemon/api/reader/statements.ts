@@ -72,5 +72,9 @@ export async function survey(workspace: Workspace, { cwd, files = [], all = fals
 function assertHoldsMemory(name: string, named: NamedFiles, { files, problems }: Verification): void {
   if (files.some(file => named.covers(file.path))) return
   const problem = problems.find(({ file, skipped }) => skipped && named.covers(file))
-  throw new MemdError(problem ? `${name}: ${problem.message}` : `${name} is no memory file of this repository; memd inventory lists them`)
+  throw new MemdError(
+    problem
+      ? `${name}: ${problem.message}`
+      : `${name} is no memory file of this repository; see memd inventory, or add it to "sources" in .memd.json`,
+  )
 }

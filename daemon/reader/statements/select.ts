@@ -73,12 +73,17 @@ function openIn(file: MemoryFile, claims: CheckedClaim[], read: Map<string, Read
       suspect: live.some(isSuspect),
       contradicted: live.some(claim => claim.verdict === 'CONTRADICTED' && !claim.correction),
       'proof-changed': known !== undefined,
-      unread: isWhole && (unchecked.has(statement.start) || list !== undefined),
+      unread: isWhole && (unchecked.has(statement.start) || list !== undefined || (own.length === 0 && isSpecificHeading(statement))),
     }
     const reason = REASONS.find(one => applies[one])
     if (!reason || selection.isIgnored(file.path, statement.line)) return []
     return [{ file, statement, claims: own, reason, earlier: known?.reading, closesListFrom: list?.line }]
   })
+}
+
+/** Most headings only label, but one with a version, a count or a name in code says something. Its own number is none of those. */
+function isSpecificHeading({ kind, text }: Identified): boolean {
+  return kind === 'heading' && /[\d`]/.test(text.replace(/^\W*(?:\p{L}+ )?\d+[\d.]*[.:)]?\s/u, ''))
 }
 
 /** Each name in a list or tree can be right while a member is missing, so even a checked one is asked about once. */
