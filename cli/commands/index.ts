@@ -95,6 +95,7 @@ export const COMMANDS: CommandSpec[] = [
     options: [
       ['--all', "every project's file, not only this one's"],
       ['--keep-date', 'leave the date of a corrected entry as it is'],
+      ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],
     load: () => import('./ltm.js'),

@@ -2,29 +2,37 @@ import type { LtmFinding, LtmParams, LtmReport } from '../../daemon/api/ltm.js'
 import { plural } from '../../daemon/support/text.js'
 import { applyChoices } from '../apply-choices.js'
 import type { Context, ExitCode, Run } from '../command.js'
+import { asksForReader, assertFinished, consult } from '../consult.js'
 import { triage } from '../ltm-triage.js'
 import { renderProblems } from '../render/findings.js'
-import { conclusionOf, renderLtmPage, renderUnjudged } from '../render/ltm.js'
+import { conclusionOf, renderLtmPage, renderUnjudged, renderUnread } from '../render/ltm.js'
 import { withProgress } from '../render/progress.js'
+import { renderConsultation } from '../render/reader.js'
 import { interactive, print, printJson, style } from '../render/terminal.js'
 import { printApproval } from '../review.js'
 
 const NO_FILES = '~/.claude/memory holds no long-term memory for this repository.'
 const HOW_TO_APPLY = 'Run `memd approve ID`, or `memd ltm` on a terminal.'
 
-export const run: Run = async (context, words, { all, keepDate, format }) => {
+export const run: Run = async (context, words, options) => {
+  const { all, keepDate, format } = options
   const params = { cwd: context.cwd, context: words.join(' ').trim() || undefined, all: Boolean(all), keepDate: Boolean(keepDate) }
+  const consultation = asksForReader(options) ? await consult(context, { job: 'ltm', params }, options) : undefined
+  if (asksForReader(options) && !consultation) return 0
   const report = await withProgress('Auditing', context.api.call('ltm', params))
   const { findings, files, problems } = report
-  if (format === 'json') printJson(report)
+  let open = findings
+  if (format === 'json') printJson({ ...report, unread: consultation && report.unread, run: consultation })
   else {
-    print(...renderProblems(problems), ...renderUnjudged(report))
+    print(...(consultation ? renderConsultation(consultation) : []), ...renderProblems(problems))
+    print(...renderUnjudged(report), ...renderUnread(report))
     if (interactive && files.length + problems.length === 0) print(style.dim(NO_FILES))
     if (findings.length === 0) print(conclusionOf(report))
-    else if (interactive) return exitCodeFor(await act(context, params, report))
+    else if (interactive) open = await act(context, params, report)
     else print(...renderLtmPage(report, findings), `${plural(findings.length, 'finding')} queued, and nothing changed. ${HOW_TO_APPLY}`)
   }
-  return exitCodeFor(findings)
+  assertFinished(consultation)
+  return exitCodeFor(open)
 }
 
 /** A duplicate or a superseded workaround is clutter, and says nothing false. */

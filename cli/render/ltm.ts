@@ -31,6 +31,12 @@ export function renderUnjudged({ unjudged }: LtmReport): string[] {
   return lines.length > 0 ? [style.bold('Related, but memd cannot judge these; read them yourself'), ...lines, ''] : []
 }
 
+export function renderUnread({ unread }: LtmReport): string[] {
+  return unread > 0
+    ? [style.dim(`Not judged by meaning: ${plural(unread, 'entry', 'entries')}. Add --review to have your agent read them.`)]
+    : []
+}
+
 /** A table per file for one page of the report's findings. */
 export function renderLtmPage({ context, findings }: LtmReport, page: LtmFinding[]): string[] {
   const numbers = new Map(findings.map((finding, at) => [finding, at + 1]))
@@ -46,7 +52,7 @@ export function renderLtmPage({ context, findings }: LtmReport, page: LtmFinding
         numbers.get(finding) ?? 0,
         finding.pinned && finding.section !== 'Pinned' ? `${finding.section} (pinned)` : finding.section,
         shortened(finding.text),
-        finding.judgment ? `${finding.category} (JUDGMENT)` : finding.category,
+        finding.category + (finding.judgment ? ' (JUDGMENT)' : finding.reader ? ' (reader)' : ''),
         finding.other ? `${finding.reason}: "${shortened(finding.other.text)}"` : finding.reason,
         ...(context === undefined ? [] : [finding.correction ?? '(archive it)']),
         ...(interactive ? [] : [finding.id]),

@@ -29,6 +29,8 @@ export interface LtmFinding {
   reason: string
   evidence: Evidence[]
   judgment: boolean
+  /** It, or its correction, rests on a reader's answer. */
+  reader?: true
   /** The text as it should read. */
   correction?: string
   /** The entry that it repeats or opposes. */
@@ -54,21 +56,27 @@ export interface LtmReport {
   verified?: number
   findings: LtmFinding[]
   unjudged: Unjudged[]
+  /** How many entries a reader would still be asked about. */
+  unread: number
   problems: Problem[]
 }
 
-/** Audits long-term memory and queues the fixes. */
-export async function ltm(host: Host, { cwd, ...options }: LtmParams): Promise<LtmReport> {
+export async function basisOf(host: Host, { cwd, ...options }: LtmParams): Promise<Basis> {
   const { root } = await host.workspace(cwd)
-  const basis = { roots: unique([root, ...(options.all ? [...watchedRoots(host.paths), ...indexedRoots(host.paths)] : [])]), ...options }
+  return { roots: unique([root, ...(options.all ? [...watchedRoots(host.paths), ...indexedRoots(host.paths)] : [])]), ...options }
+}
+
+/** Audits long-term memory and queues the fixes. */
+export async function ltm(host: Host, params: LtmParams): Promise<LtmReport> {
+  const basis = await basisOf(host, params)
   const audit = await runLtm(host, basis)
   const queued = new Map((await queueLtm(host, audit, basis)).map(entry => [entry.finding.id, entry.id]))
-  const isDirected = options.context !== undefined
+  const isDirected = basis.context !== undefined
   const dismissed = audit.items
     .filter(({ finding }) => isDirected && !queued.has(finding.id))
     .map(({ suspicion: { entry, reason } }) => ({ entry, why: `you dismissed its finding: ${reason}` }))
   return {
-    context: options.context,
+    context: basis.context,
     files: audit.files.map(({ path, tier, workspace }) => ({ path, tier, repository: workspace?.root })),
     checked: audit.entries.length,
     verified: isDirected ? audit.entries.length - audit.items.length - audit.unjudged.length : undefined,
@@ -79,12 +87,13 @@ export async function ltm(host: Host, { cwd, ...options }: LtmParams): Promise<L
     unjudged: [...audit.unjudged, ...dismissed]
       .map(({ entry: { file, line, text }, why }) => ({ file: file.path, line, text, why }))
       .sort(byPlace),
+    unread: new Set([...audit.open.entries, ...audit.open.comparisons.flatMap(({ asked }) => asked)]).size,
     problems: audit.problems,
   }
 }
 
 function reported(id: string, { finding, suspicion }: LtmItem): LtmFinding {
-  const { entry, other, category, reason, evidence, judgment = false, corrected } = suspicion
+  const { entry, other, category, reason, evidence, judgment = false, reader, corrected } = suspicion
   return {
     id,
     finding: finding.id,
@@ -98,6 +107,7 @@ function reported(id: string, { finding, suspicion }: LtmItem): LtmFinding {
     reason,
     evidence,
     judgment,
+    reader,
     correction: corrected,
     other: other && { file: other.file.path, line: other.line, text: other.text },
     options: finding.fixes.map(({ action, title }) => ({ action, title })),

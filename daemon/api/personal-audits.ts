@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { loadConfig } from '../../config/load.js'
 import { displayPath, expandHome, relativeInside } from '../../config/paths.js'
 import { auditLtm, type LtmAudit } from '../personal/ltm/audit.js'
+import type { LtmRequest } from '../personal/ltm/types.js'
 import { mayBeFolder } from '../personal/shared/files.js'
 import { auditProject, findingsOf, type ProjectAudit } from '../personal/promote/audit.js'
 import { LOCAL_SETTINGS, memoryFoldersOf } from '../personal/promote/folders.js'
@@ -24,10 +25,14 @@ export async function workspacesAt(host: Host, roots: string[]): Promise<Workspa
   return [...new Set(found.flat())]
 }
 
-export async function runLtm(host: Host, basis: Basis): Promise<LtmAudit> {
+export async function ltmRequest(host: Host, basis: Basis): Promise<LtmRequest> {
   await recover(host.paths)
   const [workspaces, { config }] = await Promise.all([workspacesAt(host, basis.roots), loadConfig(host.paths)])
-  const audit = await auditLtm({ ...basis, paths: host.paths, config, now: host.now(), workspaces })
+  return { ...basis, paths: host.paths, config, now: host.now(), workspaces }
+}
+
+export async function runLtm(host: Host, basis: Basis): Promise<LtmAudit> {
+  const audit = await auditLtm(await ltmRequest(host, basis))
   for (const { finding } of audit.items) finding.basis = basis
   return audit
 }

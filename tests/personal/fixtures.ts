@@ -17,6 +17,7 @@ export const lines = (...texts) => `${texts.join('\n')}\n`
 export const learnings = (...entries) => lines('# Memory', '', '## Key Learnings', ...entries)
 export const memory = (type, description, body) => lines('---', `description: ${JSON.stringify(description)}`, 'metadata:', `  type: ${type}`, '---', '', body)
 export const itemsOf = ({ projects }) => projects.flatMap(project => project.memories)
+export const askedIn = tasks => tasks.flatMap(task => task.statements)
 export const idsOf = report => itemsOf(report).flatMap(item => item.id ?? [])
 
 /** A sandbox whose API is called in this process, and whose home is read and written by relative path. */
@@ -52,6 +53,26 @@ export function personalSandbox(t) {
         child.stdin.write(`${answer}\r`)
       })
       return new Promise<string>(resolve => child.on('close', () => resolve(screen)))
+    },
+    /** The tasks that the command would send. */
+    tasksOf: (...args) => repo.json(...args, '--dry-run', '--limit', '1000').tasks,
+    /** Runs the command with these answers imported, and returns its report. */
+    answer: (answers, ...args) => {
+      const file = path.join(box.base, 'answers.jsonl')
+      fs.writeFileSync(file, lines(...answers.map(one => JSON.stringify(one))))
+      return repo.json(...args, '--import', file)
+    },
+    /** Names a reader in the config that gives these answers, each by its id. Returns how to count its calls. */
+    scriptReader: answers => {
+      const [script, log] = [path.join(box.base, 'reader.cjs'), path.join(box.base, 'reader.log')]
+      fs.writeFileSync(log, '')
+      fs.writeFileSync(script, lines(
+        `const fs = require('node:fs'), ids = JSON.parse(fs.readFileSync(0, 'utf8')).statements.map(one => one.id)`,
+        `fs.appendFileSync(${JSON.stringify(log)}, '.')`,
+        `console.log(JSON.stringify({ answers: ${JSON.stringify(answers)}.filter(one => ids.includes(one.id)) }))`,
+      ))
+      writeTree(box.env.MEMD_HOME, { 'config.json': JSON.stringify({ reader: { command: [process.execPath, script] } }) })
+      return () => fs.readFileSync(log, 'utf8').length
     },
     commitOn: (day, entries, message) => {
       repo.write(entries)

@@ -28,7 +28,7 @@ t.test('a directed audit vouches only for what the code or the statement bears o
     t.strictSame([verified, unjudged.map(one => one.text)], isVerified ? [1, []] : [0, [text]], `${context}: ${text}`)
   }
   write({ [PROJECT_LTM]: learnings(entry(rows[0][1])) })
-  t.equal(repo.memd('ltm', 'mail').stdout, '1 entries checked related to mail -- all verified correct.\n')
+  t.match(repo.memd('ltm', 'mail').stdout, /^Not judged by meaning: .*\n1 entries checked related to mail -- all verified correct\.\n$/)
   write({ [GLOBAL]: learnings('- (2024-01-10) Mail is down') })
   t.match(repo.memd('ltm', 'mail').stdout, /1 confirmed, 0 could not be judged; 1 problem above kept the audit from being complete\.\n$/)
 })

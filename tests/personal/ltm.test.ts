@@ -67,7 +67,7 @@ t.test('each category is found, archived to the letter, and restored by one undo
     ...archived(entries.race, `superseded - ${reasons[4]}`, 'project'),
     ...archived(entries.again, `duplicate - ${reasons[5]}`, 'project'),
   ))
-  t.match(repo.memd('ltm'), { status: 0, stdout: /^No findings -- 2 entries checked across 2 files\.\n$/ })
+  t.match(repo.memd('ltm'), { status: 0, stdout: /^Not judged by meaning: 2 entries\. Add --review .*\nNo findings -- 2 entries checked across 2 files\.\n$/ })
   t.equal(repo.memd('undo').status, 0)
   t.strictSame(everything(), before)
 })
@@ -178,7 +178,7 @@ t.test('a directed audit checks the entries on its topic against the statement',
   t.strictSame(await suggestions('the upload timeout is now 60'), [[7, 'incorrect', 'The upload timeout is 60 seconds']])
   t.strictSame(await suggestions('we no longer use Redis'), [[8, 'outdated', undefined]])
 
-  t.equal(repo.memd('ltm', 'Kafka', 'topics').stdout, 'No entries found related to: Kafka topics\n')
+  t.match(repo.memd('ltm', 'Kafka', 'topics').stdout, /^Not judged by meaning: .*\nNo entries found related to: Kafka topics\n$/)
   t.match(repo.memd('ltm', 'SQLite').stdout, /\n3 entries checked related to SQLite -- 0 confirmed, 3 could not be judged\.\n$/)
   t.match(repo.memd('ltm', 'we', 'did', 'that'), { status: 2, stderr: /^memd: "we did that" has no keyword to look for; say more[^\n]*\n$/ })
   t.match(repo.memd('ltm', 'from SQLite to Postgres').stdout, /Suggested Correction[^]*Orders are stored in Postgres/)

@@ -2,10 +2,12 @@ import type { Receipt } from '../../reader/reply.js'
 import type { Task } from '../../reader/task.js'
 import type { Host } from '../host.js'
 import type { ReaderJob } from './job.js'
+import { ltm } from './ltm.js'
 import { statements } from './statements.js'
 
 const JOBS = {
   statements,
+  ltm,
 }
 
 type Jobs = typeof JOBS

@@ -1,13 +1,10 @@
-import path from 'node:path'
-import { type Config, isRuleOn } from '../../../config/defaults.js'
-import { displayPath, type Paths } from '../../../config/paths.js'
-import type { Basis, Finding } from '../../model/finding.js'
+import { isRuleOn } from '../../../config/defaults.js'
+import { displayPath } from '../../../config/paths.js'
+import type { Finding } from '../../model/finding.js'
 import type { Problem } from '../../model/problem.js'
 import { localDay } from '../../support/dates.js'
 import { messageOf } from '../../support/errors.js'
 import { shortId } from '../../support/hash.js'
-import type { Workspace } from '../../verify/workspace.js'
-import { listingProblems, readPersonalFile } from '../shared/files.js'
 import { fingerprintOf } from '../shared/fingerprint.js'
 import { distinctProblems } from '../shared/problems.js'
 import { Archive, archiveFile } from './archive.js'
@@ -16,17 +13,14 @@ import { checkEntries } from './check.js'
 import { doubtAbout } from './confirmation.js'
 import { checkAgainst, contextOf, isRelated } from './directed.js'
 import { entriesOf } from './entries.js'
+import { filesOf } from './files.js'
 import { type Desk, type Offer, offersFor, rewordings } from './fixes.js'
-import { belongsTo, globalFile, ltmFolders, projectFiles } from './locate.js'
-import type { Entry, LtmFile, Suspicion } from './types.js'
-
-export interface LtmRequest extends Omit<Basis, 'roots' | 'folder'> {
-  paths: Paths
-  config: Config
-  now: Date
-  /** The repositories whose project files are audited. With `all` the other files are too, as far as that goes without one. */
-  workspaces: Workspace[]
-}
+import { Comparisons, type OpenComparison } from './reading/comparisons.js'
+import { distinctEntries } from './reading/ids.js'
+import { standingReadings } from './reading/standing.js'
+import { storedAnswers } from './reading/store.js'
+import { withComparisons, withReadings } from './reading/suspicions.js'
+import type { Entry, LtmFile, LtmRequest, Suspicion } from './types.js'
 
 export interface LtmItem {
   suspicion: Suspicion
@@ -41,21 +35,32 @@ export interface LtmAudit {
   items: LtmItem[]
   /** In a directed audit: the entries with no finding that memd cannot vouch for either. */
   unjudged: { entry: Entry; why: string }[]
+  /** What no reader's answer stands for. In a directed audit that is asked of every entry, whatever its words. */
+  open: { entries: Entry[]; comparisons: OpenComparison[] }
   problems: Problem[]
 }
-
-const UNPLACED = 'its repository was not found, so it is not checked against code'
 
 export async function auditLtm(request: LtmRequest): Promise<LtmAudit> {
   const context = request.context === undefined ? undefined : contextOf(request.context)
   const problems: Problem[] = []
   const files = filesOf(request, problems)
-  const entries = files.flatMap(file => entriesOf(file, problems)).filter(entry => !context || isRelated(entry, context))
+  const all = files.flatMap(file => entriesOf(file, problems))
+  const stored = storedAnswers(request.paths)
+  const directed = await standingReadings(context ? all : [], stored, request.workspaces, context?.text)
+  const isReadAsRelated = (entry: Entry): boolean => (directed.get(entry)?.verdict ?? 'unrelated') !== 'unrelated'
+  const entries = all.filter(entry => !context || isRelated(entry, context) || isReadAsRelated(entry))
   const audited = { entries, checked: await checkEntries(entries, request.workspaces, problems) }
+  const aboutCode = audited.checked.map(({ entry }) => entry)
+  const [readings, comparisons] = [await standingReadings(aboutCode, stored, request.workspaces), new Comparisons(stored)]
 
-  const suspicions = [context ? entries.flatMap(entry => checkAgainst(context, entry)) : []]
-  for (const detect of DETECTORS) suspicions.push(await detect(audited))
-  const chosen = onePerEntry(suspicions.flat().filter(({ category }) => isRuleOn(request.config, `ltm/${category}`)))
+  const told = context ? entries.flatMap(entry => checkAgainst(context, entry)) : []
+  const found: Suspicion[][] = []
+  for (const detect of DETECTORS) found.push(await detect(audited))
+  const suspicions = [
+    ...withReadings(told, directed, context?.text),
+    ...withComparisons(withReadings(found.flat(), readings), comparisons, audited),
+  ]
+  const chosen = onePerEntry(suspicions.filter(({ category }) => isRuleOn(request.config, `ltm/${category}`)))
 
   const desk = deskOf(request, problems)
   const twins = new Map<string, number>()
@@ -66,36 +71,21 @@ export async function auditLtm(request: LtmRequest): Promise<LtmAudit> {
     const suspicion = chosen.get(entry)
     return suspicion ? [itemOf(suspicion, shortId('l', key, twins.get(key) ?? 0, context?.text ?? ''), request, desk)] : []
   })
-  const suspected = new Map(
-    suspicions
-      .flat()
-      .toReversed()
-      .map(suspicion => [suspicion.entry, suspicion]),
-  )
-  const disputed = new Set(suspicions.flat().flatMap(({ category, other }) => (category === 'contradicted' && other ? [other] : [])))
+  const onTopic = entries.filter(entry => chosen.has(entry) || directed.get(entry)?.verdict !== 'unrelated')
+  const suspected = new Map(suspicions.toReversed().map(suspicion => [suspicion.entry, suspicion]))
+  const disputed = new Set(suspicions.flatMap(({ category, other }) => (category === 'contradicted' && other ? [other] : [])))
   const claims = new Map(audited.checked.map(one => [one.entry, one.claims]))
-  const unjudged = entries.flatMap(entry => {
+  const unjudged = onTopic.flatMap(entry => {
     if (!context || chosen.has(entry)) return []
     const why =
       suspected.get(entry)?.reason ??
-      (disputed.has(entry) ? 'another entry opposes it' : doubtAbout(entry, claims.get(entry) ?? [], context))
+      (disputed.has(entry) ? 'another entry opposes it' : doubtAbout(entry, claims.get(entry) ?? [], context, directed.get(entry)))
     return why === undefined ? [] : [{ entry, why }]
   })
-  return { files, entries, items: items.reverse(), unjudged, problems: distinctProblems(problems) }
-}
-
-function filesOf({ paths, workspaces, all }: LtmRequest, problems: Problem[]): LtmFile[] {
-  const read = (absolute: string, tier: LtmFile['tier'], workspace?: Workspace): LtmFile[] => {
-    const file = readPersonalFile(absolute, paths, problems)
-    if (file && tier === 'project' && !workspace) problems.push({ file: file.path, message: UNPLACED })
-    return file ? [{ ...file, name: path.basename(absolute), tier, workspace }] : []
-  }
-  problems.push(...listingProblems(ltmFolders(paths).projects, paths))
-  const ofProjects = projectFiles(paths).flatMap(file => {
-    const workspace = workspaces.find(({ location }) => belongsTo(file, location))
-    return workspace || all ? read(file, 'project', workspace) : []
-  })
-  return [...read(globalFile(paths), 'global'), ...ofProjects]
+  const open = context
+    ? { entries: distinctEntries(all.filter(entry => !directed.has(entry))), comparisons: [] }
+    : { entries: distinctEntries(aboutCode.filter(entry => !readings.has(entry))), comparisons: comparisons.open(all) }
+  return { files, entries: onTopic, items: items.reverse(), unjudged, open, problems: distinctProblems(problems) }
 }
 
 /** A pair waits while the entry that would stay is itself to go, so approving everything never archives both. */

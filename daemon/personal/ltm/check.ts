@@ -7,19 +7,23 @@ import { verifyPersonal } from '../shared/verify.js'
 import { isPreference, writtenTime } from './entries.js'
 import type { Checked, Entry, LtmFile } from './types.js'
 
-/**
- * Verifies each entry against the repository that it speaks of. A global entry speaks of one only if it names it:
- * what one repository lacks says nothing about advice for all of them.
- */
+/** A global entry speaks of a repository only if it names it: what one repository lacks says nothing about advice for all of them. */
+export function repositoryOf({ file, text }: Entry, known: Workspace[]): Workspace | undefined {
+  return file.tier === 'project' ? file.workspace : known.find(({ location }) => namesProject(text, location))
+}
+
+export function isAboutCode(entry: Entry, known: Workspace[]): boolean {
+  return !isPreference(entry) && repositoryOf(entry, known) !== undefined
+}
+
+/** Verifies each entry against the repository that it speaks of. */
 export async function checkEntries(entries: Entry[], known: Workspace[], problems: Problem[]): Promise<Checked[]> {
-  const workspaceOf = ({ file, text }: Entry): Workspace | undefined =>
-    file.tier === 'project' ? file.workspace : known.find(({ location }) => namesProject(text, location))
   const checked: Checked[][] = []
   for (const [file, inFile] of groupBy(
     entries.filter(entry => !isPreference(entry)),
     entry => entry.file,
   )) {
-    for (const [workspace, own] of groupBy(inFile, workspaceOf)) {
+    for (const [workspace, own] of groupBy(inFile, entry => repositoryOf(entry, known))) {
       try {
         if (workspace) checked.push(await check(file, own, workspace, problems))
       } catch (error) {

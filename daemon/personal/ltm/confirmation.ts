@@ -2,7 +2,9 @@ import type { CheckedClaim } from '../../model/claim.js'
 import { relationOf } from '../../markdown/similarity.js'
 import { statementOf } from '../../markdown/statement.js'
 import { termsOf } from '../../markdown/terms.js'
+import { isEmptyProof } from '../../reader/proof/check.js'
 import type { Context } from './directed.js'
+import type { Reading } from './reading/store.js'
 import type { Entry } from './types.js'
 
 const ASSERTS = /\b(?:we|I|it|is|are|was|were|has|have|uses?|now|not|no|never|always|only|longer)\b|n['’]t\b|\d/i
@@ -12,11 +14,14 @@ const MAX_LABEL_TERMS = 2
 
 /**
  * Why memd cannot vouch for an entry in which a directed audit found no fault; undefined if it can. That takes the
- * user's statement saying the same, or the repository confirming all that the entry says.
+ * user's statement saying the same, the repository confirming all that the entry says, or a reader finding it true.
  */
-export function doubtAbout(entry: Entry, claims: CheckedClaim[], context: Context): string | undefined {
+export function doubtAbout(entry: Entry, claims: CheckedClaim[], context: Context, reading?: Reading): string | undefined {
+  if (reading?.verdict === 'unknown') return `the reader could not settle it${reading.why && `: ${reading.why}`}`
   const open = claims.find(({ verdict }) => verdict !== 'CONFIRMED')
   const isStatement = context.change !== undefined || ASSERTS.test(context.text)
+  // A bare topic bears nothing out.
+  if (reading?.verdict === 'true' && (isStatement || !isEmptyProof(reading.proof))) return undefined
   if (isStatement && isSaidBy(context, entry) && !claims.some(({ verdict }) => verdict === 'STALE' || verdict === 'CONTRADICTED'))
     return undefined
   if (open) return `the repository does not confirm ${open.anchor}`

@@ -1,10 +1,21 @@
+import type { Config } from '../../../config/defaults.js'
+import type { Paths } from '../../../config/paths.js'
 import type { CheckedClaim, Evidence } from '../../model/claim.js'
 import type { Span } from '../../model/document.js'
+import type { Basis } from '../../model/finding.js'
 import type { Workspace } from '../../verify/workspace.js'
 import type { PersonalFile } from '../shared/files.js'
 import type { Statement } from '../../markdown/statement.js'
 
 export type Category = 'outdated' | 'incorrect' | 'superseded' | 'duplicate' | 'contradicted'
+
+export interface LtmRequest extends Omit<Basis, 'roots' | 'folder'> {
+  paths: Paths
+  config: Config
+  now: Date
+  /** The repositories whose project files are audited. With `all` the other files are too, as far as that goes without one. */
+  workspaces: Workspace[]
+}
 
 export interface LtmFile extends PersonalFile {
   name: string
@@ -49,6 +60,8 @@ export interface Suspicion {
   /** What it rests on, in no words of memd's own. A dismissal lasts while these stay the same. */
   facts: string[]
   judgment?: boolean
+  /** It, or its correction, rests on a reader's answer. */
+  reader?: true
   /** The entry's text as it should read. */
   corrected?: string
   /** The entry that it repeats or opposes, and that stays if this one is archived. */
