@@ -108,6 +108,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--all', 'every project; "memd promote global" for only what belongs in ~/.claude'],
       ['--list', 'queue nothing'],
       ['--apply', 'go straight to confirming each one'],
+      ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],
     load: () => import('./promote.js'),

@@ -5,10 +5,11 @@ import type { Context, ExitCode, Run } from '../command.js'
 import { asksForReader, assertFinished, consult } from '../consult.js'
 import { triage } from '../ltm-triage.js'
 import { renderProblems } from '../render/findings.js'
-import { conclusionOf, renderLtmPage, renderUnjudged, renderUnread } from '../render/ltm.js'
+import { conclusionOf, renderLtmPage, renderUnjudged } from '../render/ltm.js'
 import { withProgress } from '../render/progress.js'
 import { renderConsultation } from '../render/reader.js'
 import { interactive, print, printJson, style } from '../render/terminal.js'
+import { renderUnread } from '../render/unread.js'
 import { printApproval } from '../review.js'
 
 const NO_FILES = '~/.claude/memory holds no long-term memory for this repository.'
@@ -25,7 +26,7 @@ export const run: Run = async (context, words, options) => {
   if (format === 'json') printJson({ ...report, unread: consultation && report.unread, run: consultation })
   else {
     print(...(consultation ? renderConsultation(consultation) : []), ...renderProblems(problems))
-    print(...renderUnjudged(report), ...renderUnread(report))
+    print(...renderUnjudged(report), ...renderUnread(report.unread, 'entry', 'entries'))
     if (interactive && files.length + problems.length === 0) print(style.dim(NO_FILES))
     if (findings.length === 0) print(conclusionOf(report))
     else if (interactive) open = await act(context, params, report)

@@ -4,9 +4,12 @@ import { MemdError } from '../../daemon/support/errors.js'
 import { plural } from '../../daemon/support/text.js'
 import { applyChoices } from '../apply-choices.js'
 import type { Context, Options, Run } from '../command.js'
+import { asksForReader, assertFinished, consult } from '../consult.js'
 import { withProgress } from '../render/progress.js'
 import { renderItem, renderProject } from '../render/promote.js'
 import { ask, askNumbers } from '../render/prompt.js'
+import { renderConsultation } from '../render/reader.js'
+import { renderUnread } from '../render/unread.js'
 import { interactive, print, printJson, visible } from '../render/terminal.js'
 import { wrap } from '../render/wrap.js'
 import { printApproval } from '../review.js'
@@ -18,12 +21,16 @@ const MEND = '`memd approve` offers the fixes for these faults.'
 const MEND_BY_ID = '`memd approve ID` mends one of these faults.'
 
 export const run: Run = async (context, words, options) => {
-  const { apply, ...params } = requestOf(words, options)
-  const report = await withProgress('Reading memories', context.api.call('promote', { cwd: context.cwd, ...params }))
-  const { projects } = report
+  const { apply, ...request } = requestOf(words, options)
+  const params = { cwd: context.cwd, ...request }
+  const consultation = asksForReader(options) ? await consult(context, { job: 'promote', params }, options) : undefined
+  if (asksForReader(options) && !consultation) return 0
+  const { projects, unread } = await withProgress('Reading memories', context.api.call('promote', params))
   const exitCode = projects.some(project => project.falseClaims.length > 0) ? 1 : 0
   const items = projects.flatMap(project => project.memories.filter(item => item.id))
-  if (options.format === 'json') printJson(report)
+  if (options.format !== 'json')
+    print(...(consultation ? renderConsultation(consultation) : []), ...renderUnread(unread, 'memory', 'memories'))
+  if (options.format === 'json') printJson({ projects, unread: consultation && unread, run: consultation })
   else if (projects.length === 0) print(NONE[params.scope ?? 'one'])
   else {
     const isItemByItem = apply && interactive
@@ -35,6 +42,7 @@ export const run: Run = async (context, words, options) => {
     else if (interactive) await choose(context, items, isItemByItem)
     else print(...wrap(QUEUED), `SKIPPED (no explicit approval): ${items.length}`)
   }
+  assertFinished(consultation)
   return exitCode
 }
 

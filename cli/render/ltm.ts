@@ -31,12 +31,6 @@ export function renderUnjudged({ unjudged }: LtmReport): string[] {
   return lines.length > 0 ? [style.bold('Related, but memd cannot judge these; read them yourself'), ...lines, ''] : []
 }
 
-export function renderUnread({ unread }: LtmReport): string[] {
-  return unread > 0
-    ? [style.dim(`Not judged by meaning: ${plural(unread, 'entry', 'entries')}. Add --review to have your agent read them.`)]
-    : []
-}
-
 /** A table per file for one page of the report's findings. */
 export function renderLtmPage({ context, findings }: LtmReport, page: LtmFinding[]): string[] {
   const numbers = new Map(findings.map((finding, at) => [finding, at + 1]))

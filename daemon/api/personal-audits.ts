@@ -69,7 +69,7 @@ export async function runPromote(host: Host, projects: Project[]): Promise<Proje
   for (const project of projects) {
     const audit = await auditProject(project, installed, paths, config).catch((error: unknown): ProjectAudit => {
       const problems = [{ file: displayPath(project.folder, undefined, paths), message: `not checked: ${messageOf(error)}` }]
-      return { ...project, promotions: [], indexFaults: [], falseClaims: [], problems }
+      return { ...project, candidates: [], unread: [], promotions: [], indexFaults: [], falseClaims: [], problems }
     })
     for (const finding of findingsOf(audit))
       finding.basis = { roots: project.workspace ? [project.workspace.root] : [], folder: project.folder }

@@ -39,6 +39,8 @@ export interface PromoteItem {
   summary: string
   target: TargetId
   why: string
+  /** Its target rests on a reader's answer. */
+  reader?: true
   where?: string
   section?: string
   /** The edit to the target. The memory and its link in the index go with it. */
@@ -65,12 +67,23 @@ export interface ProjectReport {
   problems: Problem[]
 }
 
+export interface PromoteReport {
+  projects: ProjectReport[]
+  /** How many memories a reader would still be asked about. */
+  unread: number
+}
+
 const GLOBAL_TARGETS = new Set<TargetId>(['user', 'existing-skill', 'new-skill', 'deny-hook', 'order-hook'])
 
-/** Finds a durable place for each auto-memory, and queues the fixes. */
-export async function promote(host: Host, { cwd, project = '.', scope, list }: PromoteParams): Promise<{ projects: ProjectReport[] }> {
+export async function auditsFor(host: Host, { cwd, project = '.', scope }: PromoteParams): Promise<ProjectAudit[]> {
   const workspace = await host.workspace(path.resolve(cwd, expandHome(project, host.paths)))
-  const audits = await runPromote(host, scope ? await allProjects(host, workspace.root) : await projectsOf(workspace))
+  return runPromote(host, scope ? await allProjects(host, workspace.root) : await projectsOf(workspace))
+}
+
+/** Finds a durable place for each auto-memory, and queues the fixes. */
+export async function promote(host: Host, params: PromoteParams): Promise<PromoteReport> {
+  const { scope, list } = params
+  const audits = await auditsFor(host, params)
   if (!list) await queuePromote(host, audits)
   const reports = audits.map(audit => reportOf(host, audit))
   const shown = scope === 'global' ? reports.map(narrowed) : reports
@@ -78,6 +91,7 @@ export async function promote(host: Host, { cwd, project = '.', scope, list }: P
     projects: shown.filter(
       ({ memories, indexFaults, falseClaims, problems }) => [memories, indexFaults, falseClaims, problems].flat().length > 0,
     ),
+    unread: audits.flatMap(audit => audit.unread).length,
   }
 }
 
@@ -119,10 +133,21 @@ function cited(quotes: Quote[] = []): Cited[] {
 }
 
 function itemOf(promotion: Promotion, queue: Queue): PromoteItem {
-  const { memory, target, why, held, finding, notes, placements: [placement, other] = [] } = promotion
+  const { memory, target, why, reader, held, finding, notes, placements: [placement, other] = [] } = promotion
   const [alreadySaid, opposedBy] = [cited(promotion.alreadySaid), cited(promotion.opposedBy)]
   const summary = findCredential(memory.summary) === undefined ? memory.summary : '(not shown, since it may hold a credential)'
-  const item = { file: memory.file.path, name: memory.name, type: memory.type ?? null, summary, target, why, held, alreadySaid, opposedBy }
+  const item = {
+    file: memory.file.path,
+    name: memory.name,
+    type: memory.type ?? null,
+    summary,
+    target,
+    why,
+    reader,
+    held,
+    alreadySaid,
+    opposedBy,
+  }
   if (!finding || !placement) return item
   if (queue.isDismissed(finding)) return { ...item, held: 'you dismissed it' }
   const { where, section, operations } = placement

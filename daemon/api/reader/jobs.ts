@@ -3,11 +3,13 @@ import type { Task } from '../../reader/task.js'
 import type { Host } from '../host.js'
 import type { ReaderJob } from './job.js'
 import { ltm } from './ltm.js'
+import { promote } from './promote.js'
 import { statements } from './statements.js'
 
 const JOBS = {
   statements,
   ltm,
+  promote,
 }
 
 type Jobs = typeof JOBS

@@ -14,11 +14,17 @@ import { indexFaults } from './index-faults.js'
 import { INDEX, memoryNamesIn, readMemory, unreadFolders } from './memories.js'
 import { linksIn } from './memory-index.js'
 import { type Promotion, promotionOf } from './promotion.js'
+import { mayBeAsked } from './reading/question.js'
+import { standingReading } from './reading/standing.js'
+import { storedReadings } from './reading/store.js'
 import { projectSkills, type Skill } from './skills.js'
 import { subjectsOf } from './subjects.js'
-import type { Project, Shelf } from './types.js'
+import type { Candidate, Project, Shelf } from './types.js'
 
 export interface ProjectAudit extends Project {
+  candidates: Candidate[]
+  /** Those that a reader would still be asked about. */
+  unread: Candidate[]
   promotions: Promotion[]
   indexFaults: Finding[]
   falseClaims: Finding[]
@@ -41,11 +47,14 @@ export async function auditProject(project: Project, installed: Skill[], paths: 
   const surroundings = { workspace, subjects, ownCommands, skills, instructions, userInstructions, paths, config }
   const files = [...(shelf.index ? [shelf.index] : []), ...shelf.memories.map(memory => memory.file)]
   const isOn = ({ rule }: Finding): boolean => isRuleOn(config, `promote/${rule}`)
+  const candidates = shelf.memories.map(memory => ({ memory, claims: claims.get(memory.file.path) ?? [], ...surroundings }))
+  const stored = storedReadings(paths)
+  const readings = new Map(candidates.map(candidate => [candidate, standingReading(candidate, stored)]))
   return {
     ...project,
-    promotions: shelf.memories.map(memory =>
-      promotionOf({ memory, claims: claims.get(memory.file.path) ?? [], ...surroundings }, shelf, problems),
-    ),
+    candidates,
+    unread: candidates.filter(candidate => mayBeAsked(candidate) && !readings.get(candidate)?.isCurrent),
+    promotions: candidates.map(candidate => promotionOf(candidate, shelf, problems, readings.get(candidate))),
     indexFaults: indexFaults(shelf).filter(isOn),
     falseClaims: files.flatMap(file => falseClaimsIn(file, claims.get(file.path) ?? [])).filter(isOn),
     problems: distinctProblems(problems),

@@ -16,13 +16,16 @@ import { findingIn } from './findings.js'
 import { addedBy, wordsLost } from './loss.js'
 import { unlink } from './memory-index.js'
 import { passagesOf } from './passages.js'
+import type { Standing } from './reading/standing.js'
 import { targetOf } from './targets/index.js'
-import type { Candidate, Memory, Placement, Shelf, TargetId } from './types.js'
+import type { Candidate, Fit, Memory, Placement, Shelf, TargetId } from './types.js'
 
 export interface Promotion {
   memory: Memory
   target: TargetId
   why: string
+  /** Its target rests on a reader's answer. */
+  reader?: true
   /** With `finding`: where each of its fixes puts it. */
   placements?: Placement[]
   finding?: Finding
@@ -35,13 +38,13 @@ export interface Promotion {
   notes?: string[]
 }
 
-export function promotionOf(candidate: Candidate, shelf: Shelf, problems: Problem[]): Promotion {
+export function promotionOf(candidate: Candidate, shelf: Shelf, problems: Problem[], reading?: Standing): Promotion {
   const { memory } = candidate
-  const { place, ...fit } = targetOf(candidate)
+  const { place, ...fit } = reading ? readTarget(reading) : targetOf(candidate)
   const held = place && obstacleTo(candidate)
   if (!place || held) return { memory, ...fit, held }
   try {
-    return offer({ memory, ...fit }, place(), candidate, shelf)
+    return offer({ memory, ...fit }, place(), candidate, shelf, reading)
   } catch (error) {
     if (!(error instanceof MemdError)) throw error
     if (error instanceof UnusableFile) problems.push({ ...error.problem, message: `${error.problem.message}; left as it is` })
@@ -57,16 +60,25 @@ export function removalOf(memory: Memory, { index, links }: Shelf): Operation[] 
   return [...unlinked, { kind: 'delete', file: file.absolute, expected: file.document.text }]
 }
 
-function offer(fit: Promotion, [first, ...others]: Placement[], candidate: Candidate, shelf: Shelf): Promotion {
+/** What a hook will do is told in memd's own words, since memd builds it. */
+function readTarget({ target, why, fit }: Standing): Fit & Pick<Promotion, 'target' | 'reader'> {
+  const isHook = target === 'deny-hook' || target === 'order-hook'
+  return { ...fit, target, why: isHook ? `${fit.why}, and the reader agrees` : `the reader says: ${why || fit.why}`, reader: true }
+}
+
+function offer(fit: Promotion, [first, ...others]: Placement[], candidate: Candidate, shelf: Shelf, reading?: Standing): Promotion {
   if (!first) return fit
   const { memory, target, why } = fit
   const files = withDestinations(candidate.instructions, [first, ...others])
-  const opposedBy = [...linesOpposing([memory.summary, ...memory.rules], files), ...(first.opposing ?? [])]
-  const alreadySaid = distinctLines([...rulesOf(memory).flatMap(rule => lineSaying(rule, files) ?? []), ...(first.existing ?? [])])
-  const held = faultOf(first, candidate)
+  const { said = [], opposed = [], guessed = [] } = reading ?? {}
+  const guesses = linesOpposing([memory.summary, ...memory.rules], files).filter(({ text }) => !guessed.includes(text))
+  const opposedBy = [...distinctLines([...opposed, ...guesses]), ...(first.opposing ?? [])]
+  const alreadySaid = distinctLines([...rulesOf(memory).flatMap(rule => lineSaying(rule, files) ?? []), ...(first.existing ?? []), ...said])
+  const faultIn = (placement: Placement): string | undefined => faultOf(placement, candidate) ?? repetitionIn(placement, candidate, said)
+  const held = faultIn(first)
   if (held) return { ...fit, held, alreadySaid, opposedBy }
 
-  const placements = [first, ...others.filter(other => !faultOf(other, candidate))]
+  const placements = [first, ...others.filter(other => !faultIn(other))]
   const removal = removalOf(memory, shelf)
   // The title is part of the fix's id, so an approval given before the opposing line was written does not hold.
   const despite = opposedBy.length > 0 ? `, though ${unique(opposedBy.map(({ file }) => file)).join(' and ')} says the opposite` : ''
@@ -102,6 +114,17 @@ function faultOf(placement: Placement, candidate: Candidate): string | undefined
   if (!lines.every(line => line !== undefined)) return undefined
   const added = passagesOf(parseDocument(addedBy(placement).replace(/^[ \t]+/gm, '')))
   if (!added.some(({ isSentence, text }) => isSentence && lineSaying(text, files))) return undefined
+  return notAgain(lines)
+}
+
+/** `said` are the lines in which a reader found all that the memory says. */
+function repetitionIn(placement: Placement, candidate: Candidate, said: Quote[]): string | undefined {
+  if (said.length === 0 || placement.enforces || placement.operations.length === 0) return undefined
+  const files = loadedWith(placement, candidate)
+  return said.every(({ file }) => files.some(({ path }) => path === file)) ? `the reader finds that ${notAgain(said)}` : undefined
+}
+
+function notAgain(lines: Quote[]): string {
   return `${distinctLines(lines).map(placeOf).join(' and ')} already says it, so it is not added again; delete the memory if its own words add nothing`
 }
 

@@ -12,8 +12,18 @@ import type { Skill } from './skills.js'
 export const MEMORY_TYPES = ['user', 'feedback', 'project', 'reference'] as const
 export type MemoryType = (typeof MEMORY_TYPES)[number]
 
-export type TargetId =
-  'existing-skill' | 'deny-hook' | 'stay' | 'user' | 'new-skill' | 'order-hook' | 'workflow' | 'references' | 'repository'
+export const TARGET_IDS = [
+  'existing-skill',
+  'deny-hook',
+  'stay',
+  'user',
+  'order-hook',
+  'new-skill',
+  'workflow',
+  'references',
+  'repository',
+] as const
+export type TargetId = (typeof TARGET_IDS)[number]
 
 /** One project's auto-memory folder. */
 export interface Project {
@@ -95,5 +105,8 @@ export interface Fit {
 
 export interface Target {
   id: TargetId
+  /** By the memory's type and words. */
   fit(candidate: Candidate): Fit | undefined
+  /** For a memory that a reader sends here, with the lines that it says have it already. Undefined where memd cannot follow. */
+  chosen(candidate: Candidate, said: Quote[]): Fit | undefined
 }

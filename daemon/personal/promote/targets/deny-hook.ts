@@ -4,7 +4,7 @@ import { fullText } from '../content.js'
 import { makesException } from '../enforcement.js'
 import { placeGuards } from '../guard-hook.js'
 import type { GuardRule } from '../guard-script.js'
-import type { Target } from '../types.js'
+import type { Candidate, Fit, Target } from '../types.js'
 
 const PERSON = String.raw`(?:a |the )?(?:person|human|people|humans|user|maintainers?|operator|I|[A-Z]\w+)`
 const FORBIDS = [
@@ -33,23 +33,26 @@ type Ban = Pick<GuardRule, 'command' | 'decision'>
 /** "Never run X" is better enforced than remembered. */
 export const denyHook: Target = {
   id: 'deny-hook',
-  fit(candidate) {
-    const { memory } = candidate
-    if (memory.type !== 'feedback' || makesException(memory)) return undefined
-    // A ban further down is a detail of a memory that is about something else.
-    const opening = [...memory.rules.slice(0, 2), memory.summary].flatMap(bansIn)
-    if (opening.length === 0) return undefined
-    const bans = [...groupBy([...opening, ...memory.rules.flatMap(bansIn)], ban => ban.command.join(' ')).values()].flatMap(
-      ([first]) => first ?? [],
-    )
-    const recommended = memory.rules.filter(rule => !/\b(?:never|not|don't|only|avoid)\b/i.test(rule)).flatMap(commandsNamedIn)
-    const blocksAdvice = ({ command }: Ban): boolean =>
-      recommended.some(words => words.length > command.length && command.every(word => words.includes(word)))
-    if (bans.some(blocksAdvice)) return undefined
-    const forbidden = bans.map(({ command, decision }) => `\`${command.join(' ')}\`${decision === 'ask' ? ' without your consent' : ''}`)
-    const rules = bans.map(ban => ({ ...ban, reason: fullText(memory) }))
-    return { why: `it forbids ${forbidden.join(' and ')}, which a hook can enforce`, place: () => placeGuards(candidate, rules) }
-  },
+  fit: candidate => (candidate.memory.type === 'feedback' ? denying(candidate) : undefined),
+  chosen: denying,
+}
+
+function denying(candidate: Candidate): Fit | undefined {
+  const { memory } = candidate
+  if (makesException(memory)) return undefined
+  // A ban further down is a detail of a memory that is about something else.
+  const opening = [...memory.rules.slice(0, 2), memory.summary].flatMap(bansIn)
+  if (opening.length === 0) return undefined
+  const bans = [...groupBy([...opening, ...memory.rules.flatMap(bansIn)], ban => ban.command.join(' ')).values()].flatMap(
+    ([first]) => first ?? [],
+  )
+  const recommended = memory.rules.filter(rule => !/\b(?:never|not|don't|only|avoid)\b/i.test(rule)).flatMap(commandsNamedIn)
+  const blocksAdvice = ({ command }: Ban): boolean =>
+    recommended.some(words => words.length > command.length && command.every(word => words.includes(word)))
+  if (bans.some(blocksAdvice)) return undefined
+  const forbidden = bans.map(({ command, decision }) => `\`${command.join(' ')}\`${decision === 'ask' ? ' without your consent' : ''}`)
+  const rules = bans.map(ban => ({ ...ban, reason: fullText(memory) }))
+  return { why: `it forbids ${forbidden.join(' and ')}, which a hook can enforce`, place: () => placeGuards(candidate, rules) }
 }
 
 function bansIn(sentence: string): Ban[] {

@@ -3,7 +3,7 @@ import { commandsNamedIn } from '../commands.js'
 import { asSection, titleOf } from '../content.js'
 import { betterLayer, claudeFile, freeName, inEachLayer } from '../destination.js'
 import { gistOf } from '../memories.js'
-import type { Memory, Target } from '../types.js'
+import type { Candidate, Fit, Memory, Target } from '../types.js'
 
 const MIN_STEPS = 3
 // "Then retries" tells what a program does, and is no step to take.
@@ -17,17 +17,24 @@ export const newSkill: Target = {
   fit(candidate) {
     const { memory } = candidate
     const steps = stepsIn(memory)
-    if (memory.type !== 'feedback' || steps < MIN_STEPS) return undefined
-    return {
-      why: `it is a repeatable workflow of ${steps} steps`,
-      place: () =>
-        inEachLayer(betterLayer(candidate), layer => {
-          const { name, destination } = freeName(slugOf(titleOf(memory)), free => claudeFile(candidate, layer, `skills/${free}/SKILL.md`))
-          const text = `${skillText(name, memory.summary, asSection(memory, 1))}\n`
-          return { where: `a new skill, ${destination.shown}`, operations: [{ kind: 'create', file: destination.file, text }] }
-        }),
-    }
+    return memory.type === 'feedback' && steps >= MIN_STEPS
+      ? asSkill(candidate, `it is a repeatable workflow of ${steps} steps`)
+      : undefined
   },
+  chosen: candidate => asSkill(candidate, 'it is a repeatable workflow'),
+}
+
+function asSkill(candidate: Candidate, why: string): Fit {
+  const { memory } = candidate
+  return {
+    why,
+    place: () =>
+      inEachLayer(betterLayer(candidate), layer => {
+        const { name, destination } = freeName(slugOf(titleOf(memory)), free => claudeFile(candidate, layer, `skills/${free}/SKILL.md`))
+        const text = `${skillText(name, memory.summary, asSection(memory, 1))}\n`
+        return { where: `a new skill, ${destination.shown}`, operations: [{ kind: 'create', file: destination.file, text }] }
+      }),
+  }
 }
 
 /** A numbered list may as well be a list of separate rules, so it counts only where it is called a procedure or runs commands. */

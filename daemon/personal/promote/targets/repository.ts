@@ -1,6 +1,6 @@
 import { inEachLayer, instructionFile } from '../destination.js'
 import { addToSection } from '../sections.js'
-import type { Target } from '../types.js'
+import type { Candidate, Fit, Target } from '../types.js'
 
 const PREFERENCE = {
   why: 'it is a stable preference in this repository',
@@ -16,11 +16,13 @@ const FACT = {
 /** What is left of `feedback` and `project` holds for this repository, and for good. */
 export const repository: Target = {
   id: 'repository',
-  fit(candidate) {
-    const { memory } = candidate
-    if (memory.type === undefined) return undefined
-    const { why, ...section } = memory.type === 'feedback' ? PREFERENCE : FACT
-    const choice = { ...section, topic: `${memory.title} ${memory.summary}` }
-    return { why, place: () => inEachLayer('project', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
-  },
+  fit: candidate => (candidate.memory.type === undefined ? undefined : inRepositoryFile(candidate)),
+  chosen: inRepositoryFile,
+}
+
+function inRepositoryFile(candidate: Candidate): Fit {
+  const { memory } = candidate
+  const { why, ...section } = memory.type === 'feedback' ? PREFERENCE : FACT
+  const choice = { ...section, topic: `${memory.title} ${memory.summary}` }
+  return { why, place: () => inEachLayer('project', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
 }

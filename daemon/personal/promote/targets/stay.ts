@@ -74,6 +74,7 @@ export const stay: Target = {
     }
     return !hasStandingRule(memory) && isWorkLog(memory) ? { why: 'it is bound to work in progress (it logs dates and steps)' } : undefined
   },
+  chosen: () => ({ why: 'it will not last' }),
 }
 
 /** The dates in such a memory tell how the rule came about. */

@@ -3,7 +3,7 @@ import { inEachLayer, instructionFile } from '../destination.js'
 import { headlineOf } from '../memories.js'
 import { isPortable, saysEverywhere, tellsOfPerson } from '../reach.js'
 import { addToSection } from '../sections.js'
-import type { Candidate, Target } from '../types.js'
+import type { Candidate, Fit, Target } from '../types.js'
 
 /** Words for how to work, with someone or on any code, as against how one program works. */
 const CONDUCT = termsOf(`
@@ -18,16 +18,20 @@ const CONDUCT = termsOf(`
 export const user: Target = {
   id: 'user',
   fit(candidate) {
-    const { memory } = candidate
-    const why = memory.type === 'user' ? 'it is about you, not this repository' : whyGeneral(candidate)
-    const section =
-      memory.type === 'user'
-        ? { title: 'About Me', alike: /\babout\b|profile|who i am/i }
-        : { title: 'Preferences', alike: /preference|working style|rules/i }
-    if (why === undefined) return undefined
-    const choice = { ...section, topic: memory.summary }
-    return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
+    const why = candidate.memory.type === 'user' ? 'it is about you, not this repository' : whyGeneral(candidate)
+    return why === undefined ? undefined : inUserFile(candidate, why)
   },
+  chosen: candidate => inUserFile(candidate, 'it is of use in any repository'),
+}
+
+function inUserFile(candidate: Candidate, why: string): Fit {
+  const { memory } = candidate
+  const section =
+    memory.type === 'user'
+      ? { title: 'About Me', alike: /\babout\b|profile|who i am/i }
+      : { title: 'Preferences', alike: /preference|working style|rules/i }
+  const choice = { ...section, topic: memory.summary }
+  return { why, place: () => inEachLayer('user', layer => addToSection(instructionFile(candidate, layer), choice, memory)) }
 }
 
 function whyGeneral(candidate: Candidate): string | undefined {

@@ -2,7 +2,7 @@ import { commandsNamedIn } from '../commands.js'
 import { instructionFile } from '../destination.js'
 import { headlineOf } from '../memories.js'
 import { addToSection } from '../sections.js'
-import type { Memory, Target } from '../types.js'
+import type { Candidate, Fit, Memory, Target } from '../types.js'
 
 const BUILD_OR_TEST =
   /\b(?:builds?|rebuild|compil\w+|tests?|testing|suite|\w*lint\w*|type-?check\w*|(?<!\.)CI|dev(?:elopment)? (?:servers?|environment|deployment|setup)|restart\w*|codegen|pytest|jest|vitest|playwright|gradle|docker|venv|bundler?)\b/i
@@ -18,10 +18,14 @@ export const workflow: Target = {
   fit(candidate) {
     const { memory } = candidate
     const isPointer = memory.type === 'reference' && /https?:\/\/(?!localhost)/.test(memory.body)
-    if (isPointer || !isQuirk(memory)) return undefined
-    const why = 'it is a quirk of building or testing this repository'
-    return { why, place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, memory)] }
+    return isPointer || !isQuirk(memory) ? undefined : asQuirk(candidate)
   },
+  chosen: asQuirk,
+}
+
+function asQuirk(candidate: Candidate): Fit {
+  const why = 'it is a quirk of building or testing this repository'
+  return { why, place: () => [addToSection(instructionFile(candidate, 'project'), SECTION, candidate.memory)] }
 }
 
 /** A wish about testing is a preference. A quirk tells of something that goes wrong, or names the thing to run or set. */
