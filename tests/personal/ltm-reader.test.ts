@@ -179,3 +179,12 @@ t.test('a directed audit shows the reader every entry, and never writes a mask b
   t.match(repo.memd('approve', report.findings[0].id).stdout, 'APPROVED: 1')
   t.equal(read(PROJECT_LTM), learnings(`- (${TODAY}) [design] Visitors pay nothing`, ...entries.slice(1)))
 })
+
+t.test('a directed guess that the reader clears leaves the queue', async t => {
+  const { repo, idsFor, answer } = gallery(t, '- (2024-01-10) [design] The front door is oak')
+  const said = 'the frames changed from oak to beech'
+  const [guess] = repo.json('ltm', said).findings
+  t.match(repo.memd('queue').stdout, guess.id)
+  t.match(answer([{ id: idsFor(said)('u', 'door'), verdict: 'unrelated' }], 'ltm', said), { checked: 0, findings: { length: 0 } })
+  t.notMatch(repo.memd('queue').stdout, guess.id)
+})

@@ -1,7 +1,8 @@
 import { acceptLtmAnswers } from '../../personal/ltm/reading/accept.js'
 import { ltmTasks } from '../../personal/ltm/reading/tasks.js'
+import { userQueue } from '../../queue/queue.js'
 import { basisOf, type LtmParams } from '../ltm.js'
-import { ltmRequest, runLtm } from '../personal-audits.js'
+import { ltmRequest, recheckPersonal, runLtm } from '../personal-audits.js'
 import { reachOf } from '../proposals.js'
 import type { ReaderJob } from './job.js'
 
@@ -13,6 +14,14 @@ export const ltm: ReaderJob<LtmParams> = {
   },
 
   async accept(host, params, answers) {
-    return acceptLtmAnswers(answers, await ltmRequest(host, await basisOf(host, params)), reachOf)
+    const { context } = params
+    const receipt = await acceptLtmAnswers(answers, await ltmRequest(host, await basisOf(host, params)), reachOf)
+    // A directed audit only adds to the queue, so a guess that the reader has cleared would stay there.
+    const queued = context === undefined ? [] : userQueue(host.paths).pending()
+    await recheckPersonal(
+      host,
+      queued.filter(({ finding }) => finding.basis?.context === context),
+    )
+    return receipt
   },
 }
