@@ -3,10 +3,12 @@ import type { AuditReport, ReportedFinding } from '../../daemon/api/audit.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import { plural } from '../../daemon/support/text.js'
 import type { Context, Run } from '../command.js'
-import { renderAudit, renderAuditList, renderDecisions } from '../render/audit.js'
+import { asksForReader, assertFinished, consult } from '../consult.js'
+import { renderAudit, renderAuditList, renderDecisions, renderUnjudged } from '../render/audit.js'
 import { renderFix } from '../render/findings.js'
 import { withProgress } from '../render/progress.js'
 import { confirm } from '../render/prompt.js'
+import { renderConsultation } from '../render/reader.js'
 import { interactive, print, printJson } from '../render/terminal.js'
 import { reviewIds } from '../review.js'
 
@@ -20,21 +22,24 @@ export const run: Run = async (context, args, options) => {
     .flatMap(arg => (/^[\d,]+$/.test(arg) ? arg.split(',').filter(Boolean) : [arg]))
   if (args.includes('list')) {
     if (targets.length > 0) throw new MemdError('`memd audit list` takes no files; run it alone, then pick by number')
+    if (asksForReader(options)) throw new MemdError('`memd audit list` has nothing for a reader; name the files to audit')
     const list = await withProgress('Listing', api.call('auditList', { cwd }))
     if (isJson) printJson(list)
     else print(...renderAuditList(list))
     return 0
   }
 
-  const report = await withProgress(
-    'Auditing',
-    api.call('audit', { cwd, targets, density: Boolean(options.density) || args.includes('density') }),
-  )
-  if (!isJson) print(...renderAudit(report))
+  const params = { cwd, targets, density: Boolean(options.density) || args.includes('density') }
+  const consultation = asksForReader(options) ? await consult(context, { job: 'audit', params }, options) : undefined
+  if (asksForReader(options) && !consultation) return 0
+  const report = await withProgress('Auditing', api.call('audit', params))
+  if (!isJson) print(...renderAudit(report), ...(consultation ? ['', ...renderConsultation(consultation)] : []), ...renderUnjudged(report))
   const isApproved = Boolean(options.yes ?? options.fast) || args.includes('fast')
   const approval = isApproved ? await applyDefaults(context, report) : interactive && !isJson ? await askAbout(context, report) : undefined
-  if (isJson) printJson({ ...report, applied: approval?.applied ?? [], refused: approval?.refused ?? [] })
+  if (isJson)
+    printJson({ ...report, unjudged: undefined, applied: approval?.applied ?? [], refused: approval?.refused ?? [], run: consultation })
   else print(...renderDecisions(report, approval))
+  assertFinished(consultation)
   return report.files.some(file => file.verdict === 'NON-COMPLIANT') ? 1 : 0
 }
 

@@ -85,6 +85,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--density', 'also look for text that does not earn its tokens'],
       ['-y, --yes', 'apply the default fix of every finding'],
       ['--fast', 'the same as --yes'],
+      ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],
     load: () => import('./audit.js'),

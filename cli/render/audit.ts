@@ -36,6 +36,10 @@ export function renderAudit({ version, files, problems }: AuditReport): string[]
   return [`memd ${version}`, ...(files.length > 0 ? files.flatMap(renderFile) : ['', NO_FILES]), ...renderProblems(problems)]
 }
 
+export function renderUnjudged({ unjudged }: AuditReport): string[] {
+  return unjudged > 0 ? ['', ...wrap(`Not judged for meaning: ${plural(unjudged, 'section')}. Add --review to ask your agent.`)] : []
+}
+
 function renderFile({ path, role, parent, lines, tokens, findings, counts, buckets, verdict }: FileReport): string[] {
   const standing = role === 'child' ? (parent ? `child of ${visible(parent)}` : 'child, parent unavailable') : role
   const tally = (numbers: Record<string, number>): string[] => Object.entries(numbers).map(([name, count]) => `${name} ${count}`)

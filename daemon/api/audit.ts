@@ -2,10 +2,12 @@ import { VERSION } from '../../config/version.js'
 import { auditFile } from '../audits/placement/index.js'
 import { Site } from '../audits/placement/site.js'
 import type { Bucket, FileAudit, PlacementFinding, Role, Severity } from '../audits/placement/types.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Finding } from '../model/finding.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'
 import { type Queue, queueOf } from '../queue/queue.js'
+import { openPassages, type Readings, readingsOf } from '../reader/placement/standing.js'
 import type { Workspace } from '../verify/workspace.js'
 import { filesFor, folderOf, rememberList } from './audit-targets.js'
 import type { Host } from './host.js'
@@ -13,13 +15,13 @@ import { refresh } from './refresh.js'
 
 export interface ReportedFinding extends Pick<
   PlacementFinding,
-  'rule' | 'group' | 'severity' | 'bucket' | 'line' | 'reason' | 'evidence' | 'tokensSaved'
+  'rule' | 'group' | 'severity' | 'bucket' | 'line' | 'reason' | 'evidence' | 'tokensSaved' | 'byReader'
 > {
   /** Its id in the queue. Null for an INFO, a dismissed FAIL, and what is to be mended in the code. */
   id: string | null
   /** The titles of its fixes, the default first. */
   fixes: string[]
-  /** False with no fix, and with rival replacements, among which only the user can choose. */
+  /** False with no fix, with rival replacements, among which only the user can choose, and with a fix that rests on a reader. */
   hasDefault: boolean
 }
 
@@ -33,7 +35,15 @@ export interface FileReport extends Omit<FileAudit, 'findings' | 'passed'> {
 export interface AuditReport {
   version: string
   files: FileReport[]
+  /** How many sections of these files wait for a reader. */
+  unjudged: number
   problems: Problem[]
+}
+
+export interface AuditParams {
+  cwd: string
+  targets?: string[]
+  density?: boolean
 }
 
 export interface AuditList {
@@ -44,7 +54,7 @@ export interface AuditList {
 
 export async function auditList(host: Host, { cwd }: { cwd: string }): Promise<AuditList> {
   const workspace = await host.workspace(cwd)
-  const site = await siteOf(workspace)
+  const { site } = await siteOf(workspace)
   const folder = folderOf(workspace, cwd)
   const files = site.visibleFrom(folder)
   rememberList(workspace, files)
@@ -62,40 +72,58 @@ export async function auditList(host: Host, { cwd }: { cwd: string }): Promise<A
 }
 
 /** Audits the files and queues their findings. It applies nothing. */
-export async function audit(
-  host: Host,
-  { cwd, targets = [], density = false }: { cwd: string; targets?: string[]; density?: boolean },
-): Promise<AuditReport> {
+export async function audit(host: Host, { cwd, targets = [], density = false }: AuditParams): Promise<AuditReport> {
   const workspace = await host.workspace(cwd)
   const verification = await refresh(workspace)
-  const site = new Site(await workspace.snapshot(), verification)
-  const audits = await auditFiles(filesFor(targets, cwd, workspace, site), site, workspace, folderOf(workspace, cwd), density)
+  const snapshot = await workspace.snapshot()
+  const site = new Site(snapshot, verification)
+  const files = filesFor(targets, cwd, workspace, site)
+  const readings = await readingsOf(workspace, site, snapshot.fork())
+  const audits = await auditFiles(files, site, workspace, { cwd: folderOf(workspace, cwd), density, readings })
+  const open = files.flatMap(file => openPassages(file, site, readings, density))
   const queue = queueOf(workspace)
   await queue.replace(
     'placement',
     audits.flatMap(({ findings }) => findings.filter(isQueued)),
     audits.map(each => each.path),
   )
-  return { version: VERSION, files: audits.map(each => reportOf(each, queue)), problems: verification.problems }
+  return {
+    version: VERSION,
+    files: audits.map(each => reportOf(each, queue)),
+    unjudged: new Set(open.map(({ section }) => section)).size,
+    problems: verification.problems,
+  }
 }
 
 /** The open questions for a reader, in all of the repository's files. */
 export async function judgmentsOf(workspace: Workspace, density = false): Promise<Finding[]> {
-  const site = await siteOf(workspace)
+  const { site, snapshot } = await siteOf(workspace)
   const queue = queueOf(workspace)
-  const audits = await auditFiles(site.files, site, workspace, '', density)
-  return audits.flatMap(({ findings }) => findings).filter(finding => finding.judgment && !queue.isDismissed(finding))
+  const audits = await auditFiles(site.files, site, workspace, {
+    cwd: '',
+    density,
+    readings: await readingsOf(workspace, site, snapshot.fork()),
+  })
+  const isOpen = ({ judgment, byReader, fixes }: PlacementFinding): boolean => Boolean(judgment) && !(byReader && fixes.length > 0)
+  return audits.flatMap(({ findings }) => findings).filter(finding => isOpen(finding) && !queue.isDismissed(finding))
 }
 
-async function siteOf(workspace: Workspace): Promise<Site> {
+export async function siteOf(workspace: Workspace): Promise<{ site: Site; snapshot: RecordingSnapshot }> {
   const snapshot = await workspace.snapshot()
-  return new Site(snapshot, await workspace.verify({ snapshot }))
+  return { site: new Site(snapshot, await workspace.verify({ snapshot })), snapshot }
 }
 
-async function auditFiles(files: MemoryFile[], site: Site, workspace: Workspace, cwd: string, density: boolean): Promise<FileAudit[]> {
+export async function auditFiles(
+  files: MemoryFile[],
+  site: Site,
+  workspace: Workspace,
+  { cwd, density, readings }: { cwd: string; density: boolean; readings: Readings },
+): Promise<FileAudit[]> {
   const { config } = await workspace.config()
+  const queue = queueOf(workspace)
+  const isDismissed = (finding: Finding): boolean => queue.isDismissed(finding)
   const audits: FileAudit[] = []
-  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density }))
+  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density, judged: readings.get(file), isDismissed }))
   return audits
 }
 
@@ -107,11 +135,11 @@ function reportOf({ findings: all, passed, ...file }: FileAudit, queue: Queue): 
   const entries = new Map(queue.pending().map(entry => [entry.finding.id, entry]))
   const findings = all
     .filter(finding => finding.severity === 'FAIL' || !queue.isDismissed(finding))
-    .map(({ id, claim, rule, group, severity, bucket, line, reason, evidence, tokensSaved }): ReportedFinding => {
+    .map(({ id, claim, rule, group, severity, bucket, line, reason, evidence, tokensSaved, byReader }): ReportedFinding => {
       const entry = entries.get(claim ?? id)
       const fixes = entry?.finding.fixes.map(fix => fix.title) ?? []
-      const hasDefault = claim ? fixes.length === 1 : fixes.length > 0
-      return { id: entry?.id ?? null, rule, group, severity, bucket, line, reason, evidence, tokensSaved, fixes, hasDefault }
+      const hasDefault = !byReader && (claim ? fixes.length === 1 : fixes.length > 0)
+      return { id: entry?.id ?? null, rule, group, severity, bucket, line, reason, evidence, tokensSaved, fixes, hasDefault, byReader }
     })
   const count = (severity: Severity): number => findings.filter(finding => finding.severity === severity).length
   const inBucket = (bucket: Bucket): number => findings.filter(finding => finding.severity !== 'INFO' && finding.bucket === bucket).length

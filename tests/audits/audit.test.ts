@@ -106,6 +106,8 @@ t.test('memd audit reports, changes nothing unasked, and applies with --yes', as
       '  NON-COMPLIANT: PASS 20 · FAIL 1 · INFO 0 · JUDGMENT 0',
       '  Buckets: AUTO 1 · DISCUSS 0 · SPECIAL 0',
       '',
+      'Not judged for meaning: 1 section. Add --review to ask your agent.',
+      '',
       `${CHILD}: applied 0, skipped 1, failed 0`,
       'Review with `memd approve`, or decline with `memd dismiss ID`. Run `memd audit` again after any change.',
     ),

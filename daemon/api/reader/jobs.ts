@@ -1,6 +1,7 @@
 import type { Receipt } from '../../reader/reply.js'
 import type { Task } from '../../reader/task.js'
 import type { Host } from '../host.js'
+import { audit } from './audit.js'
 import type { ReaderJob } from './job.js'
 import { ltm } from './ltm.js'
 import { promote } from './promote.js'
@@ -10,6 +11,7 @@ const JOBS = {
   statements,
   ltm,
   promote,
+  audit,
 }
 
 type Jobs = typeof JOBS

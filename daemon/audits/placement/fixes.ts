@@ -10,7 +10,7 @@ import { closeGaps, spansWithout, standing } from '../prose/cuts.js'
 import { isWhollyGenerated } from '../prose/generated.js'
 import type { Statement } from '../prose/statements.js'
 import { mainNameOf } from '../score/subjects.js'
-import { within } from './sections.js'
+import { spanOver, within } from './sections.js'
 import type { Site } from './site.js'
 import type { Audited } from './types.js'
 
@@ -35,6 +35,24 @@ export function replacing({ site, file }: Audited, span: Span, text: string): Op
 
 export function removingBlocks(audited: Audited, blocks: Block[]): Operation[] {
   return spansWithout(audited.file.document, blocks).map(span => replacing(audited, span, ''))
+}
+
+/** Each run of sentences goes with the space that parts it from the rest of its paragraph. */
+export function removingSentences(audited: Audited, sentences: Statement[], own: Statement[]): Operation[] {
+  return sentences.flatMap(sentence => {
+    const siblings = own.filter(other => other.block === sentence.block)
+    const at = siblings.indexOf(sentence)
+    const previous = siblings[at - 1]
+    if (previous && sentences.includes(previous)) return []
+    const next = siblings.slice(at).find(other => !sentences.includes(other))
+    return [
+      replacing(
+        audited,
+        next ? { start: sentence.start, end: next.start } : { start: previous?.end ?? sentence.start, end: spanOver(siblings).end },
+        '',
+      ),
+    ]
+  })
 }
 
 /** For whole sections. */
@@ -87,23 +105,26 @@ export function movingTo(folder: string, audited: Audited, spans: Span[]): Opera
   const { site, file } = audited
   const target = homeIn(folder, audited)
   const text = spans.map(span => textFor(target, file, span, site)).join('\n\n')
+  return placingIn(folder, audited, (site.at(target) ? topicHeading(file, spans[0]) : '') + text, removingSpans(audited, spans))
+}
+
+/** Adds text to the folder's memory file, which it creates if need be. `removal` takes the text from where it was. */
+export function placingIn(folder: string, audited: Audited, text: string, removal: Operation[]): Operation[] {
+  const { site, file } = audited
+  const target = homeIn(folder, audited)
   const existing = site.at(target)
-  if (existing) return appendingTo(audited, existing, topicHeading(file, spans[0]) + text, removingSpans(audited, spans))
+  if (existing) return appendingTo(audited, existing, text, removal)
   if (site.snapshot.kind(target)) return []
   // Agents that reach this file under another name must reach the new one too.
   const pointers = site
     .namesOf(file)
     .map(name => childOf(folder, name))
     .filter(path => path !== target && !site.snapshot.kind(path))
-  return [
-    ...removingSpans(audited, spans),
-    creating(audited, target, text),
-    ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`)),
-  ]
+  return [...removal, creating(audited, target, text), ...pointers.map(path => creating(audited, path, `@${relativeTo(folder, target)}`))]
 }
 
 /** A subsection brings the heading of its topic, or it would become part of whatever the other file ends with. */
-function topicHeading({ document }: MemoryFile, span: Span | undefined): string {
+export function topicHeading({ document }: MemoryFile, span: Span | undefined): string {
   let section = document.sections.find(each => each.depth > 2 && each.start === span?.start)
   if (!section) return ''
   while (section.parent && section.parent.depth >= 2) section = section.parent

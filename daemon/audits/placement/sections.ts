@@ -9,7 +9,9 @@ import { isGenerated } from '../prose/generated.js'
 import { isProven, type Statement } from '../prose/statements.js'
 import { contentOf } from '../../markdown/words.js'
 import { isDocument } from './dimension.js'
+import type { Aspect } from './judgement.js'
 import { holdsSchema } from './schema.js'
+import type { Audited } from './types.js'
 
 /** The sections that could stand elsewhere: not the preamble, nor a title that holds the whole file, nor another tool's text. */
 export function topicsOf(document: Document): Section[] {
@@ -34,6 +36,12 @@ export function within<T extends Span>(span: Span, items: T[]): T[] {
 
 export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end
+}
+
+/** A reader has answered for all the text in that span. */
+export function isSettled(span: Span, aspect: Aspect, { statements, judged }: Audited): boolean {
+  const inside = statements.filter(statement => overlaps(span, statement))
+  return judged !== undefined && inside.length > 0 && inside.every(({ block }) => judged.settled[aspect].has(block.section))
 }
 
 /** From the first of them to the last. */

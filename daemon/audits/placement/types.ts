@@ -1,8 +1,9 @@
 import type { CheckedClaim, Evidence } from '../../model/claim.js'
 import type { Span } from '../../model/document.js'
-import type { Finding, Fix } from '../../model/finding.js'
+import type { Finding, Fix, Quote } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Statement } from '../prose/statements.js'
+import type { Aspect, Flaw, Judged } from './judgement.js'
 import type { Site } from './site.js'
 
 export type Role = 'root' | 'ancestor' | 'child' | 'local'
@@ -21,6 +22,7 @@ export interface Audited {
   /** It sits among code or warns about code, rather than describing a project. */
   isCodeDirectory: boolean
   site: Site
+  judged?: Judged
 }
 
 export interface Hit {
@@ -29,6 +31,8 @@ export interface Hit {
   reason: string
   /** The text that it is about. It gives the finding an id that outlasts edits to other lines. */
   span?: Span
+  /** All the text that it is about, where that is not just `span`. */
+  covers?: Span[]
   evidence?: Evidence[]
   /** The default first. A proven one puts the finding in the AUTO bucket. */
   fixes?: Fix[]
@@ -37,6 +41,8 @@ export interface Hit {
   /** The claim behind it, whose fix verification has queued already. */
   claim?: string
   tokensSaved?: number
+  /** Set where it rests on a reader. */
+  reading?: { flaw: Flaw; rewrite?: string; target?: string; quotes: Quote[] }
 }
 
 export interface Rule {
@@ -50,10 +56,14 @@ export interface Rule {
   appliesTo?(audited: Audited): boolean
   /** It says nothing of text that one of these earlier rules has found. */
   yieldsTo?: string[]
+  /** Its hits are only candidates, which give way to a reader's answer on this aspect. */
+  settledBy?: Aspect
   check(audited: Audited): Hit[] | Promise<Hit[]>
 }
 
 export interface PlacementFinding extends Finding, Pick<Hit, 'claim' | 'tokensSaved'> {
+  /** It rests on a reader's answer. */
+  byReader?: true
   group: Group
   severity: Severity
   bucket: Bucket

@@ -20,6 +20,7 @@ export const extractable: Rule = {
   group: 'Density',
   severity: 'JUDGMENT',
   appliesTo: loadsUnasked,
+  settledBy: 'density',
   yieldsTo: ['A', 'B', 'C', 'J', 'O'],
   async check(audited) {
     const { document } = audited.file

@@ -13,6 +13,7 @@ import { mixedTasks } from './mixed-tasks.js'
 import { noCommands } from './no-commands.js'
 import { noIdentity } from './no-identity.js'
 import { noOverview } from './no-overview.js'
+import { personalContent } from './personal-content.js'
 import { restatedRule } from './restated-rule.js'
 import { saidTwice } from './said-twice.js'
 import { size } from './size.js'
@@ -27,6 +28,7 @@ import { wordy } from './wordy.js'
 export const RULES: Rule[] = [
   restatedRule,
   teamContent,
+  personalContent,
   misplacedSection,
   mixedTasks,
   descendantDependency,

@@ -9,7 +9,7 @@ import { contentOf } from '../../../markdown/words.js'
 import { innerFolderOf, outerFolderOf } from '../belonging.js'
 import { type CoChange, coChangesOf } from '../co-change.js'
 import { homeIn, movingTo, offer } from '../fixes.js'
-import { codePathsNamed, outermost, pathsNamed, titleOf, topicsOf, within } from '../sections.js'
+import { codePathsNamed, isSettled, outermost, pathsNamed, titleOf, topicsOf, within } from '../sections.js'
 import type { Audited, Rule } from '../types.js'
 
 interface Misplaced {
@@ -32,6 +32,7 @@ export const misplacedSection: Rule = {
   id: 'A',
   group: 'CRP',
   severity: 'JUDGMENT',
+  settledBy: 'placement',
   yieldsTo: ['B'],
   async check(audited) {
     const history = await audited.site.snapshot.history()
@@ -39,12 +40,14 @@ export const misplacedSection: Rule = {
     const found: Misplaced[] = []
     for (const section of topicsOf(audited.file.document).filter(({ title }) => !ORIENTATION.test(title))) {
       const misplaced = byAnchors(section, audited) ?? (await byHistory(section, coChanges, audited))
-      if (misplaced) found.push(misplaced)
+      // Here and not afterwards, since one finding may hold several sections.
+      if (misplaced && !isSettled(section, 'placement', audited)) found.push(misplaced)
     }
     // One finding for each destination, since only one fix can create its file.
     return [...groupBy(outermost(found), ({ folder }) => folder)].map(([folder, all]) => ({
       line: all[0]?.section.line ?? 1,
       span: all[0]?.section,
+      covers: all.map(({ section }) => section),
       reason: all.map(({ section, signal }) => `${titleOf(section)} ${signal}`).join('; '),
       evidence: all.flatMap(({ evidence }) => evidence),
       fixes: offer(

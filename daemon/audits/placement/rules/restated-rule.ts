@@ -9,7 +9,7 @@ import { isBoilerplate, isDirective, refersBack } from '../../prose/signals.js'
 import { isProse, isStep, type Statement } from '../../prose/statements.js'
 import { excerpt, isLeadIn } from '../../../markdown/words.js'
 import { withImports } from '../../score/subjects.js'
-import { auto, keeping, removingBlocks, removingSpans, replacing } from '../fixes.js'
+import { auto, keeping, removingBlocks, removingSentences, removingSpans } from '../fixes.js'
 import { restates } from '../restating.js'
 import { bySection, outermost, spanOver, titleOf, within } from '../sections.js'
 import type { Audited, Hit, Rule } from '../types.js'
@@ -24,18 +24,8 @@ export const restatedRule: Rule = {
   severity: 'FAIL',
   appliesTo: ({ parents }) => parents.length > 0,
   check(audited) {
-    const { site, file, parents, statements } = audited
-    // The copy may go only if every agent that reads it also reads the original.
-    const covering = parents.filter(parent => site.namesOf(file).every(name => site.namesOf(parent).includes(name)))
-    // Another folder's file is no parent even where a parent imports it: each of the two would be the other's copy.
-    const isOtherFolders = (part: MemoryFile): boolean => site.files.includes(part) && !parents.includes(part)
-    const imported = covering.flatMap(parent =>
-      withImports(
-        parent,
-        site.verification.files.filter(part => !isOtherFolders(part)),
-      ),
-    )
-    const inherited = imported.filter(part => !site.partsOf(file).includes(part)).flatMap(part => site.statementsOf(part))
+    const { file, statements } = audited
+    const inherited = inheritedFiles(audited).flatMap(part => audited.site.statementsOf(part))
     const originals: Originals = new Map()
     for (const statement of statements) {
       const original = inherited.find(other => restates(statement, other))
@@ -52,6 +42,21 @@ export const restatedRule: Rule = {
       ...rest.flatMap(([, own]) => inSection(own, originals, audited)),
     ]
   },
+}
+
+/** The files whose rules need no saying again in this one. */
+export function inheritedFiles({ site, file, parents }: Audited): MemoryFile[] {
+  // The copy may go only if every agent that reads it also reads the original.
+  const covering = parents.filter(parent => site.namesOf(file).every(name => site.namesOf(parent).includes(name)))
+  // Another folder's file is no parent even where a parent imports it: each of the two would be the other's copy.
+  const isOtherFolders = (part: MemoryFile): boolean => site.files.includes(part) && !parents.includes(part)
+  const imported = covering.flatMap(parent =>
+    withImports(
+      parent,
+      site.verification.files.filter(part => !isOtherFolders(part)),
+    ),
+  )
+  return imported.filter(part => !site.partsOf(file).includes(part))
 }
 
 function isCopy(section: Section, statements: Statement[], originals: Originals): boolean {
@@ -97,24 +102,6 @@ function leansOnContext({ start, block, code, prose }: Statement): boolean {
   return start > block.start && code.length === 0 && PRONOUN.test(prose)
 }
 
-/** Each run of sentences goes with the space that parts it from the rest of its paragraph. */
-function removingSentences(audited: Audited, sentences: Statement[], own: Statement[]): Operation[] {
-  return sentences.flatMap(sentence => {
-    const siblings = own.filter(other => other.block === sentence.block)
-    const at = siblings.indexOf(sentence)
-    const previous = siblings[at - 1]
-    if (previous && sentences.includes(previous)) return []
-    const next = siblings.slice(at).find(other => !sentences.includes(other))
-    return [
-      replacing(
-        audited,
-        next ? { start: sentence.start, end: next.start } : { start: previous?.end ?? sentence.start, end: spanOver(siblings).end },
-        '',
-      ),
-    ]
-  })
-}
-
 function hitFor(copies: Statement[], originals: Originals, operations: Operation[], audited: Audited): Hit {
   const sources = copies.flatMap(copy => originals.get(copy) ?? [])
   const [first] = copies
@@ -125,6 +112,7 @@ function hitFor(copies: Statement[], originals: Originals, operations: Operation
   return {
     line: first?.line ?? 1,
     span: spanOver(copies),
+    covers: copies,
     reason: `${subject} ${sources[0]?.file.path}${operations.length === 0 ? ' (safety: rewrite only)' : ''}`,
     evidence: sources.slice(0, 3).map(({ file, line, text }) => direct(`${file.path}:${line} says "${excerpt(text)}"`)),
     fixes: keeping(sources, audited, auto('delete the copy', operations)),

@@ -10,13 +10,14 @@ import type { Rule } from '../types.js'
 const PERSONAL =
   /\b(?:I|[Mm]y|me|mine|[Pp]ersonal\w*|this (?:machine|laptop))\b|~\/|\/(?:Users|home)\/|\b[A-Z]:\\|localhost|127\.0\.0\.1|:\/\//
 /** The shared file is tracked, so anything that may be a credential stays where it is. */
-const SECRET = /\b(?:secret|passw|token|credential|api[ _-]?key)|_(?:KEY|TOKEN|SECRET|PASSWORD)\b|\b(?=[\w-]{0,60}\d)[\w-]{20,}/i
+export const SECRET = /\b(?:secret|passw|token|credential|api[ _-]?key)|_(?:KEY|TOKEN|SECRET|PASSWORD)\b|\b(?=[\w-]{0,60}\d)[\w-]{20,}/i
 
 export const teamContent: Rule = {
   id: 'G',
   group: 'CCP',
   severity: 'JUDGMENT',
   appliesTo: ({ role }) => role === 'local',
+  settledBy: 'placement',
   yieldsTo: ['B'],
   check(audited) {
     const { file, site, statements } = audited

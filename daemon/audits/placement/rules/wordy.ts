@@ -24,6 +24,7 @@ export const wordy: Rule = {
   id: 'L',
   group: 'Density',
   severity: 'JUDGMENT',
+  settledBy: 'density',
   yieldsTo: ['B', 'J', 'O'],
   check: audited =>
     bySection(audited.statements).flatMap(([section, own]) => {

@@ -1,0 +1,71 @@
+import path from 'node:path'
+import { type Aspect, type Flaw, RULE_OF } from '../../audits/placement/judgement.js'
+import { isRecord } from '../../support/collections.js'
+import { DAY_MS } from '../../support/dates.js'
+import { readStore, type StoreFormat, updateStore } from '../../support/store.js'
+import type { Workspace } from '../../verify/workspace.js'
+import type { Proof } from '../proof/types.js'
+
+/** Text that an answer points at. */
+export interface Mark {
+  /** As the reader quoted it. */
+  text: string
+  /** Of the whole sentences that it lay in. */
+  fingerprint: string
+}
+
+/** One flaw that a reader found, after its checks. */
+export interface StoredFlaw {
+  flaw: Flaw
+  why: string
+  /** Left out for the whole section. */
+  part?: Mark
+  original?: Mark & { file: string }
+  target?: string
+  rewrite?: string
+  proof?: Proof
+}
+
+/** All that a reader said of one passage. */
+export interface PassageReading {
+  id: string
+  file: string
+  aspect: Aspect
+  /** The section's. By it, a flaw in one sentence outlasts an edit to the sentence beside it. */
+  title: string
+  flaws: StoredFlaw[]
+  /** False if one of its answers was dropped, so that it is asked about again. */
+  isComplete: boolean
+  /** ISO time. */
+  readAt: string
+}
+
+const FORMAT: StoreFormat<{ readings: PassageReading[] }> = {
+  version: 1,
+  empty: () => ({ readings: [] }),
+  isValid: ({ readings }) => Array.isArray(readings) && readings.every(isReading),
+}
+/** For so long, a passage that is gone from this worktree may still be on another branch. */
+const ORPHAN_DAYS = 180
+
+const fileOf = ({ sharedStateDir }: Workspace): string => path.join(sharedStateDir, 'audit-readings.json')
+
+/** Newest first. */
+export function storedPassages(workspace: Workspace): PassageReading[] {
+  return readStore(fileOf(workspace), FORMAT).readings
+}
+
+/** `current` has the ids of the passages that this worktree has. */
+export async function storePassages(workspace: Workspace, added: PassageReading[], current: Set<string>): Promise<void> {
+  if (added.length === 0) return
+  const oldest = workspace.now().getTime() - ORPHAN_DAYS * DAY_MS
+  const replaced = new Set(added.map(({ id }) => id))
+  await updateStore(fileOf(workspace), FORMAT, ({ readings }) => ({
+    readings: [...added, ...readings.filter(({ id, readAt }) => !replaced.has(id) && (current.has(id) || Date.parse(readAt) > oldest))],
+  }))
+}
+
+function isReading(reading: unknown): boolean {
+  if (!isRecord(reading) || typeof reading.id !== 'string' || !Array.isArray(reading.flaws)) return false
+  return reading.flaws.every(one => isRecord(one) && typeof one.why === 'string' && Object.hasOwn(RULE_OF, String(one.flaw)))
+}
