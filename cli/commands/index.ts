@@ -74,7 +74,7 @@ export const COMMANDS: CommandSpec[] = [
   {
     usage: 'score',
     summary: 'grade memory files, and write the score cache',
-    options: [['--full', 'the lines behind each point']],
+    options: [['--full', 'the lines behind each point'], ...JUDGEMENT_OPTIONS],
     formats: ['json'],
     load: () => import('./score.js'),
   },

@@ -1,12 +1,21 @@
 import { displayPath } from '../../config/paths.js'
 import type { Run } from '../command.js'
+import { asksForReader, assertFinished, consult } from '../consult.js'
 import { withProgress } from '../render/progress.js'
+import { renderConsultation } from '../render/reader.js'
 import { renderScores } from '../render/score.js'
 import { print, printJson } from '../render/terminal.js'
 
-export const run: Run = async ({ api, cwd, paths }, _args, options) => {
+export const run: Run = async (context, _args, options) => {
+  const { api, cwd, paths } = context
+  const consultation = asksForReader(options) ? await consult(context, { job: 'score', params: { cwd } }, options) : undefined
+  if (asksForReader(options) && !consultation) return 0
   const report = await withProgress('Scoring', api.call('score', { cwd }))
-  if (options.format === 'json') printJson(report)
-  else print(...renderScores({ ...report, cache: displayPath(report.cache, undefined, paths) }, Boolean(options.full)))
+  if (options.format === 'json') printJson({ ...report, unjudged: undefined, run: consultation })
+  else {
+    if (consultation) print(...renderConsultation(consultation), '')
+    print(...renderScores({ ...report, cache: displayPath(report.cache, undefined, paths) }, Boolean(options.full)))
+  }
+  assertFinished(consultation)
   return 0
 }

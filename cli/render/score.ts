@@ -13,7 +13,7 @@ const ADVICE: [Grade, string][] = [
 ]
 const MOST_NAMED = 3
 
-export function renderScores({ files, summary, problems, cache, cacheWritten }: ScoreReport, full: boolean): string[] {
+export function renderScores({ files, summary, problems, cache, cacheWritten, unjudged }: ScoreReport, full: boolean): string[] {
   const columns = ['File', 'Kind', { title: 'Grade', paint: paintGrade }, { title: 'Score', align: 'right' as const }, 'Top issue']
   const sections = summary.grade
     ? [
@@ -24,6 +24,7 @@ export function renderScores({ files, summary, problems, cache, cacheWritten }: 
         ),
         ...(full ? files.map(details) : [files.flatMap(antiPatternSummary)]),
         nextSteps(files),
+        unjudged > 0 ? wrap(`Not judged for truth and use: ${plural(unjudged, 'statement')}. Add --review to ask your agent.`) : [],
       ]
     : [['No CLAUDE.md, AGENTS.md or GEMINI.md to score.']]
   return [

@@ -1,17 +1,16 @@
-import path from 'node:path'
 import { isRuleOn } from '../../config/defaults.js'
-import { displayPath, expandHome } from '../../config/paths.js'
+import { expandHome } from '../../config/paths.js'
 import { type RepoScores, writeScoreCache } from '../audits/score/cache.js'
 import { gradeOf, summarize } from '../audits/score/grades.js'
 import { scoreFiles } from '../audits/score/index.js'
-import { withImports } from '../audits/score/subjects.js'
 import type { FileScore, Grade, ScoreSummary } from '../audits/score/types.js'
 import type { Problem } from '../model/problem.js'
 import { queueOf, userQueue } from '../queue/queue.js'
+import { useQuestionsOf } from '../reader/score/questions.js'
 import { mainRootOf } from '../repo/git/worktrees.js'
-import { findUserSources } from '../sources/user.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
+import { personalScoring, repositoryScoring } from './scored-files.js'
 import { watchedRoots } from './watch-list.js'
 import { listedRootOf } from './watch.js'
 
@@ -19,6 +18,8 @@ export interface WorkspaceScores extends RepoScores {
   /** `fix` is the id of the queued diff, if there is one. */
   files: (FileScore & { fix?: { id: string; title: string } })[]
   problems: Problem[]
+  /** Of how many statements no reader has judged the use. */
+  unjudged: number
 }
 
 export interface ScoreReport extends WorkspaceScores {
@@ -30,16 +31,14 @@ export interface ScoreReport extends WorkspaceScores {
 
 /** Scores the repository's files and the user's global one, and queues their diffs. The cache is left to the caller. */
 export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceScores> {
-  const { root, paths, location } = workspace
-  const [snapshot, { config }, user] = await Promise.all([workspace.snapshot(), workspace.config(), findUserSources(paths)])
-  const { files, claims, problems } = await workspace.verify({ snapshot })
-  const common = { now: workspace.now(), absolutePath: (file: { path: string }) => path.resolve(root, expandHome(file.path, paths)) }
-
-  const globalPath = displayPath(path.join(paths.claudeDir, 'CLAUDE.md'), undefined, paths)
-  const inRepository = new Set(files.map(common.absolutePath))
-  const global = user.files.find(file => [file.path, ...file.aliases].includes(globalPath) && !inRepository.has(common.absolutePath(file)))
-  const own = await scoreFiles({ ...common, files, claims, snapshot })
-  const personal = await scoreFiles({ ...common, files: global ? withImports(global, user.files) : [], claims: [] })
+  const { paths, location } = workspace
+  const [snapshot, { config }] = await Promise.all([workspace.snapshot(), workspace.config()])
+  const verification = await workspace.verify({ snapshot })
+  const scorings = [
+    await repositoryScoring(workspace, snapshot, verification),
+    await personalScoring(workspace, verification.files),
+  ] as const
+  const [own, personal] = [await scoreFiles(scorings[0]), await scoreFiles(scorings[1])]
   workspace.repository.saveCaches()
 
   const queued = [
@@ -50,7 +49,8 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
   return {
     repo: mainRootOf(location),
     files: [...own.files, ...personal.files].map(file => ({ ...file, fix: fixes.get(file.path) })),
-    problems: [...problems, ...user.problems],
+    problems: scorings.flatMap(({ problems }) => problems),
+    unjudged: scorings.flatMap(({ parts, stored }) => parts.flatMap(useQuestionsOf).filter(({ id }) => !stored.has(id))).length,
   }
 }
 

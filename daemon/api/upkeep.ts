@@ -5,6 +5,7 @@ import { summarize } from '../audits/score/grades.js'
 import { scorablesOf } from '../audits/score/index.js'
 import { applyRubric } from '../audits/score/rubric.js'
 import type { FileScore } from '../audits/score/types.js'
+import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
 import type { Snapshot } from '../repo/types.js'
@@ -13,6 +14,7 @@ import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
 import { digest } from '../support/hash.js'
 import type { Workspace } from '../verify/workspace.js'
+import { repositoryScoring } from './scored-files.js'
 
 /** What `status` says of a worktree's memory files besides their health. */
 export interface Upkeep {
@@ -22,7 +24,7 @@ export interface Upkeep {
 }
 
 interface ScoredFile extends Pick<FileScore, 'path' | 'score' | 'lines' | 'lineCap'> {
-  /** Of the texts and verdicts behind the score. */
+  /** Of the texts, verdicts and readings behind the score. */
   fingerprint: string
   touchedAt: number
 }
@@ -32,18 +34,20 @@ const NAMED_FILES = 3
 
 const fileOf = (workspace: Workspace): string => path.join(workspace.stateDir, 'upkeep.json')
 
-/** Scores again each memory file whose text or verdicts have changed since the last time. */
-export async function rescoreChanged(workspace: Workspace, snapshot: Snapshot, { files, claims }: Verification): Promise<void> {
+/** Scores again each memory file whose text, verdicts or readings have changed since the last time. */
+export async function rescoreChanged(workspace: Workspace, snapshot: RecordingSnapshot, verification: Verification): Promise<void> {
+  const scoring = await repositoryScoring(workspace, snapshot, verification)
   const before = readCache<ScoredFile[]>(fileOf(workspace)) ?? []
-  const claimsByFile = groupBy(claims, claim => claim.file)
+  const claimsByFile = groupBy(scoring.claims, claim => claim.file)
   const verdictsIn = (file: MemoryFile): string =>
     claimsByFile
       .get(file.path)
       ?.map(claim => claim.verdict)
       .join() ?? ''
+  const readingsIn = (file: MemoryFile): string => JSON.stringify(scoring.judgements.assessed.get(file.path) ?? [])
   const after = await Promise.all(
-    scorablesOf({ files, claims, snapshot, now: workspace.now() }).map(async (scorable): Promise<ScoredFile> => {
-      const fingerprint = digest(...scorable.inputs.flatMap(file => [file.path, file.document.text, verdictsIn(file)]))
+    scorablesOf(scoring).map(async (scorable): Promise<ScoredFile> => {
+      const fingerprint = digest(...scorable.inputs.flatMap(file => [file.path, file.document.text, verdictsIn(file), readingsIn(file)]))
       const known = before.find(file => file.fingerprint === fingerprint)
       if (known) return known
       const { path: file, score, lines, lineCap } = await applyRubric(await scorable.subject())

@@ -219,13 +219,15 @@ t.test('memd score', async t => {
     stdout,
     lines(
       'Files scanned: 2',
-      'Average: 60 (C)',
+      'Average: 72.5 (B)',
       '',
       'File                 Kind     Grade  Score  Top issue',
       'CLAUDE.md            project  A        100  none',
-      '~/.claude/CLAUDE.md  global   F         20  few constraints with reasons',
+      '~/.claude/CLAUDE.md  global   D         45  few constraints with reasons',
       '',
-      'Consider a rewrite, or archiving: ~/.claude/CLAUDE.md',
+      'Consider a rewrite: ~/.claude/CLAUDE.md',
+      '',
+      'Not judged for truth and use: 18 statements. Add --review to ask your agent.',
       '',
       'Cache written: ~/.claude/artibot/audit-cache.json',
     ),
@@ -234,7 +236,7 @@ t.test('memd score', async t => {
   const criteria = { commands: 20, architecture: 20, patterns: 15, conciseness: 15, currency: 15, actionability: 15 }
   const cache = JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json')))
   t.same(cache.files[1], { path: 'CLAUDE.md', repo: repo.root, score: 100, grade: 'A', criteria })
-  t.same(cache.summary, { avgScore: 60, minScore: 20, maxScore: 100, count: 2 })
+  t.same(cache.summary, { avgScore: 72.5, minScore: 45, maxScore: 100, count: 2 })
 })
 
 t.test('the report names a line of an import by its file', async t => {

@@ -5,6 +5,7 @@ import { audit } from './audit.js'
 import type { ReaderJob } from './job.js'
 import { ltm } from './ltm.js'
 import { promote } from './promote.js'
+import { score } from './score.js'
 import { statements } from './statements.js'
 
 const JOBS = {
@@ -12,6 +13,7 @@ const JOBS = {
   ltm,
   promote,
   audit,
+  score,
 }
 
 type Jobs = typeof JOBS

@@ -5,6 +5,10 @@ export function gradeOf(score: number): Grade {
   return score >= 90 ? 'A' : score >= 70 ? 'B' : score >= 50 ? 'C' : score >= 30 ? 'D' : 'F'
 }
 
+export function wantsDiff(grade: Grade): boolean {
+  return grade !== 'A' && grade !== 'B'
+}
+
 /** With nothing scored the scores are null: the cache's reader takes 0 for the worst result, and null for none. */
 export function summarize(files: { score: number }[]): ScoreSummary {
   const scores = files.map(file => file.score)

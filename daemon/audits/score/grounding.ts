@@ -2,11 +2,13 @@ import { setImmediate } from 'node:timers/promises'
 import { holds } from '../../markdown/inlines.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Inline } from '../../model/document.js'
+import type { MemoryFile } from '../../model/source.js'
 import type { Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { isBoilerplate, isEmptyAdvice, tellsOfIncident } from '../prose/signals.js'
 import { isProse, isProven, type Statement, wordingOf } from '../prose/statements.js'
 import { contentOf, hasGrammar, readsAsProse } from '../../markdown/words.js'
+import type { Assessed } from './judgement.js'
 import type { Runnable, Weighed } from './types.js'
 
 const IDENTIFIER = /^@?([A-Za-z_$][\w$]{2,}(?:\.[A-Za-z_$][\w$]*)*)(?:\(\))?$/
@@ -23,7 +25,14 @@ const LEAST_INHERITED_CONTENT = 4
  * Decides which statements may earn points. `earlier` are those of the files that load ahead of this one.
  * Repetition is judged without code spans, so that swapping one name for another does not make a sentence new.
  */
-export async function weigh(statements: Runnable[], earlier: Statement[], snapshot: Snapshot | undefined): Promise<Weighed[]> {
+export async function weigh(
+  statements: Runnable[],
+  earlier: Statement[],
+  snapshot: Snapshot | undefined,
+  assessedIn: (file: MemoryFile) => Assessed[],
+): Promise<Weighed[]> {
+  const verdictsOn = ({ file, start, end }: Statement): Assessed['verdict'][] =>
+    assessedIn(file).flatMap(span => (span.start < end && start < span.end ? [span.verdict] : []))
   const said = new Set(earlier.filter(statement => statement.content.length >= LEAST_INHERITED_CONTENT).map(gistOf))
   const inherited = new Set(earlier.map(wordingOf))
   const isCopied = (statement: Runnable): boolean =>
@@ -34,6 +43,8 @@ export async function weigh(statements: Runnable[], earlier: Statement[], snapsh
     if (claims.some(isInDoubt) || !readsAsProse(prose) || isIdle(statement)) return 'none'
     if (claims.some(isProven) || statement.commands.length > 0) return 'anchored'
     if (!isProse(statement)) return 'none'
+    // No code can stand behind the user's own file, so there a reader's word takes its place.
+    if (!snapshot && verdictsOn(statement).includes('useful')) return 'anchored'
     if (!snapshot) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
     if ((await Promise.all(code.map(span => isKnownName(span, statement, snapshot)))).includes(true)) return 'anchored'
@@ -49,7 +60,8 @@ export async function weigh(statements: Runnable[], earlier: Statement[], snapsh
       const gist = gistOf(statement)
       const repeated = gist !== '' && (said.has(gist) || isCopied(statement))
       said.add(gist)
-      return { ...statement, repeated, grounding: repeated ? 'none' : await groundingOf(statement) }
+      const isRejected = verdictsOn(statement).some(verdict => verdict !== 'useful')
+      return { ...statement, repeated, isRejected, grounding: repeated || isRejected ? 'none' : await groundingOf(statement) }
     }),
   )
 }

@@ -9,16 +9,17 @@ import { isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts
 import { isWhollyGenerated } from '../prose/generated.js'
 import { isEmptyAdvice } from '../prose/signals.js'
 import { isStep, type Statement, wordingOf } from '../prose/statements.js'
+import { wantsDiff } from './grades.js'
 import { commandsSection, missingCommands } from './missing-commands.js'
 import type { FileScore, Subject } from './types.js'
 
-const MOST_CHANGED_LINES = 40
+export const MOST_CHANGED_LINES = 40
 /** A heading, the blank lines around it, and a last line that gains its line end. */
 const SECTION_OVERHEAD = 5
 
 /** For a file graded C or lower, one small diff of facts: real commands that it lacks, and lines that say nothing. */
 export async function improvementOf(subject: Subject, score: FileScore, absolutePath: string): Promise<Finding | undefined> {
-  if (score.grade === 'A' || score.grade === 'B') return undefined
+  if (!wantsDiff(score.grade)) return undefined
   const { path, document } = subject.file
   const wantsCommands = score.criteria.commands < 20 && subject.kind !== 'local' && !isWhollyGenerated(document)
   const lacking = wantsCommands && subject.snapshot ? await missingCommands(subject.file.scope, subject.parts, subject.snapshot) : []

@@ -1,16 +1,19 @@
-import type { CheckedClaim } from '../../model/claim.js'
+import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Finding } from '../../model/finding.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Snapshot } from '../../repo/types.js'
 import { cached, groupBy, unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
 import { type Statement, statementsOf } from '../prose/statements.js'
+import { wantsDiff } from './grades.js'
 import { weigh } from './grounding.js'
 import { improvementOf } from './improvement.js'
 import { withCommands } from './invocations.js'
+import type { Assessed, ScoreJudgements } from './judgement.js'
+import { revisionOf } from './revision.js'
 import { applyRubric } from './rubric.js'
 import { isLocal, kindOf, scoredFiles, withImports } from './subjects.js'
-import type { FileScore, Subject } from './types.js'
+import type { FileScore, Refuted, Subject, Weighed } from './types.js'
 
 export interface ScoreInput {
   files: MemoryFile[]
@@ -18,6 +21,7 @@ export interface ScoreInput {
   /** Undefined for the user's own files. */
   snapshot?: Snapshot
   now: Date
+  judgements?: ScoreJudgements
   absolutePath(file: MemoryFile): string
 }
 
@@ -40,15 +44,21 @@ export async function scoreFiles(input: ScoreInput): Promise<Scores> {
     scorablesOf(input).map(async scorable => {
       const subject = await scorable.subject()
       const score = await applyRubric(subject)
-      return { score, improvement: await improvementOf(subject, score, input.absolutePath(scorable.file)) }
+      const absolutePath = input.absolutePath(scorable.file)
+      const revision = wantsDiff(score.grade) ? input.judgements?.revisions.get(score.path) : undefined
+      return {
+        score,
+        improvement: revision ? revisionOf(revision, subject, score, absolutePath) : await improvementOf(subject, score, absolutePath),
+      }
     }),
   )
   return { files: results.map(({ score }) => score), improvements: results.flatMap(({ improvement }) => improvement ?? []) }
 }
 
-export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, 'absolutePath'>): Scorable[] {
+export function scorablesOf({ files, claims, snapshot, now, judgements }: Omit<ScoreInput, 'absolutePath'>): Scorable[] {
   const claimsByFile = groupBy(claims, claim => claim.file)
   const claimsOf = (file: MemoryFile): CheckedClaim[] => claimsByFile.get(file.path) ?? []
+  const assessedIn = (file: MemoryFile): Assessed[] => judgements?.assessed.get(file.path) ?? []
   const known = new Map<MemoryFile, Statement[]>()
   const statementsIn = (parts: MemoryFile[]): Statement[] =>
     parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
@@ -59,11 +69,33 @@ export function scorablesOf({ files, claims, snapshot, now }: Omit<ScoreInput, '
     const ahead = scored.filter(other => loadsAhead(other, file)).flatMap(other => withImports(other, files))
     const earlier = unique(ahead).filter(other => !parts.includes(other))
     async function subject(): Promise<Subject> {
-      const statements = await weigh(await withCommands(statementsIn(parts), snapshot), statementsIn(earlier), snapshot)
-      return { file, kind: snapshot ? kindOf(file, snapshot) : 'global', parts, statements, claims: parts.flatMap(claimsOf), snapshot, now }
+      const statements = await weigh(await withCommands(statementsIn(parts), snapshot), statementsIn(earlier), snapshot, assessedIn)
+      const refuted = parts.flatMap(part => refutedIn(part, assessedIn(part), statements))
+      return {
+        file,
+        kind: snapshot ? kindOf(file, snapshot) : 'global',
+        parts,
+        statements,
+        claims: parts.flatMap(claimsOf),
+        refuted,
+        snapshot,
+        now,
+      }
     }
     return { file, inputs: [...parts, ...earlier], subject }
   })
+}
+
+function refutedIn(file: MemoryFile, assessed: Assessed[], statements: Weighed[]): Refuted[] {
+  return assessed
+    .filter(({ verdict }) => verdict === 'false')
+    .flatMap(({ start, end }) => {
+      const own = statements.filter(statement => statement.file === file && statement.start < end && start < statement.end)
+      const claims = own.flatMap(statement => statement.claims)
+      if (claims.some(isContradicted)) return []
+      const [hasCommand, hasPath] = [own.some(({ commands }) => commands.length > 0), claims.some(({ type }) => type === 'PATH')]
+      return [{ file: file.path, line: file.document.lineOf(start), hasCommand, hasPath: hasPath && !hasCommand }]
+    })
 }
 
 function loadsAhead(other: MemoryFile, file: MemoryFile): boolean {

@@ -2,7 +2,7 @@ import { isContradicted } from '../../model/claim.js'
 import { sum } from '../../support/collections.js'
 import { excerpt } from '../../markdown/words.js'
 import { ANTI_PATTERNS } from './anti-patterns.js'
-import { costFor, placeOf } from './awards.js'
+import { costFor, placeOf, STEP } from './awards.js'
 import { actionability } from './criteria/actionability.js'
 import { architecture } from './criteria/architecture.js'
 import { commands } from './criteria/commands.js'
@@ -14,7 +14,7 @@ import { lineCapOf, standardLines } from './length.js'
 import type { Award, CriterionName, FileScore, Subject } from './types.js'
 
 const CRITERIA = [commands, architecture, patterns, conciseness, currency, actionability]
-/** The user's own file can earn nothing for these, so they are never its top issue. */
+/** The user's own file can earn nothing for these. */
 const NEED_A_REPOSITORY: CriterionName[] = ['commands', 'architecture']
 
 export async function applyRubric(subject: Subject): Promise<FileScore> {
@@ -28,17 +28,20 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
       )
       const awards = neverBelowZero([...assessed.awards, ...costs])
       const points = sum(awards.map(award => award.points))
-      return { name, awards, points, missing: max - points, advice: costs[0]?.reason ?? assessed.advice }
+      return { name, max, awards, points, missing: max - points, advice: costs[0]?.reason ?? assessed.advice }
     }),
   )
   const byName = <T>(pick: (result: (typeof results)[number]) => T): Record<CriterionName, T> =>
     Object.fromEntries(results.map(result => [result.name, pick(result)])) as Record<CriterionName, T>
 
-  const score = sum(results.map(result => result.points))
+  const applicable = results.filter(result => subject.snapshot || appliesToGlobal(result.name, result.awards))
+  const share = sum(applicable.map(result => result.points)) / sum(applicable.map(result => result.max))
+  const score = STEP * Math.round((100 * share) / STEP)
   // A false line misleads, which is worse than any gap.
-  const worst = subject.claims.some(isContradicted)
-    ? results.find(result => result.name === 'currency')
-    : results.filter(({ name }) => subject.snapshot || !NEED_A_REPOSITORY.includes(name)).toSorted((a, b) => b.missing - a.missing)[0]
+  const worst =
+    subject.claims.some(isContradicted) || subject.refuted.length > 0
+      ? results.find(result => result.name === 'currency')
+      : applicable.toSorted((a, b) => b.missing - a.missing)[0]
   return {
     path: subject.file.path,
     kind: subject.kind,
@@ -53,6 +56,11 @@ export async function applyRubric(subject: Subject): Promise<FileScore> {
     lines: standardLines(subject.parts),
     lineCap: lineCapOf(subject),
   }
+}
+
+/** The user's own file has no history, so its currency is known only from a `last-reviewed:` date. */
+function appliesToGlobal(name: CriterionName, awards: Award[]): boolean {
+  return name === 'currency' ? awards.length > 0 : !NEED_A_REPOSITORY.includes(name)
 }
 
 function neverBelowZero(awards: Award[]): Award[] {

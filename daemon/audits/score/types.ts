@@ -22,6 +22,13 @@ export interface Weighed extends Runnable {
   grounding: 'anchored' | 'topical' | 'none'
   /** Its prose has been said before, in this file or in one that loads ahead of it. */
   repeated: boolean
+  /** A reader found it false or of no use, so it earns nothing and explains nothing. */
+  isRejected: boolean
+}
+
+export interface Refuted extends Place {
+  hasCommand: boolean
+  hasPath: boolean
 }
 
 /** One memory file with all that it imports. */
@@ -32,6 +39,8 @@ export interface Subject {
   parts: MemoryFile[]
   statements: Weighed[]
   claims: CheckedClaim[]
+  /** What a reader found false, apart from what memd has contradicted itself. Each costs what a contradicted claim does. */
+  refuted: Refuted[]
   /** Undefined for the user's global file, whose score must not depend on the repository at hand. */
   snapshot?: Snapshot
   now: Date

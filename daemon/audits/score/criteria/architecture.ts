@@ -13,10 +13,11 @@ const RELATION =
 export const architecture: Criterion = {
   name: 'architecture',
   max: 20,
-  assess({ statements, claims }) {
+  assess({ statements, claims, refuted }) {
     const described = statements.filter(statement => statement.grounding === 'anchored' && addedWords(statement).length > 0)
     // Each false path cancels a true one, so guessing does not pay.
-    const wrong = claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length
+    const wrong =
+      claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length + refuted.filter(({ hasPath }) => hasPath).length
     // A rule that mentions a file does not say what the file is for.
     const entries = described.filter(statement => leadsWithName(statement) || !isDirective(statement))
     const parts = onePerPart(entries).slice(wrong)

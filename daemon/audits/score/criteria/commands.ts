@@ -7,10 +7,12 @@ import type { Criterion, Weighed } from '../types.js'
 export const commands: Criterion = {
   name: 'commands',
   max: 20,
-  assess({ statements, claims }) {
+  assess({ statements, claims, refuted }) {
     const { real, explained } = commandsOf(statements)
     // Each false command cancels a true one, so guessing does not pay.
-    const wrong = claims.filter(claim => claim.type === 'SCRIPT' && isContradicted(claim)).length
+    const wrong =
+      claims.filter(claim => claim.type === 'SCRIPT' && isContradicted(claim)).length +
+      refuted.filter(({ hasCommand }) => hasCommand).length
     const [standing, standingExplained] = [real.slice(wrong), explained.slice(wrong)]
     return {
       awards: [
@@ -30,7 +32,7 @@ function commandsOf(statements: Weighed[]): { real: Weighed[]; explained: Weighe
   const real = new Map<string, Weighed>()
   const explained = new Map<string, Weighed>()
   for (const [at, statement] of statements.entries()) {
-    for (const name of statement.claims.some(isContradicted) ? [] : statement.commands) {
+    for (const name of statement.isRejected || statement.claims.some(isContradicted) ? [] : statement.commands) {
       if (!real.has(name)) real.set(name, statement)
       if (!explained.has(name) && (isPurpose(statement) || introduces(statements[at - 1], statement))) explained.set(name, statement)
     }
@@ -38,8 +40,8 @@ function commandsOf(statements: Weighed[]): { real: Weighed[]; explained: Weighe
   return { real: [...real.values()], explained: unique(explained.values()) }
 }
 
-function isPurpose({ content, prose, repeated }: Weighed): boolean {
-  return !repeated && content.some(word => word !== 'run' && word !== 'use') && readsAsProse(prose)
+function isPurpose({ content, prose, repeated, isRejected }: Weighed): boolean {
+  return !repeated && !isRejected && content.some(word => word !== 'run' && word !== 'use') && readsAsProse(prose)
 }
 
 /** A comment on the line above, or the sentence that leads into the fence. */

@@ -25,9 +25,13 @@ export const currency: Criterion = {
       .flatMap(award => award ?? [])
       .toSorted((a, b) => b.points - a.points)
       .slice(0, 1)
-    const wrong = subject.claims.filter(isContradicted)
+    const [contradicted, { refuted }] = [subject.claims.filter(isContradicted), subject]
+    const wrong = [...contradicted, ...refuted]
     if (wrong.length === 0) return { awards: best, advice: 'not changed or reviewed in 90 days' }
-    const reason = plural(wrong.length, 'contradicted claim')
+    const reason = [
+      ...(contradicted.length > 0 ? [plural(contradicted.length, 'contradicted claim')] : []),
+      ...(refuted.length > 0 ? [`${plural(refuted.length, 'statement')} that the reader found false`] : []),
+    ].join(' and ')
     const cost = { points: -STEP * (wrong.length + 1), reason, lines: wrong.map(({ file, line }) => ({ file, line })) }
     return { awards: [...best, cost], advice: reason }
   },

@@ -29,7 +29,7 @@ export const patterns: Criterion = {
 }
 
 function explains(next: Weighed | undefined, rule: Weighed): boolean {
-  if (!next || next.repeated || next.block.section !== rule.block.section || !readsAsProse(next.prose)) return false
+  if (!next || next.repeated || next.isRejected || next.block.section !== rule.block.section || !readsAsProse(next.prose)) return false
   const namesNothingUnproven = next.grounding !== 'none' || (next.code.length === 0 && next.claims.length === 0)
   return namesNothingUnproven && refersBack(next) && givesReason(next)
 }
