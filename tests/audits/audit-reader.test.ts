@@ -125,7 +125,7 @@ t.test('text moves between the shared and the local file, and a dependency goes'
   const found = judged(repo.json('audit', '.', '--review'))
   t.same(found.map(({ rule, fixes }) => [rule, fixes[0]]), [['G2', 'move to CLAUDE.local.md'], ['G2', 'cut it'], ['D', 'drop the reference'], ['G', 'move to CLAUDE.md'], ['G', undefined]])
   for (const _ of found.slice(1)) repo.memd('approve', judged(repo.json('audit', '.')).find(({ fixes }) => fixes.length > 0).id)
-  t.equal(repo.read('CLAUDE.md'), lines(...TOP, '## Notes', '', 'Releases are cut on Mondays.', '', '- Reviews come before a merge.'))
+  t.equal(repo.read('CLAUDE.md'), lines(...TOP, '## Notes', '', 'Releases are cut on Mondays.', '', '## General', '', '- Reviews come before a merge.'))
   t.equal(repo.read('CLAUDE.local.md'), lines('- The admin password is in the vault.', '- I like tabs.', '', '## Notes', '', 'The spare laptop is slow.'))
 })
 

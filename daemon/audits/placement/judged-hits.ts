@@ -149,7 +149,10 @@ function lift(judgement: Judgement, audited: Audited): Lifted | undefined {
     removal: [...removingBlocks(audited, blocks), ...removingSentences(audited, sentences, own)],
     textIn(target) {
       const texts = spans.map(span => textFor(target, file, span, site))
-      const heading = section.depth > 1 ? `## ${section.title}\n\n` : ''
+      // Text without a heading would become part of whatever topic the other file ends with.
+      const endsInTopic = (site.at(target)?.document.sections.at(-1)?.depth ?? 0) > 1
+      const title = section.depth > 1 ? section.title : endsInTopic ? 'General' : undefined
+      const heading = title === undefined ? '' : `## ${title}\n\n`
       return heading + texts.join(isList && !spans.some(isNested) ? '\n' : '\n\n')
     },
   }

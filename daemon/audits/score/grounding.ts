@@ -40,11 +40,11 @@ export async function weigh(
 
   async function groundingOf(statement: Runnable): Promise<Weighed['grounding']> {
     const { claims, code, content, prose } = statement
+    // No code can stand behind the user's own file, so there a reader's word takes its place.
+    if (!snapshot && verdictsOn(statement).includes('useful') && !isIdle(statement)) return 'anchored'
     if (claims.some(isInDoubt) || !readsAsProse(prose) || isIdle(statement)) return 'none'
     if (claims.some(isProven) || statement.commands.length > 0) return 'anchored'
     if (!isProse(statement)) return 'none'
-    // No code can stand behind the user's own file, so there a reader's word takes its place.
-    if (!snapshot && verdictsOn(statement).includes('useful')) return 'anchored'
     if (!snapshot) return content.length >= LEAST_CONTENT ? 'topical' : 'none'
     if (claims.some(claim => claim.modality === 'requires-present')) return 'none'
     if ((await Promise.all(code.map(span => isKnownName(span, statement, snapshot)))).includes(true)) return 'anchored'

@@ -27,16 +27,16 @@ export function passagesOf(file: MemoryFile, site: Site): Passage[] {
   const { path, document } = file
   // A local file gets only G and B.
   const aspects: Aspect[] = isLocal(file) ? ['placement'] : ['placement', 'density']
-  const seen: string[] = []
+  const seen = new Map<string, number>()
   return bySection(site.statementsOf(file)).flatMap(([section, statements]) => {
     const blocks = section.blocks.filter(block => block.kind !== 'heading' && !block.text.startsWith('<!--'))
     if (!blocks[0] || statements.every(statement => generatedBlockAt(document, statement))) return []
-    const body = { start: blocks[0].outer.start, end: Math.max(...blocks.map(block => block.outer.end)) }
+    const body = { start: blocks[0].outer.start, end: blocks.reduce((end, block) => Math.max(end, block.outer.end), 0) }
     const text = document.text.slice(body.start, body.end)
     if (text.length > MAX_LENGTH) return []
     const words = `${section.title}\n${plainText(text)}`
-    const occurrence = seen.filter(other => other === words).length
-    seen.push(words)
+    const occurrence = seen.get(words) ?? 0
+    seen.set(words, occurrence + 1)
     const [line, endLine] = [document.lineOf(body.start), document.lineOf(Math.max(body.start, body.end - 1))]
     return aspects.map(aspect => {
       const id = shortId(aspect === 'placement' ? 'a' : 'd', path, words, occurrence)
