@@ -58,7 +58,7 @@ t.test('an agent is told of suspects, renames and coverage', async t => {
 t.test('an agent reads and proposes, and only the user applies', async t => {
   const { repo, client, call, written, raised, moved } = await project(t)
   const { tools } = await client.listTools()
-  t.same(tools.map(tool => tool.name), ['status', 'verify', 'why', 'queue', 'open_questions', 'propose_fix', 'close_question'])
+  t.same(tools.map(tool => tool.name), ['status', 'verify', 'why', 'queue', 'open_questions', 'next_task', 'answer_task', 'propose_fix', 'close_question'])
   t.ok([client.getInstructions(), ...tools.map(tool => tool.description)].every(text => text && Buffer.byteLength(text) <= 2048), 'within what Claude Code keeps')
 
   t.same(await call('status'), { daemon: { running: false, pid: null }, root: repo.root, watched: false })

@@ -5,6 +5,7 @@ import type { Agent, Call } from './agent.js'
 import { eventsIn, parsed } from './events.js'
 import { failureOf } from './failure.js'
 import { FILE_SERVER, fileServer, promptWithFileServer } from './file-server.js'
+import { strictSchema } from './strict-schema.js'
 
 const SERVERS = z.array(z.object({ name: z.string() }))
 const MESSAGE = z.object({ type: z.literal('item.completed'), item: z.object({ type: z.literal('agent_message'), text: z.string() }) })
@@ -50,7 +51,7 @@ export const codex: Agent = {
       ].flat(),
       // For the file server, which is given only their names: a value may be a secret.
       env: gitSettings(),
-      files: { [schema]: call.task.schema },
+      files: { [schema]: JSON.stringify(strictSchema(call.task.schema)) },
       prompt: promptWithFileServer(call.task).replace(/\$(?=[\w-])/g, `$$${WORD_JOINER}`),
     }
   },

@@ -13,8 +13,8 @@ export interface Reply {
   /** What the model or program answered, not yet parsed or believed. */
   text: string
   usage?: Usage
-  /** It broke off, and `text` is what it had answered until then. */
-  failure?: ReaderFailure
+  /** Why it broke off; `text` is then what it had answered so far. */
+  failure?: unknown
 }
 
 export interface ReadOptions {
