@@ -129,6 +129,12 @@ t.test('nothing in the repository names, bounds or starts a reader', async t => 
   t.notOk(fs.existsSync(path.join(repo.root, 'started')))
 })
 
+t.test('a false line about safety is reported, and not offered for deletion', async t => {
+  const box = project(t, { 'CLAUDE.md': '- A release deletes the password from the lease.\n', '.gitignore': '.env\n' })
+  scriptReader(box, { deletes: { ...FALSE, quotes: [{ file: '.gitignore', line: 1, text: '.env' }], rewrite: '' } })
+  t.match(box.repo.memd('review', 'CLAUDE.md'), { status: 1, stdout: /waits for your own wording/ })
+})
+
 t.test('a credential is neither sent nor overwritten by its mask', async t => {
   const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_')
   const box = project(t, { 'CLAUDE.md': `- A release deletes the lease with the token ${token} at once.\n` })

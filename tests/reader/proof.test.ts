@@ -54,6 +54,7 @@ const CASES: [string, string, string, { stands: string[][]; falls: string[][] },
     'disk.write()',
     { stands: [['func load', 'func fetch'], ['        check()', '\t\t\t\t\t\tcheck( )']], falls: [['check()', 'return']] },
   ],
+  ['.tool-versions', 'node 20.19.1\n', 'node 20.19', { stands: [['\n', '\ngo 1\n']], falls: [['20.', '22.']] }],
   ['guide.md', 'Deploys go out\non Fridays. Ask first.\n', 'Deploys go out', { stands: [['Ask first', 'Go on'], ['Deploys go', 'Deploys\ngo']], falls: [['go out', 'stay in']] }],
 ]
 

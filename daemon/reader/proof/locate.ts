@@ -9,17 +9,20 @@ import type { WatchedQuote } from './types.js'
 
 /** What a formatter adds, removes or swaps. */
 const LAYOUT = String.raw`\s;,'"\x60(){}\\`
-const VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-[\w.]+)?(?![\d.])/g
+const VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-\w+(?:\.\w+)*)?(?!\.?\d)/g
+const WHOLE_VERSION = 3
 const MOST_OCCURRENCES = 200
 
 /** Adds what it takes to find the quote again. `text` is that of its file, and `statement` what it is proof of. */
 export async function watched(quote: Quote, text: string, statement: string): Promise<WatchedQuote | undefined> {
-  const versionParts = Math.max(0, ...(statement.match(/\d+(?:\.\d+)*/g) ?? []).map(number => number.split('.').length))
-  const found = await occurrencesOf({ ...quote, versionParts }, quote.file, text)
-  const own = found.find(({ line }) => line >= quote.line)
-  return (
-    own && { ...quote, versionParts, fingerprint: own.fingerprint, count: found.filter(one => one.fingerprint === own.fingerprint).length }
-  )
+  const stated = Math.max(0, ...(statement.match(/\d+(?:\.\d+)*/g) ?? []).map(number => number.split('.').length))
+  // A quote that ends inside a version is found only while that is left whole.
+  for (const versionParts of [stated, WHOLE_VERSION]) {
+    const found = await occurrencesOf({ ...quote, versionParts }, quote.file, text)
+    const fingerprint = found.find(({ line }) => line >= quote.line)?.fingerprint
+    if (fingerprint) return { ...quote, versionParts, fingerprint, count: found.filter(one => one.fingerprint === fingerprint).length }
+  }
+  return undefined
 }
 
 /** The line on which the quoted code stands in this file with its declaration unchanged; undefined if it does not. */
@@ -41,7 +44,7 @@ async function occurrencesOf(
   whole: string,
 ): Promise<{ line: number; fingerprint: string }[]> {
   // "Uses React 18" outlasts a bump from 18.2.0 to 18.3.1.
-  const isManifest = languageOf(extensionOf(file)) === undefined && quote.versionParts < 3
+  const isManifest = languageOf(extensionOf(file)) === undefined && quote.versionParts < WHOLE_VERSION
   const shortened = (text: string): string =>
     isManifest ? text.replace(VERSION, version => version.split('.', quote.versionParts).join('.') || '0') : text
   const wanted = shortened(quote.text)

@@ -14,6 +14,8 @@ export interface Reach {
 }
 
 const MIN_CHARACTERS = 4
+/** Such as `.env` in a list of ignored files. */
+const MIN_OF_WHOLE_LINE = 2
 
 /** The name that reports use for a file that was given in any spelling, with links inside the repository followed. */
 export async function reportedName(file: string, { snapshot, memory, paths }: Reach): Promise<string> {
@@ -26,13 +28,15 @@ export async function reportedName(file: string, { snapshot, memory, paths }: Re
 /** Why the quote is no proof, or undefined if its text starts on that line. Only spacing may differ. */
 export async function quoteFault({ file, line, text }: Quote, reach: Reach, { mayHaveMoved = false } = {}): Promise<string | undefined> {
   const wanted = oneLine(text)
-  if (wanted.replace(/[^\p{L}\d]/gu, '').length < MIN_CHARACTERS) return `the quote of ${file}:${line} is too short to prove anything`
   let lines: string[]
   try {
     lines = (await textOf(file, reach)).split(/\r\n|\r|\n/).map(oneLine)
   } catch (error) {
     return `${file} cannot be quoted: ${messageOf(error)}`
   }
+  const length = wanted.replace(/[^\p{L}\d]/gu, '').length
+  if (length < (lines.includes(wanted) ? MIN_OF_WHOLE_LINE : MIN_CHARACTERS))
+    return `the quote of ${file}:${line} is too short to prove anything`
   const height = text.trim().split('\n').length
   const startsOn = (index: number): boolean => {
     const at = oneLine(lines.slice(index, index + height).join(' ')).indexOf(wanted)

@@ -3,6 +3,7 @@ import type { Verification } from '../../model/verification.js'
 import { groupBy } from '../../support/collections.js'
 import { credentialsIn } from '../../support/credentials.js'
 import { clip, lineEndOf, oneLine } from '../../support/text.js'
+import { SAFETY } from '../../verify/candidates.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { checkProof, isEmptyProof, type ProofReach } from '../proof/check.js'
 import { checkNewText } from '../proposal/review.js'
@@ -74,6 +75,8 @@ async function check(
   // The reader saw the credential masked, so its text would write the mask in its place.
   if (!isObjection(answer) || answer.rewrite === null || credentialsIn(statement.text).length > 0) return { ...reading, proof }
   const rewrite = answer.rewrite.trim() === '' ? '' : answer.rewrite
+  // A line about safety is never offered for deletion, but the user should still hear that it is wrong.
+  if (rewrite === '' && SAFETY.test(statement.text)) return { ...reading, proof }
   return (await rewriteFault(rewrite, subject, workspace)) ?? { ...reading, proof, rewrite }
 }
 
