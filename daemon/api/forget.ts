@@ -14,7 +14,7 @@ const POLL_MS = 100
 
 /**
  * Deletes what memd has stored of a repository's text: queues and caches. Dismissals and daily figures hold none, and stay.
- * So does undo history, which may have the only copy of a removed line; `undoHistory` names its files.
+ * So do a reader's answers, which were paid for, and undo history, which may have the only copy of a removed line; `undoHistory` names its files.
  */
 export async function forget(host: Host, { cwd }: { cwd: string }): Promise<{ undoHistory: string[] }> {
   const { paths } = host

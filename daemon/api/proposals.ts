@@ -42,18 +42,19 @@ export async function proposeFix(host: Host, { cwd, ...proposal }: Proposal & { 
 
 /** Why a queued proposal would be rejected today; undefined if it still holds, and for any other finding. */
 export async function lapseOf(host: Host, finding: Finding): Promise<string | undefined> {
-  if (!finding.proof || finding.fixes.length === 0) return undefined
+  if (!finding.proof) return undefined
   const workspace = await host.workspace(finding.proof.root)
   const reach = await reachOf(workspace)
   // A reader's proposal leaves the queue by itself when its proof changes, and outlasts a new layout of the code.
   const quotes = finding.origin === 'reader' ? [] : finding.proof.quotes
   const faults = await Promise.all(quotes.map(quote => quoteFault(quote, reach, { mayHaveMoved: true })))
   const file = reach.memory.find(one => one.path === finding.file)
-  const operation = replacementOf(finding)
-  const start = file && relocate(file.document.text, operation)
-  // Text that is no longer there is refused when the fix is planned.
-  if (file && start !== undefined)
-    faults.push(...(await checkNewText(file, { start, end: start + operation.expected.length, text: operation.text }, workspace)).faults)
+  for (const operation of finding.fixes[0]?.operations.filter(one => one.kind === 'replace') ?? []) {
+    const start = file && relocate(file.document.text, operation)
+    // Text that is no longer there is refused when the fix is planned.
+    if (file && start !== undefined)
+      faults.push(...(await checkNewText(file, { start, end: start + operation.expected.length, text: operation.text }, workspace)).faults)
+  }
   return faults.find(fault => fault !== undefined)
 }
 

@@ -53,7 +53,7 @@ export async function runTasks(tasks: Task[], reader: Reader, options: RunOption
       hasJustFailed = true
     }
   }
-  return options.signal.aborted ? { ...result, failure: 'interrupted' } : result
+  return options.signal.aborted ? { ...result, failure: `${reader.name} was interrupted` } : result
 }
 
 async function runTask(task: Task, reader: Reader, { signal, timeout, model, accept }: RunOptions, result: RunResult): Promise<void> {

@@ -54,7 +54,8 @@ const CASES: [string, string, string, { stands: string[][]; falls: string[][] },
     'disk.write()',
     { stands: [['func load', 'func fetch'], ['        check()', '\t\t\t\t\t\tcheck( )']], falls: [['check()', 'return']] },
   ],
-  ['.tool-versions', 'node 20.19.1\n', 'node 20.19', { stands: [['\n', '\ngo 1\n']], falls: [['20.', '22.']] }],
+  ['.tool-versions', 'node 20.19.1\n', 'node 20.', { stands: [['19.1', '20.0']], falls: [['20.', '22.']] }, 'It runs on Node 20.'],
+  ['limits.yml', 'share: 0.75\n', 'share: 0.75', { stands: [['\n', '\nwait: 1\n']], falls: [['0.75', '0.5']] }],
   ['guide.md', 'Deploys go out\non Fridays. Ask first.\n', 'Deploys go out', { stands: [['Ask first', 'Go on'], ['Deploys go', 'Deploys\ngo']], falls: [['go out', 'stay in']] }],
 ]
 

@@ -84,8 +84,19 @@ t.test('a rewrite changes only its statement', async t => {
   }
   t.equal(box.repo.memd('approve', ...proposals(box.repo).map(fix => fix.id)).status, 0)
   for (const [index, [name, , , after]] of cases.entries()) t.equal(box.repo.read(names[index]), after, name)
+  t.strictSame(proposals(box.repo), [], 'nothing is proposed a second time')
   box.repo.memd('undo')
   t.equal(box.repo.git('status', '--porcelain'), '')
+})
+
+t.test('an answer about one of two equal statements does not pass to the other', async t => {
+  const { repo, base } = project(t, { 'CLAUDE.md': `# Leases\n\n${DELETES}\n\n# Locks\n\n${DELETES}\n` })
+  const [first] = repo.json('review', '--dry-run').tasks[0].statements
+  fs.writeFileSync(path.join(base, 'answers.jsonl'), JSON.stringify({ id: first.id, ...FALSE }))
+  repo.memd('review', '--import', path.join(base, 'answers.jsonl'))
+  repo.memd('approve', proposals(repo)[0].id)
+  t.equal(repo.read('CLAUDE.md'), `# Leases\n\n${CLEARS}\n\n# Locks\n\n${DELETES}\n`)
+  t.strictSame(proposals(repo), [])
 })
 
 t.test('approve has the reader word a contradiction that has no fix', async t => {

@@ -10,13 +10,14 @@ import type { WatchedQuote } from './types.js'
 /** What a formatter adds, removes or swaps. */
 const LAYOUT = String.raw`\s;,'"\x60(){}\\`
 const VERSION = /(?<![\d.])\d+\.\d+\.\d+(?:-\w+(?:\.\w+)*)?(?!\.?\d)/g
+const START_OF_VERSION = /\d+\.\d*\.?$/
 const WHOLE_VERSION = 3
 const MOST_OCCURRENCES = 200
 
 /** Adds what it takes to find the quote again. `text` is that of its file, and `statement` what it is proof of. */
 export async function watched(quote: Quote, text: string, statement: string): Promise<WatchedQuote | undefined> {
   const stated = Math.max(0, ...(statement.match(/\d+(?:\.\d+)*/g) ?? []).map(number => number.split('.').length))
-  // A quote that ends inside a version is found only while that is left whole.
+  // A quote may end in a number that only looks like the start of a version.
   for (const versionParts of [stated, WHOLE_VERSION]) {
     const found = await occurrencesOf({ ...quote, versionParts }, quote.file, text)
     const fingerprint = found.find(({ line }) => line >= quote.line)?.fingerprint
@@ -35,7 +36,12 @@ export async function lineOfQuote(quote: WatchedQuote, file: string, text: strin
 
 /** Whether the text has each word of the quote. */
 export function mayHold(quote: Pick<Quote, 'text'>, text: string): boolean {
-  return (quote.text.replace(VERSION, ' ').match(/[\p{L}\p{N}_]+/gu) ?? []).every(word => text.includes(word))
+  return (
+    quote.text
+      .replace(VERSION, ' ')
+      .replace(START_OF_VERSION, ' ')
+      .match(/[\p{L}\p{N}_]+/gu) ?? []
+  ).every(word => text.includes(word))
 }
 
 async function occurrencesOf(
@@ -45,11 +51,11 @@ async function occurrencesOf(
 ): Promise<{ line: number; fingerprint: string }[]> {
   // "Uses React 18" outlasts a bump from 18.2.0 to 18.3.1.
   const isManifest = languageOf(extensionOf(file)) === undefined && quote.versionParts < WHOLE_VERSION
-  const shortened = (text: string): string =>
-    isManifest ? text.replace(VERSION, version => version.split('.', quote.versionParts).join('.') || '0') : text
-  const wanted = shortened(quote.text)
+  const shortened = (text: string, pattern: RegExp): string =>
+    isManifest ? text.replace(pattern, version => version.split('.', quote.versionParts).join('.') || '0') : text
+  const wanted = shortened(shortened(quote.text, VERSION), START_OF_VERSION)
   if (!mayHold(quote, whole)) return []
-  const text = shortened(whole)
+  const text = shortened(whole, VERSION)
 
   const tokens = wanted.match(new RegExp(String.raw`[\p{L}\p{N}_]+|[^${LAYOUT}]`, 'gu')) ?? []
   const spans: Span[] = []

@@ -14,8 +14,7 @@ export interface Reach {
 }
 
 const MIN_CHARACTERS = 4
-/** Such as `.env` in a list of ignored files. */
-const MIN_OF_WHOLE_LINE = 2
+const MIN_OF_WHOLE = 2
 
 /** The name that reports use for a file that was given in any spelling, with links inside the repository followed. */
 export async function reportedName(file: string, { snapshot, memory, paths }: Reach): Promise<string> {
@@ -34,8 +33,9 @@ export async function quoteFault({ file, line, text }: Quote, reach: Reach, { ma
   } catch (error) {
     return `${file} cannot be quoted: ${messageOf(error)}`
   }
-  const length = wanted.replace(/[^\p{L}\d]/gu, '').length
-  if (length < (lines.includes(wanted) ? MIN_OF_WHOLE_LINE : MIN_CHARACTERS))
+  // A short name is telling as a whole line or a whole string: `.env` among ignored files, or "vue" among dependencies.
+  const isWhole = lines.includes(wanted) || /^(["']).+\1:?$/.test(wanted)
+  if (wanted.replace(/[^\p{L}\d]/gu, '').length < (isWhole ? MIN_OF_WHOLE : MIN_CHARACTERS))
     return `the quote of ${file}:${line} is too short to prove anything`
   const height = text.trim().split('\n').length
   const startsOn = (index: number): boolean => {

@@ -10,7 +10,7 @@ import { checkNewText } from '../proposal/review.js'
 import { editFault } from '../proposal/rewrite.js'
 import { readAnswer, type Receipt } from '../reply.js'
 import { ANSWER, type Answer } from './answer.js'
-import { type Identified, identifiedStatements, plainText } from './identify.js'
+import { type Identified, identifiedStatements, plainText, sectionSize } from './identify.js'
 import { editOf } from './rewrite.js'
 import { claimsOver, doubtsAmong } from './standing.js'
 import { isObjection, type Reading, storeReadings } from './store.js'
@@ -51,7 +51,13 @@ export async function acceptAnswers(
       const checked = await check(read.answer, subject, workspace, reach)
       const doubts = doubtsAmong(claimsOver(subject.statement, claimsByFile.get(subject.file.path) ?? []))
       if (typeof checked === 'string') drop(checked)
-      else readings.set(read.answer.id, { ...checked, doubts, readAt: workspace.now().toISOString() })
+      else
+        readings.set(read.answer.id, {
+          ...checked,
+          sectionSize: findsGap(checked, subject) ? sectionSize(subject.statement, subject.file.document) : undefined,
+          doubts,
+          readAt: workspace.now().toISOString(),
+        })
     }
   }
   await storeReadings(workspace, [...readings.values()], new Set(subjects.keys()))
@@ -78,6 +84,11 @@ async function check(
   // A line about safety is never offered for deletion, but the user should still hear that it is wrong.
   if (rewrite === '' && SAFETY.test(statement.text)) return { ...reading, proof }
   return (await rewriteFault(rewrite, subject, workspace)) ?? { ...reading, proof, rewrite }
+}
+
+/** Mending it may leave the statement itself as it is. */
+function findsGap({ verdict, rewrite = '' }: Pick<Reading, 'verdict' | 'rewrite'>, { statement }: Subject): boolean {
+  return verdict === 'incomplete' || plainText(rewrite).includes(plainText(statement.text))
 }
 
 async function rewriteFault(rewrite: string, { file, statement }: Subject, workspace: Workspace): Promise<string | undefined> {

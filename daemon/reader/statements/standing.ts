@@ -7,7 +7,7 @@ import { groupBy } from '../../support/collections.js'
 import { isAccused } from '../../verify/suspects.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { ProofWatch } from '../proof/watch.js'
-import { type Identified, identifiedStatements } from './identify.js'
+import { type Identified, identifiedStatements, sectionSize } from './identify.js'
 import { type Reading, storedReadings } from './store.js'
 
 /** A statement that a reader has answered, and what has become of that answer. */
@@ -39,7 +39,9 @@ export async function readStatements(
   const watch = new ProofWatch(workspace, snapshot, PROOFS_CACHE)
   const read = async (file: MemoryFile, statement: Identified, readings: [Reading, ...Reading[]]): Promise<ReadStatement> => {
     const own = claimsOver(statement, claimsByFile.get(file.path) ?? [])
-    for (const reading of readings.filter(({ doubts }) => doubtsAmong(own).every(id => doubts.includes(id)))) {
+    const fits = ({ doubts, sectionSize: size }: Reading): boolean =>
+      doubtsAmong(own).every(id => doubts.includes(id)) && (size === undefined || sectionSize(statement, file.document) <= size)
+    for (const reading of readings.filter(fits)) {
       const quotes = await watch.standing(reading.proof)
       if (quotes) return { file, statement, claims: own, reading, quotes }
     }

@@ -20,6 +20,8 @@ export interface Reading {
   rewrite?: string
   /** The ids of the statement's contradictions and suspects at that time. A new one reopens it. */
   doubts: string[]
+  /** Where something is missing beside the statement: the size of its section. Once that has grown, the gap may be filled. */
+  sectionSize?: number
   /** ISO time. */
   readAt: string
 }
