@@ -6,7 +6,7 @@ import { asksForReader, assertFinished, consult } from '../consult.js'
 import { withProgress } from '../render/progress.js'
 import { renderConsultation, renderUnworded } from '../render/reader.js'
 import { interactive, print, printJson } from '../render/terminal.js'
-import { printApproval, review } from '../review.js'
+import { printApproval, review } from '../approval.js'
 
 export const run: Run = async (context, ids, options) => {
   const { api, cwd } = context

@@ -10,7 +10,7 @@ import { withProgress } from '../render/progress.js'
 import { confirm } from '../render/prompt.js'
 import { renderConsultation } from '../render/reader.js'
 import { interactive, print, printJson } from '../render/terminal.js'
-import { reviewIds } from '../review.js'
+import { reviewIds } from '../approval.js'
 
 const KEYWORDS = ['list', 'density', 'fast']
 

@@ -10,7 +10,7 @@ import { withProgress } from '../render/progress.js'
 import { renderConsultation } from '../render/reader.js'
 import { interactive, print, printJson, style } from '../render/terminal.js'
 import { renderUnread } from '../render/unread.js'
-import { printApproval } from '../review.js'
+import { printApproval } from '../approval.js'
 
 const NO_FILES = '~/.claude/memory holds no long-term memory for this repository.'
 const HOW_TO_APPLY = 'Run `memd approve ID`, or `memd ltm` on a terminal.'

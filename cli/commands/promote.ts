@@ -12,7 +12,7 @@ import { renderConsultation } from '../render/reader.js'
 import { renderUnread } from '../render/unread.js'
 import { interactive, print, printJson, visible } from '../render/terminal.js'
 import { wrap } from '../render/wrap.js'
-import { printApproval } from '../review.js'
+import { printApproval } from '../approval.js'
 
 const BARE_WORDS = ['all', 'global', 'list', 'apply', 'project']
 const NONE = { one: 'no memories for this repo', all: 'no memories in any project', global: 'no memories for a global layer' }

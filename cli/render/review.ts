@@ -2,6 +2,7 @@ import type { ReviewReport } from '../../daemon/api/reader/review.js'
 import { plural } from '../../daemon/support/text.js'
 import type { Consultation } from '../consult.js'
 import { coverageText } from './coverage.js'
+import { withoutReworded } from './decisions.js'
 import { renderFix, renderProblems } from './findings.js'
 import { renderConsultation } from './reader.js'
 import { style } from './terminal.js'
@@ -21,7 +22,7 @@ export function renderReview(report: ReviewReport, consultation: Consultation): 
   ]
   return [
     ...renderProblems(problems),
-    ...findings.flatMap(fix => [...renderFix(fix, '', '`memd queue` shows them'), '']),
+    ...withoutReworded(findings).flatMap(fix => [...renderFix(fix, '', '`memd queue` shows them'), '']),
     ...renderConsultation(consultation),
     ...wrapParts([...(counts.length > 0 ? [style.bold(`Readings: ${counts.join(', ')}`)] : []), coverageText(coverage)]),
     ...next.flatMap(line => wrap(line)),

@@ -79,7 +79,7 @@ export interface Finding {
   basis?: Basis
   /** For an agent's proposal: what it quoted and in which worktree, which must still be there when it is approved. */
   proof?: { root: string; quotes: Quote[] }
-  /** For a reader's rewrite: the ids of the claims whose text it replaces. */
+  /** For a reader's rewrite: the ids of the other findings whose text it replaces. */
   settles?: string[]
   /** The default first. Empty where the fix lies in the code or waits for the user's wording. */
   fixes: Fix[]

@@ -39,6 +39,10 @@ export function wholeLines(source: string, span: Span): Span {
   return { start, end: Math.min(source.length, end + (source.startsWith('\r\n', end) ? 2 : 1)) }
 }
 
+export function overlaps(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end
+}
+
 export function isLineEnd(char: string | undefined): boolean {
   return char === '\n' || char === '\r'
 }

@@ -73,6 +73,7 @@ t.test('a rewrite changes only its statement', async t => {
     ['a row', '| a | b |\n|---|---|\n| it | deletes |\n', '| it | clears |', '| a | b |\n|---|---|\n| it | clears |\n'],
     ['a line of a fence', '```\nkeep\ndeletes\nlast\n```\n', 'keep\nclears\nlast', '```\nkeep\nclears\nlast\n```\n'],
     ['removing an item', '- one\n- It deletes.\n- two\n', '', '- one\n- two\n'],
+    ['removing a paragraph', 'First.\n\nIt deletes.\n\nLast.\n', '', 'First.\n\nLast.\n'],
     ['removing a sentence', '- First. It deletes.\n', '', '- First.\n'],
     ['removing an item that has others beneath it', '- It deletes.\n  - child\n', '', '- \n  - child\n'],
   ]
@@ -87,6 +88,27 @@ t.test('a rewrite changes only its statement', async t => {
   t.strictSame(proposals(box.repo), [], 'nothing is proposed a second time')
   box.repo.memd('undo')
   t.equal(box.repo.git('status', '--porcelain'), '')
+})
+
+t.test('text that must change with a statement is part of its proposal', async t => {
+  const memory = '# Leases\n\nA release has two steps:\n\n- It clears the holder.\n- It deletes the lease.\n\n## After the deletion\n\nThe row is purged at night.\n\n## Limits\n'
+  const box = project(t, { 'CLAUDE.md': memory })
+  const { repo } = box
+  const deletes = also => ({ deletes: { ...FALSE, rewrite: '', also }, purged: { ...FALSE, rewrite: null } })
+  scriptReader(box, deletes([{ text: 'three steps', rewrite: 'two steps' }]))
+  t.match(repo.json('review').run.dropped, { length: 1, 0: { line: 6, why: /"also" must name/ } })
+
+  const section = '## After the deletion\n\nThe row is purged at night.'
+  scriptReader(box, deletes([{ text: 'two steps', rewrite: 'one step' }, { text: section, rewrite: '' }]))
+  t.match(repo.memd('review').stdout.match(/^CLAUDE.md:\d+/gm), { length: 1, 0: 'CLAUDE.md:6' }, 'the statement that it covers is not shown apart')
+  repo.write({ 'CLAUDE.md': memory.replace('two steps', 'these steps') })
+  t.match(repo.json('review', '--dry-run').tasks[0].prompt, /deletes the lease.*it was found false before/, 'it lapses with that text')
+
+  repo.write({ 'CLAUDE.md': memory })
+  repo.memd('verify')
+  repo.memd('approve', proposals(repo)[0].id)
+  t.equal(repo.read('CLAUDE.md'), '# Leases\n\nA release has one step:\n\n- It clears the holder.\n\n## Limits\n')
+  t.strictSame(proposals(repo), [])
 })
 
 t.test('an answer about one of two equal statements does not pass to the other', async t => {

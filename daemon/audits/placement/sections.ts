@@ -3,6 +3,7 @@ import { isTreeListing } from '../../markdown/tree-listing.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Section, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { overlaps } from '../../support/edits.js'
 import { nameOf } from '../../support/repo-path.js'
 import { estimateTokens } from '../../support/text.js'
 import { isGenerated } from '../prose/generated.js'
@@ -32,10 +33,6 @@ export function bySection(statements: Statement[]): [Section, Statement[]][] {
 
 export function within<T extends Span>(span: Span, items: T[]): T[] {
   return items.filter(item => holds(span, item.start))
-}
-
-export function overlaps(a: Span, b: Span): boolean {
-  return a.start < b.end && b.start < a.end
 }
 
 /** A reader has answered for all the text in that span. */

@@ -1,6 +1,6 @@
 import { auditedOf } from '../../audits/placement/index.js'
 import type { Flaw, Judgement } from '../../audits/placement/judgement.js'
-import { overlaps } from '../../audits/placement/sections.js'
+import { overlaps } from '../../support/edits.js'
 import type { Site } from '../../audits/placement/site.js'
 import type { Audited } from '../../audits/placement/types.js'
 import type { MemoryFile } from '../../model/source.js'

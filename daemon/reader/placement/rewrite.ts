@@ -1,4 +1,4 @@
-import { overlaps } from '../../audits/placement/sections.js'
+import { overlaps } from '../../support/edits.js'
 import { type CheckedClaim, isContradicted } from '../../model/claim.js'
 import type { Document, Span } from '../../model/document.js'
 import { credentialsIn } from '../../support/credentials.js'

@@ -1,7 +1,7 @@
 import type { Assessed, Revision, ScoreJudgements } from '../../audits/score/judgement.js'
 import type { MemoryFile } from '../../model/source.js'
 import { groupBy } from '../../support/collections.js'
-import { editOf } from '../statements/rewrite.js'
+import { editOf } from '../proposal/edit.js'
 import type { Standing } from '../statements/standing.js'
 import { diffQuestionOf, useQuestionsOf } from './questions.js'
 import type { ScoreReading } from './store.js'

@@ -11,7 +11,7 @@ import { editFault } from '../proposal/rewrite.js'
 import { readAnswer, type Receipt } from '../reply.js'
 import { ANSWER, type Answer } from './answer.js'
 import { type Identified, identifiedStatements, plainText, sectionSize } from './identify.js'
-import { editOf } from './rewrite.js'
+import { editsOf, type FollowUp, joined } from './rewrite.js'
 import { claimsOver, doubtsAmong } from './standing.js'
 import { isObjection, type Reading, storeReadings } from './store.js'
 
@@ -23,6 +23,7 @@ interface Subject {
 const MAX_WHY = 500
 /** A person has to read each proposal through. */
 const MOST_ADDED = 4000
+const MOST_FOLLOW_UPS = 10
 
 /** Nothing in an answer is believed until it is checked against the files as they are now. It stores what holds, and changes no file. */
 export async function acceptAnswers(
@@ -83,7 +84,8 @@ async function check(
   const rewrite = answer.rewrite.trim() === '' ? '' : answer.rewrite
   // A line about safety is never offered for deletion, but the user should still hear that it is wrong.
   if (rewrite === '' && SAFETY.test(statement.text)) return { ...reading, proof }
-  return (await rewriteFault(rewrite, subject, workspace)) ?? { ...reading, proof, rewrite }
+  const also = answer.also.length > 0 ? answer.also : undefined
+  return (await rewriteFault(rewrite, answer.also, subject, workspace)) ?? { ...reading, proof, rewrite, also }
 }
 
 /** Mending it may leave the statement itself as it is. */
@@ -91,11 +93,23 @@ function findsGap({ verdict, rewrite = '' }: Pick<Reading, 'verdict' | 'rewrite'
   return verdict === 'incomplete' || plainText(rewrite).includes(plainText(statement.text))
 }
 
-async function rewriteFault(rewrite: string, { file, statement }: Subject, workspace: Workspace): Promise<string | undefined> {
-  if (rewrite.length > statement.text.length + MOST_ADDED) return `its rewrite adds more than ${MOST_ADDED} characters`
-  if (credentialsIn(rewrite).length > 0) return 'its rewrite holds a credential'
-  const edit = editOf(file.document, statement, rewrite)
-  const old = file.document.text.slice(edit.start, edit.end)
-  if (plainText(old) === plainText(edit.text)) return 'its rewrite changes nothing'
-  return editFault(old, edit.text.replaceAll(lineEndOf(file.document.text), '\n')) ?? (await checkNewText(file, edit, workspace)).faults[0]
+async function rewriteFault(
+  rewrite: string,
+  also: FollowUp[],
+  { file, statement }: Subject,
+  workspace: Workspace,
+): Promise<string | undefined> {
+  const source = file.document.text
+  const edits = also.length <= MOST_FOLLOW_UPS ? editsOf(file.document, statement, rewrite, also) : undefined
+  if (!edits) return `"also" must name at most ${MOST_FOLLOW_UPS} pieces of text that stand near the statement, and do not overlap`
+  const whole = joined(source, edits)
+  if (whole.text.length > whole.end - whole.start + MOST_ADDED) return `its rewrite adds more than ${MOST_ADDED} characters`
+  if (plainText(source.slice(whole.start, whole.end)) === plainText(whole.text)) return 'its rewrite changes nothing'
+  for (const { start, end, text } of edits) {
+    const old = source.slice(start, end)
+    if (credentialsIn(`${old}\n${text}`).length > 0) return 'its rewrite touches a credential'
+    const fault = editFault(old, text.replaceAll(lineEndOf(source), '\n'))
+    if (fault !== undefined) return fault
+  }
+  return (await checkNewText(file, whole, workspace)).faults[0]
 }

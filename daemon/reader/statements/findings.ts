@@ -1,39 +1,49 @@
 import path from 'node:path'
+import type { Span } from '../../model/document.js'
 import { inferred } from '../../model/evidence.js'
 import type { Finding } from '../../model/finding.js'
 import { withCredentialsMasked } from '../../support/credentials.js'
-import { replaceSpan } from '../../support/edits.js'
+import { replaceSpan, overlaps } from '../../support/edits.js'
 import { factsFingerprint, shortId } from '../../support/hash.js'
 import { evidenceOf } from '../proof/evidence.js'
-import { editOf } from './rewrite.js'
+import { editsOf } from './rewrite.js'
 import { doubtsAmong, type Standing } from './standing.js'
-import { isObjection } from './store.js'
+import { isObjection, type Reading } from './store.js'
 
 /** A proposal for each statement that a reader found false or incomplete. It lasts as long as the statement and its proof do. */
 export function objectionsOf(standing: Standing[], root: string): Finding[] {
-  return standing
-    .filter(({ reading }) => isObjection(reading))
-    .map(({ file, statement, claims, reading: { verdict, why, rewrite, proof }, quotes }): Finding => {
-      const { document } = file
-      const edit = rewrite === undefined ? undefined : editOf(document, statement, rewrite)
-      const title = rewrite === '' ? 'remove the statement' : "use the reader's text"
-      return {
-        // Another rewrite is another proposal, which an approval of this one must not cover.
-        id: shortId('r', statement.id, rewrite ?? '\0'),
-        origin: 'reader',
-        rule: verdict.toUpperCase(),
-        file: file.path,
-        line: edit ? document.lineOf(edit.start) : statement.line,
-        reason: `the reader finds this ${verdict}: ${withCredentialsMasked(why)}`,
-        evidence: evidenceOf({ ...proof, quotes }),
-        proof: { root, quotes },
-        fingerprint: factsFingerprint(statement.id, verdict),
-        settles: edit && doubtsAmong(claims.filter(claim => claim.start < edit.end && edit.start < claim.end)),
-        fixes: edit
-          ? [{ title, proven: false, operations: [replaceSpan(path.join(root, file.path), document.text, edit, edit.text)] }]
-          : [],
-      }
-    })
+  const objections = standing.filter(({ reading }) => isObjection(reading))
+  return objections.map(own => {
+    const { file, statement, claims, reading, quotes } = own
+    const { verdict, why, rewrite, also, proof } = reading
+    const { document } = file
+    const edits = (rewrite === undefined ? undefined : editsOf(document, statement, rewrite, also)) ?? []
+    const isEdited = (span: Span): boolean => edits.some(edit => overlaps(edit, span))
+    const neighbours = objections.filter(other => other !== own && other.file === file && isEdited(other.statement))
+    const operations = edits.map(edit => replaceSpan(path.join(root, file.path), document.text, edit, edit.text))
+    return {
+      id: findingIdOf(reading),
+      origin: 'reader',
+      rule: verdict.toUpperCase(),
+      file: file.path,
+      line: edits[0] ? Math.max(statement.line, document.lineOf(edits[0].start)) : statement.line,
+      reason: `the reader finds this ${verdict}: ${withCredentialsMasked(why)}`,
+      evidence: evidenceOf({ ...proof, quotes }),
+      proof: { root, quotes },
+      fingerprint: factsFingerprint(statement.id, verdict),
+      settles: [
+        ...doubtsAmong([...claims, ...neighbours.flatMap(other => other.claims)].filter(isEdited)),
+        ...neighbours.map(other => findingIdOf(other.reading)),
+      ],
+      fixes:
+        edits.length === 0 ? [] : [{ title: rewrite === '' ? 'remove the statement' : "use the reader's text", proven: false, operations }],
+    }
+  })
+}
+
+/** Another rewrite is another proposal, which an approval of this one must not cover. */
+function findingIdOf({ id, rewrite, also }: Reading): string {
+  return shortId('r', id, JSON.stringify([rewrite, also]))
 }
 
 /** Whoever decides on a finding should know that a reader took the other side. */

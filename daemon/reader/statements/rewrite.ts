@@ -1,35 +1,47 @@
+import { overlaps } from '../../support/edits.js'
 import type { Document, Span } from '../../model/document.js'
-import { linesAround, wholeLines } from '../../support/edits.js'
 import { lineEndOf } from '../../support/text.js'
+import { editOf } from '../proposal/edit.js'
 import type { Rewrite } from '../proposal/rewrite.js'
 
-/** The edit that makes the statement read `wanted`. It leaves out the lines that stay, so that it starts where the mistake is. */
-export function editOf(document: Document, statement: Span, wanted: string): Rewrite {
-  const source = document.text
-  if (wanted.trim() === '') return { ...removalOf(document, statement), text: '' }
-  const line = linesAround(source, statement)
-  const [before, after] = [source.slice(line.start, statement.start).trimStart(), source.slice(statement.end, line.end).trimEnd()]
-  let text = wanted.replace(/\r?\n/g, lineEndOf(source)).trimEnd()
-  // Readers often give the whole line, with its list marker and the sentences beside it.
-  if (before !== '' && text.trimStart().startsWith(before)) text = text.trimStart().slice(before.length)
-  if (after !== '' && text.endsWith(after)) text = text.slice(0, -after.length)
-
-  const linesOf = (some: string): string[] => some.split(/(?<=\n|\r(?!\n))/)
-  const [old, lines] = [linesOf(source.slice(statement.start, statement.end)), linesOf(text)]
-  let { start, end } = statement
-  for (; old.length > 1 && lines.length > 0 && old[0] === lines[0]; lines.shift()) start += old.shift()?.length ?? 0
-  for (; old.length > 1 && lines.length > 0 && old.at(-1) === lines.at(-1); lines.pop()) end -= old.pop()?.length ?? 0
-  return { start, end, text: lines.join('') }
+/** Text near a statement that must change with it, such as a count above a list, or a heading that would be left empty. */
+export interface FollowUp {
+  text: string
+  rewrite: string
 }
 
-/** A statement that is all of its item, row or fence takes the markup along. */
-function removalOf({ text, blocks }: Document, statement: Span): Span {
-  const block = blocks.findLast(one => one.start <= statement.start)
-  const rest =
-    block && text.slice(block.start, statement.start) + text.slice(statement.end, block.kind === 'fence' ? block.end : block.outer.end)
-  if (block && rest?.replace(/<!--.*?-->|[\s|]/g, '') === '') return wholeLines(text, block.outer)
-  const following = /^[ \t]+(?=\S)/.exec(text.slice(statement.end))?.[0] ?? ''
-  const start =
-    following === '' && block && statement.start > block.start ? text.slice(0, statement.start).trimEnd().length : statement.start
-  return { start, end: statement.end + following.length }
+const MOST_LINES_AWAY = 40
+
+/** The statement's own edit, then those of its follow-ups. Undefined if the text of one is not near it, or two overlap. */
+export function editsOf(document: Document, statement: Span, rewrite: string, also: FollowUp[] = []): [Rewrite, ...Rewrite[]] | undefined {
+  const spans = [statement]
+  const further: Rewrite[] = []
+  for (const followUp of also) {
+    const span = nearest(document, statement, followUp.text, spans)
+    if (!span) return undefined
+    spans.push(span)
+    further.push(editOf(document, span, followUp.rewrite))
+  }
+  const edits: [Rewrite, ...Rewrite[]] = [editOf(document, statement, rewrite), ...further]
+  return edits.some((edit, index) => edits.slice(index + 1).some(other => overlaps(edit, other))) ? undefined : edits
+}
+
+/** The same change as one edit, for checking the text as it would be. */
+export function joined(source: string, edits: Rewrite[]): Rewrite {
+  const inOrder = edits.toSorted((a, b) => a.start - b.start)
+  const text = inOrder.map((edit, index) => source.slice(inOrder[index - 1]?.end ?? edit.start, edit.start) + edit.text).join('')
+  return { start: inOrder[0]?.start ?? 0, end: inOrder.at(-1)?.end ?? 0, text }
+}
+
+function nearest(document: Document, statement: Span, text: string, taken: Span[]): Span | undefined {
+  const wanted = text.trim().replace(/\r?\n/g, lineEndOf(document.text))
+  if (wanted === '') return undefined
+  const distance = ({ start, end }: Span): number =>
+    Math.max(document.lineOf(start) - document.lineOf(statement.end), document.lineOf(statement.start) - document.lineOf(end))
+  const found: Span[] = []
+  for (let start = document.text.indexOf(wanted); start >= 0; start = document.text.indexOf(wanted, start + wanted.length))
+    found.push({ start, end: start + wanted.length })
+  return found
+    .filter(span => distance(span) <= MOST_LINES_AWAY && !taken.some(other => overlaps(span, other)))
+    .sort((a, b) => distance(a) - distance(b))[0]
 }

@@ -8,6 +8,7 @@ import { isAccused } from '../../verify/suspects.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { ProofWatch } from '../proof/watch.js'
 import { type Identified, identifiedStatements, sectionSize } from './identify.js'
+import { editsOf } from './rewrite.js'
 import { type Reading, storedReadings } from './store.js'
 
 /** A statement that a reader has answered, and what has become of that answer. */
@@ -39,8 +40,10 @@ export async function readStatements(
   const watch = new ProofWatch(workspace, snapshot, PROOFS_CACHE)
   const read = async (file: MemoryFile, statement: Identified, readings: [Reading, ...Reading[]]): Promise<ReadStatement> => {
     const own = claimsOver(statement, claimsByFile.get(file.path) ?? [])
-    const fits = ({ doubts, sectionSize: size }: Reading): boolean =>
-      doubtsAmong(own).every(id => doubts.includes(id)) && (size === undefined || sectionSize(statement, file.document) <= size)
+    const fits = ({ doubts, sectionSize: size, rewrite, also }: Reading): boolean =>
+      doubtsAmong(own).every(id => doubts.includes(id)) &&
+      (size === undefined || sectionSize(statement, file.document) <= size) &&
+      (rewrite === undefined || editsOf(file.document, statement, rewrite, also) !== undefined)
     for (const reading of readings.filter(fits)) {
       const quotes = await watch.standing(reading.proof)
       if (quotes) return { file, statement, claims: own, reading, quotes }

@@ -4,6 +4,7 @@ import { DAY_MS } from '../../support/dates.js'
 import { readStore, type StoreFormat, updateStore } from '../../support/store.js'
 import type { Workspace } from '../../verify/workspace.js'
 import type { Proof } from '../proof/types.js'
+import type { FollowUp } from './rewrite.js'
 
 export const VERDICTS = ['true', 'false', 'incomplete', 'opinion', 'unknown'] as const
 export type ReadVerdict = (typeof VERDICTS)[number]
@@ -18,6 +19,7 @@ export interface Reading {
   proof: Proof
   /** For `false` and `incomplete`: the statement as it should read; empty to remove it. */
   rewrite?: string
+  also?: FollowUp[]
   /** The ids of the statement's contradictions and suspects at that time. A new one reopens it. */
   doubts: string[]
   /** Where something is missing beside the statement: the size of its section. Once that has grown, the gap may be filled. */

@@ -2,7 +2,8 @@ import type { Span } from '../../../model/document.js'
 import { sum } from '../../../support/collections.js'
 import { isProse, type Statement } from '../../prose/statements.js'
 import { offer, replacing } from '../fixes.js'
-import { bySection, overlaps, spanOver, titleOf } from '../sections.js'
+import { bySection, spanOver, titleOf } from '../sections.js'
+import { overlaps } from '../../../support/edits.js'
 import type { Rule } from '../types.js'
 
 /** Only swaps that keep the meaning wherever they stand. */
