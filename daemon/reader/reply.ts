@@ -28,7 +28,9 @@ export function parseReply(text: string): Parsed {
   const amidProse = /^\s*[{[]/.test(text) ? undefined : /\{\s*"answers"[^]*\}/.exec(text)?.[0]
   const whole = [text, fenced, amidProse].map(jsonIn).find(value => value !== undefined)
   if (whole !== undefined) return { answers: answersIn(whole), brokenLines: [] }
-  const lines = text.split('\n').flatMap((line, index) => (/^\s*[{[]/.test(line) ? [{ number: index + 1, value: jsonIn(line) }] : []))
+  const lines = text
+    .split(/\r\n|\r|\n/)
+    .flatMap((line, index) => (/^\s*[{[]/.test(line) ? [{ number: index + 1, value: jsonIn(line) }] : []))
   return {
     answers: lines.flatMap(({ value }) => (value === undefined ? [] : answersIn(value))),
     brokenLines: lines.filter(({ value }) => value === undefined).map(({ number }) => number),
@@ -37,7 +39,8 @@ export function parseReply(text: string): Parsed {
 
 /** The answer in its schema's shape, or why it does not fit. */
 export function readAnswer<Schema extends z.ZodObject>(schema: Schema, raw: unknown): { answer: z.output<Schema> } | { dropped: Dropped } {
-  const parsed = schema.safeParse(raw)
+  // Programs and models write null for a key that they have nothing for.
+  const parsed = schema.safeParse(isRecord(raw) ? Object.fromEntries(Object.entries(raw).filter(([, value]) => value !== null)) : raw)
   if (parsed.success) return { answer: parsed.data }
   const [issue] = parsed.error.issues
   const where = issue?.path.length ? `"${issue.path.join('.')}": ` : ''

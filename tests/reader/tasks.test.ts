@@ -56,7 +56,7 @@ t.test('export and import', async t => {
   t.strictSame(others, [])
   t.match(task, { task: /^t-/, prompt: RENEWS, schema: { type: 'object' }, statements: [{ id: /^s-/, file: 'CLAUDE.md', line: 3, endLine: 3, text: RENEWS }, { line: 4 }] })
 
-  const [first, second] = [TRUE, FALSE].map((answer, index) => JSON.stringify({ id: task.statements[index].id, ...answer }))
+  const [first, second] = [{ ...TRUE, why: null }, { ...FALSE, quotes: [{ ...FALSE.quotes[0], line: '9' }] }].map((answer, index) => JSON.stringify({ id: task.statements[index].id, ...answer }))
   fs.writeFileSync(answers, '{"id": \n')
   t.match(repo.memd('review', '--import', answers), { status: 2, stderr: /has no answers: line 1 is broken JSON/ })
   t.match(repo.memd('review', '--import', 'nowhere.jsonl'), { status: 2, stderr: /nowhere.jsonl cannot be imported: ENOENT/ })

@@ -2,7 +2,7 @@ import * as z from 'zod'
 
 /** The keys of an answer that hold its proof. */
 export const PROOF_FIELDS = {
-  quotes: z.array(z.object({ file: z.string(), line: z.number(), text: z.string() })).default([]),
+  quotes: z.array(z.object({ file: z.string(), line: z.coerce.number(), text: z.string() })).default([]),
   absent: z.preprocess(spelledOut, z.array(z.object({ path: z.string().default(''), text: z.string().default('') }))).default([]),
   present: z.array(z.string()).default([]),
 }
