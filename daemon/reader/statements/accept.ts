@@ -83,7 +83,8 @@ async function check(
   if (!isObjection(answer) || answer.rewrite === null || credentialsIn(statement.text).length > 0) return { ...reading, proof }
   const rewrite = answer.rewrite.trim() === '' ? '' : answer.rewrite
   // A line about safety is never offered for deletion, but the user should still hear that it is wrong.
-  if (rewrite === '' && SAFETY.test(statement.text)) return { ...reading, proof }
+  const removed = [{ text: statement.text, rewrite }, ...answer.also].filter(edit => edit.rewrite.trim() === '')
+  if (removed.some(({ text }) => SAFETY.test(text))) return { ...reading, proof }
   const also = answer.also.length > 0 ? answer.also : undefined
   return (await rewriteFault(rewrite, answer.also, subject, workspace)) ?? { ...reading, proof, rewrite, also }
 }
