@@ -2,7 +2,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Document } from '../../model/document.js'
 import type { Verification } from '../../model/verification.js'
 import type { Snapshot } from '../../repo/types.js'
-import { groupBy, unique } from '../../support/collections.js'
+import { cached, groupBy, unique } from '../../support/collections.js'
 import { withCredentialsMasked } from '../../support/credentials.js'
 import { clip, oneLine } from '../../support/text.js'
 import { isAccused, isSuspect } from '../../verify/suspects.js'
@@ -25,6 +25,7 @@ const CONTEXT_LINES = 15
 const MAX_CONTEXT_LINE = 1000
 const MOST_NOTES = 12
 const MOST_DIFFS = 3
+const numberedLines = new WeakMap<Document, string[]>()
 
 /** `open` is in order of value, and so are the batches. Each holds statements of one file. */
 export function batchesOf(open: OpenStatement[], size: TaskSize): OpenStatement[][] {
@@ -79,7 +80,7 @@ function contextOf(document: Document, batch: OpenStatement[]): string {
     for (let line = first; line <= last; line++) shown.add(line)
     for (let above = section; above && above.depth > 0; above = above.parent) shown.add(above.line)
   }
-  const all = numbered(document.text).split('\n')
+  const all = cached(numberedLines, document, () => numbered(document.text).split('\n'))
   return all
     .flatMap((text, index) => {
       if (shown.has(index + 1)) return [clip(text, MAX_CONTEXT_LINE)]
