@@ -33,7 +33,9 @@ export class PersonalMonitor {
     const { host, log } = this
     try {
       const roots = watchedRoots(host.paths)
-      await this.#watcher.watchOnly(await personalMemoryFolders(host.paths, roots))
+      // A folder that appears while its parent's watch is being set up gives no event, so look again after each new watch.
+      let hasNewWatch = true
+      while (hasNewWatch) hasNewWatch = await this.#watcher.watchOnly(await personalMemoryFolders(host.paths, roots))
       const workspaces = await Promise.all(roots.map(root => watchedWorkspace(host, root).catch(() => [])))
       await auditPersonalMemory(host, workspaces.flat())
       log.info('checked personal memory')

@@ -108,6 +108,8 @@ t.test("the user's own memory is watched", async t => {
   const { repo, home, init, inState } = daemonSandbox(t)
   repo.commit(SMALL_PROJECT)
   repo.commit({ 'src/store/db.ts': movedFrom('src/db.ts'), 'CLAUDE.md': null })
+  // The home folder itself is not watched, so only the timer would find a new one.
+  fs.mkdirSync(path.join(home, '.claude'))
   await init()
   const folder = path.join(home, '.claude/projects', repo.root.replace(/[^a-zA-Z0-9]/g, '-'), 'memory')
   writeTree(folder, { 'MEMORY.md': '- [Gone](gone.md) - a memory whose file is missing\n' })
