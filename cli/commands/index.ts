@@ -9,10 +9,7 @@ const READER_OPTIONS: NonNullable<CommandSpec['options']> = [
   ['--import <file>', 'take the answers from JSON lines'],
 ]
 /** For the commands that work without a reader too. */
-export const JUDGEMENT_OPTIONS: typeof READER_OPTIONS = [
-  ['--review', 'have the reader in your config judge what memd cannot'],
-  ...READER_OPTIONS,
-]
+const JUDGEMENT_OPTIONS: typeof READER_OPTIONS = [['--review', 'have the reader in your config judge what memd cannot'], ...READER_OPTIONS]
 
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [

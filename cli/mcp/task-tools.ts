@@ -6,7 +6,7 @@ import type { Context } from '../command.js'
 import { answer } from './answers.js'
 
 /** The agent has work of its own, so one batch should take little of its context. */
-const BATCH = { statements: 8, characters: 2500 }
+const BATCH = { items: 8, characters: 2500 }
 const MOST_ANSWERS = 200
 
 export function addTaskTools(server: McpServer, { api, cwd }: Context): void {

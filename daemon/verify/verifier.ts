@@ -156,7 +156,7 @@ function checkOn(
   return kind.check(input, snapshot)
 }
 
-function lastCommitBy(history: History, time: number): number {
+export function lastCommitBy(history: History, time: number): number {
   let commit = history.now
   while (commit > 0 && history.commitAt(commit).time > time) commit--
   return commit

@@ -3,7 +3,7 @@ import { type QueuedFix, viewsOf } from '../../queue/view.js'
 import { standingAmong } from '../../reader/statements/standing.js'
 import { type ReadVerdict, VERDICTS } from '../../reader/statements/store.js'
 import type { Problem } from '../../model/problem.js'
-import type { Coverage } from '../../verify/coverage.js'
+import { type Coverage, totalCoverage } from '../../verify/coverage.js'
 import type { Host } from '../host.js'
 import { type StatementParams, survey } from './statements.js'
 
@@ -36,7 +36,7 @@ export async function reviewReport(host: Host, params: StatementParams): Promise
     files: shown.files.length,
     verdicts: Object.fromEntries(counts) as ReviewReport['verdicts'],
     findings: viewsOf(queue, entries),
-    coverage: workspace.coverage.total(shown),
+    coverage: totalCoverage([...coverages.values()]),
     open: open.length,
     filesLeftOut: shown.files.filter(
       file =>

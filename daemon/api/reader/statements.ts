@@ -2,10 +2,11 @@ import type { RecordingSnapshot } from '../../engine/snapshot.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Verification } from '../../model/verification.js'
 import { hasIgnoreComment } from '../../queue/lines.js'
+import type { BatchSize } from '../../reader/batches.js'
 import { acceptAnswers } from '../../reader/statements/accept.js'
 import { type OpenStatement, openStatements, type Reason } from '../../reader/statements/select.js'
 import { type ReadStatement, readStatements } from '../../reader/statements/standing.js'
-import { batchesOf, statementTasks, TASK_SIZE, type TaskSize } from '../../reader/statements/tasks.js'
+import { batchesOf, statementTasks, TASK_SIZE } from '../../reader/statements/tasks.js'
 import { MemdError } from '../../support/errors.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { NamedFiles } from '../named-files.js'
@@ -21,7 +22,7 @@ export interface StatementParams {
   all?: boolean
   /** Only the statements that are open for one of these reasons. */
   reasons?: Reason[]
-  size?: TaskSize
+  size?: BatchSize
   /** Spares the work of writing the later tasks. */
   mostTasks?: number
 }

@@ -1,6 +1,6 @@
 import type { Document } from '../../model/document.js'
-import { sum } from '../../support/collections.js'
 import { clip } from '../../support/text.js'
+import { batched } from '../batches.js'
 import { type Asked, numbered } from '../task.js'
 
 /* What bounds the size of a task, in characters. */
@@ -11,13 +11,7 @@ const MAX_LINE = 20_000
 
 /** In order, with at most `most` in each. */
 export function inBatches<T extends Asked>(asked: T[], most: number): T[][] {
-  const batches: T[][] = []
-  for (const one of asked) {
-    const last = batches.at(-1)
-    if (last && last.length < most && sum([...last, one].map(({ text }) => text.length)) <= MAX_ASKED) last.push(one)
-    else batches.push([one])
-  }
-  return batches
+  return batched(asked, { items: most, characters: MAX_ASKED }, ({ text }) => text.length)
 }
 
 /** The whole file with line numbers; of one that is too long, the lines that are asked about and as many of the nearest as fit. */

@@ -1,10 +1,10 @@
 import path from 'node:path'
 import { type Aspect, type Flaw, RULE_OF } from '../../audits/placement/judgement.js'
 import { isRecord } from '../../support/collections.js'
-import { DAY_MS } from '../../support/dates.js'
-import { readStore, type StoreFormat, updateStore } from '../../support/store.js'
+import { readStore, updateStore } from '../../support/store.js'
 import type { Workspace } from '../../verify/workspace.js'
 import type { Proof } from '../proof/types.js'
+import { readingsFormat, worthKeeping } from '../stored.js'
 
 /** Text that an answer points at. */
 export interface Mark {
@@ -40,13 +40,7 @@ export interface PassageReading {
   readAt: string
 }
 
-const FORMAT: StoreFormat<{ readings: PassageReading[] }> = {
-  version: 1,
-  empty: () => ({ readings: [] }),
-  isValid: ({ readings }) => Array.isArray(readings) && readings.every(isReading),
-}
-/** For so long, a passage that is gone from this worktree may still be on another branch. */
-const ORPHAN_DAYS = 180
+const FORMAT = readingsFormat<PassageReading>(isReading)
 
 const fileOf = ({ sharedStateDir }: Workspace): string => path.join(sharedStateDir, 'audit-readings.json')
 
@@ -58,14 +52,12 @@ export function storedPassages(workspace: Workspace): PassageReading[] {
 /** `current` has the ids of the passages that this worktree has. */
 export async function storePassages(workspace: Workspace, added: PassageReading[], current: Set<string>): Promise<void> {
   if (added.length === 0) return
-  const oldest = workspace.now().getTime() - ORPHAN_DAYS * DAY_MS
-  const replaced = new Set(added.map(({ id }) => id))
   await updateStore(fileOf(workspace), FORMAT, ({ readings }) => ({
-    readings: [...added, ...readings.filter(({ id, readAt }) => !replaced.has(id) && (current.has(id) || Date.parse(readAt) > oldest))],
+    readings: worthKeeping([...added, ...readings], ({ id }) => current.has(id), workspace.now()),
   }))
 }
 
-function isReading(reading: unknown): boolean {
-  if (!isRecord(reading) || typeof reading.id !== 'string' || !Array.isArray(reading.flaws)) return false
+function isReading(reading: Record<string, unknown>): boolean {
+  if (typeof reading.id !== 'string' || !Array.isArray(reading.flaws)) return false
   return reading.flaws.every(one => isRecord(one) && typeof one.why === 'string' && Object.hasOwn(RULE_OF, String(one.flaw)))
 }

@@ -12,6 +12,7 @@ import type { Absence, Proof, WatchedQuote } from './types.js'
 
 export type ProofReach = Reach & { snapshot: RecordingSnapshot }
 
+export const NO_PROOF: Proof = { quotes: [], absent: [], present: [] }
 const MOST_PARTS = 20
 const MAX_LENGTH = 2000
 

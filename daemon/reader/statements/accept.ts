@@ -5,7 +5,7 @@ import { credentialsIn } from '../../support/credentials.js'
 import { clip, lineEndOf, oneLine } from '../../support/text.js'
 import { SAFETY } from '../../verify/candidates.js'
 import type { Workspace } from '../../verify/workspace.js'
-import { checkProof, isEmptyProof, type ProofReach } from '../proof/check.js'
+import { checkProof, isEmptyProof, type ProofReach, NO_PROOF } from '../proof/check.js'
 import { checkNewText } from '../proposal/review.js'
 import { editFault } from '../proposal/rewrite.js'
 import { readAnswer, type Receipt } from '../reply.js'
@@ -74,7 +74,7 @@ async function check(
   const { id, verdict } = answer
   const { file, statement } = subject
   const reading = { id, file: file.path, verdict, why: clip(oneLine(answer.why), MAX_WHY) }
-  if (verdict === 'opinion' || verdict === 'unknown') return { ...reading, proof: { quotes: [], absent: [], present: [] } }
+  if (verdict === 'opinion' || verdict === 'unknown') return { ...reading, proof: NO_PROOF }
 
   const proof = await checkProof(answer, statement.text, reach)
   if (typeof proof === 'string') return proof

@@ -1,9 +1,8 @@
 import path from 'node:path'
-import { groupBy, isRecord } from '../../support/collections.js'
-import { DAY_MS } from '../../support/dates.js'
-import { readStore, type StoreFormat, updateStore } from '../../support/store.js'
+import { readStore, updateStore } from '../../support/store.js'
 import type { Workspace } from '../../verify/workspace.js'
 import type { Proof } from '../proof/types.js'
+import { isStoredProof, KEPT_FOR_BRANCHES, readingsFormat, worthKeeping } from '../stored.js'
 import type { FollowUp } from './rewrite.js'
 
 export const VERDICTS = ['true', 'false', 'incomplete', 'opinion', 'unknown'] as const
@@ -28,15 +27,7 @@ export interface Reading {
   readAt: string
 }
 
-const FORMAT: StoreFormat<{ readings: Reading[] }> = {
-  version: 1,
-  empty: () => ({ readings: [] }),
-  isValid: ({ readings }) => Array.isArray(readings) && readings.every(isReading),
-}
-/** Branches and worktrees may each have their own code under one statement. */
-const KEPT_PER_STATEMENT = 3
-/** For so long, a statement that is gone from this worktree may still be on another branch. */
-const ORPHAN_DAYS = 180
+const FORMAT = readingsFormat<Reading>(isReading)
 
 const fileOf = ({ sharedStateDir }: Workspace): string => path.join(sharedStateDir, 'readings.json')
 
@@ -48,19 +39,15 @@ export function storedReadings(workspace: Workspace): Reading[] {
 /** `current` has the ids of the statements that this worktree has. */
 export async function storeReadings(workspace: Workspace, added: Reading[], current: Set<string>): Promise<void> {
   if (added.length === 0) return
-  const oldest = workspace.now().getTime() - ORPHAN_DAYS * DAY_MS
-  await updateStore(fileOf(workspace), FORMAT, ({ readings }) => {
-    const wanted = [...added, ...readings].filter(({ id, readAt }) => current.has(id) || Date.parse(readAt) > oldest)
-    return { readings: [...groupBy(wanted, reading => reading.id).values()].flatMap(own => own.slice(0, KEPT_PER_STATEMENT)) }
-  })
+  await updateStore(fileOf(workspace), FORMAT, ({ readings }) => ({
+    readings: worthKeeping([...added, ...readings], ({ id }) => current.has(id), workspace.now(), KEPT_FOR_BRANCHES),
+  }))
 }
 
 export function isObjection({ verdict }: Pick<Reading, 'verdict'>): boolean {
   return verdict === 'false' || verdict === 'incomplete'
 }
 
-function isReading(reading: unknown): boolean {
-  if (!isRecord(reading) || !isRecord(reading.proof)) return false
-  const { id, file, why, doubts, proof } = reading
-  return [id, file, why].every(text => typeof text === 'string') && [doubts, proof.quotes, proof.absent, proof.present].every(Array.isArray)
+function isReading({ id, file, why, doubts, proof }: Record<string, unknown>): boolean {
+  return [id, file, why].every(text => typeof text === 'string') && Array.isArray(doubts) && isStoredProof(proof)
 }

@@ -6,6 +6,7 @@ import { cached, groupBy, unique } from '../../support/collections.js'
 import { withCredentialsMasked } from '../../support/credentials.js'
 import { clip, oneLine } from '../../support/text.js'
 import { isAccused, isSuspect } from '../../verify/suspects.js'
+import { batched, type BatchSize } from '../batches.js'
 import { evidenceOf } from '../proof/evidence.js'
 import { type ChangedProse, changedProse } from '../reread/changed-prose.js'
 import { excerptOf } from '../reread/code-change.js'
@@ -13,14 +14,8 @@ import { numbered, type Task, taskOf } from '../task.js'
 import { ANSWER, INSTRUCTIONS } from './answer.js'
 import type { OpenStatement } from './select.js'
 
-export interface TaskSize {
-  statements: number
-  /** Of the statements' text together. */
-  characters: number
-}
-
 /** A reader that is given more at once looks less closely at each. */
-export const TASK_SIZE: TaskSize = { statements: 40, characters: 10_000 }
+export const TASK_SIZE: BatchSize = { items: 40, characters: 10_000 }
 const CONTEXT_LINES = 15
 const MAX_CONTEXT_LINE = 1000
 const MOST_NOTES = 12
@@ -28,20 +23,13 @@ const MOST_DIFFS = 3
 const numberedLines = new WeakMap<Document, string[]>()
 
 /** `open` is in order of value, and so are the batches. Each holds statements of one file. */
-export function batchesOf(open: OpenStatement[], size: TaskSize): OpenStatement[][] {
-  const batches: OpenStatement[][] = []
-  const filling = new Map<string, { batch: OpenStatement[]; characters: number }>()
-  for (const one of open) {
-    const { file, text } = one.statement
-    let current = filling.get(file)
-    if (!current || current.batch.length === size.statements || current.characters + text.length > size.characters) {
-      filling.set(file, (current = { batch: [], characters: 0 }))
-      batches.push(current.batch)
-    }
-    current.batch.push(one)
-    current.characters += text.length
-  }
-  return batches.map(batch => batch.sort((a, b) => a.statement.start - b.statement.start))
+export function batchesOf(open: OpenStatement[], size: BatchSize): OpenStatement[][] {
+  const ranks = new Map(open.map((one, rank) => [one, rank]))
+  const rankOf = ([first]: OpenStatement[]): number => (first && ranks.get(first)) ?? 0
+  return [...groupBy(open, ({ file }) => file).values()]
+    .flatMap(own => batched(own, size, ({ statement }) => statement.text.length))
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .map(batch => batch.sort((a, b) => a.statement.start - b.statement.start))
 }
 
 export async function statementTasks(batches: OpenStatement[][], verification: Verification, snapshot: Snapshot): Promise<Task[]> {

@@ -1,4 +1,4 @@
-import { checkProof, isEmptyProof, type ProofReach } from '../../../reader/proof/check.js'
+import { checkProof, isEmptyProof, type ProofReach, NO_PROOF } from '../../../reader/proof/check.js'
 import type { OfferedProof } from '../../../reader/proof/offered.js'
 import type { Proof } from '../../../reader/proof/types.js'
 import { readAnswer, type Receipt } from '../../../reader/reply.js'
@@ -18,8 +18,6 @@ import { readIn } from './standing.js'
 import { type Comparison, type Reading, storeAnswers } from './store.js'
 
 type ReachOf = (workspace: Workspace) => Promise<ProofReach>
-
-const NO_PROOF: Proof = { quotes: [], absent: [], present: [] }
 
 /** Nothing in an answer is believed until it is checked against the files as they are now. It stores what holds, and changes no file. */
 export async function acceptLtmAnswers(raws: unknown[], request: LtmRequest, reachOf: ReachOf): Promise<Receipt> {

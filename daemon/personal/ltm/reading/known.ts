@@ -5,6 +5,7 @@ import { cached, unique } from '../../../support/collections.js'
 import { localDay } from '../../../support/dates.js'
 import { clip, oneLine } from '../../../support/text.js'
 import { isAccused, isSuspect } from '../../../verify/suspects.js'
+import { lastCommitBy } from '../../../verify/verifier.js'
 import { writtenTime } from '../entries.js'
 import type { Checked, Entry } from '../types.js'
 
@@ -58,10 +59,7 @@ function filesOf(claims: CheckedClaim[], { present }: History): string[] {
 }
 
 function lastCommitBefore({ date }: Entry, history: History): number {
-  const written = writtenTime(date) ?? 0
-  let index = history.now
-  while (index > 0 && history.commitAt(index).time > written) index--
-  return index
+  return lastCommitBy(history, writtenTime(date) ?? 0)
 }
 
 function lineOn({ index, sha, time, subject }: Commit, history: History): string[] {

@@ -1,6 +1,6 @@
+import { batched, type BatchSize } from '../../../reader/batches.js'
 import { compareText, groupBy } from '../../../support/collections.js'
 import { digest } from '../../../support/hash.js'
-import { batched, type BatchSize } from '../../shared/batches.js'
 import type { Entry } from '../types.js'
 import { distinctEntries, keyOf } from './ids.js'
 

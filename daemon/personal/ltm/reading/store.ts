@@ -1,8 +1,8 @@
 import path from 'node:path'
 import type { Paths } from '../../../../config/paths.js'
 import type { Proof } from '../../../reader/proof/types.js'
-import { groupBy, isRecord } from '../../../support/collections.js'
-import { DAY_MS } from '../../../support/dates.js'
+import { isStoredProof, KEPT_FOR_BRANCHES, worthKeeping } from '../../../reader/stored.js'
+import { isRecord } from '../../../support/collections.js'
 import { readStore, type StoreFormat, updateStore } from '../../../support/store.js'
 import type { Entry } from '../types.js'
 import type { EntryAnswer, RELATIONS } from './answer.js'
@@ -46,15 +46,11 @@ const FORMAT: StoreFormat<Stored> = {
   version: 1,
   empty: () => ({ readings: [], comparisons: [], sets: {} }),
   isValid: ({ readings, comparisons, sets }) =>
-    areAnswers(readings, ({ proof }) => isRecord(proof) && [proof.quotes, proof.absent, proof.present].every(Array.isArray)) &&
+    areAnswers(readings, ({ proof }) => isStoredProof(proof)) &&
     areAnswers(comparisons, ({ others }) => Array.isArray(others)) &&
     isRecord(sets) &&
     Object.values(sets).every(Array.isArray),
 }
-/** Branches and worktrees may each have their own code under one entry. */
-const KEPT_PER_QUESTION = 3
-/** For so long, an entry that is gone may come back through `memd undo`. */
-const ORPHAN_DAYS = 180
 
 const fileOf = ({ stateDir }: Paths): string => path.join(stateDir, 'user', 'ltm-readings.json')
 
@@ -66,15 +62,12 @@ export function storedAnswers(paths: Paths): Stored {
 export async function storeAnswers(paths: Paths, added: Stored, entries: Entry[], now: Date): Promise<void> {
   if (added.readings.length + added.comparisons.length === 0) return
   const [files, keys] = [new Set(entries.map(({ file }) => file.path)), new Set(entries.map(keyOf))]
-  const isWanted = ({ file, entry, readAt }: Answered): boolean =>
-    keys.has(entry) || !files.has(file) || Date.parse(readAt) > now.getTime() - ORPHAN_DAYS * DAY_MS
-  const newest = <One extends Answered>(all: One[], count: number): One[] =>
-    [...groupBy(all.filter(isWanted), ({ id }) => id).values()].flatMap(own => own.slice(0, count))
+  const isCurrent = ({ file, entry }: Answered): boolean => keys.has(entry) || !files.has(file)
   await updateStore(fileOf(paths), FORMAT, stored => {
-    const comparisons = newest([...added.comparisons, ...stored.comparisons], 1)
+    const comparisons = worthKeeping([...added.comparisons, ...stored.comparisons], isCurrent, now)
     const used = new Set(comparisons.map(({ set }) => set))
     return {
-      readings: newest([...added.readings, ...stored.readings], KEPT_PER_QUESTION),
+      readings: worthKeeping([...added.readings, ...stored.readings], isCurrent, now, KEPT_FOR_BRANCHES),
       comparisons,
       sets: Object.fromEntries(Object.entries({ ...stored.sets, ...added.sets }).filter(([id]) => used.has(id))),
     }

@@ -1,9 +1,9 @@
 import path from 'node:path'
 import type { Paths } from '../../../../config/paths.js'
 import type { Quote } from '../../../model/finding.js'
-import { groupBy, isRecord } from '../../../support/collections.js'
-import { DAY_MS } from '../../../support/dates.js'
-import { readStore, type StoreFormat, updateStore } from '../../../support/store.js'
+import { KEPT_FOR_BRANCHES, readingsFormat, worthKeeping } from '../../../reader/stored.js'
+import { groupBy } from '../../../support/collections.js'
+import { readStore, updateStore } from '../../../support/store.js'
 import { TARGET_IDS, type TargetId } from '../types.js'
 
 /** A reader's answer about one memory, after its checks. */
@@ -22,15 +22,7 @@ export interface Reading {
   readAt: string
 }
 
-const FORMAT: StoreFormat<{ readings: Reading[] }> = {
-  version: 1,
-  empty: () => ({ readings: [] }),
-  isValid: ({ readings }) => Array.isArray(readings) && readings.every(isReading),
-}
-/** Worktrees share their memories, and may each have their own instruction files. */
-const KEPT_PER_MEMORY = 3
-/** For so long, a memory that is gone may come back through `memd undo`. */
-const ORPHAN_DAYS = 180
+const FORMAT = readingsFormat<Reading>(isReading)
 
 const fileOf = ({ stateDir }: Paths): string => path.join(stateDir, 'user', 'promote-readings.json')
 
@@ -42,17 +34,14 @@ export function storedReadings(paths: Paths): Reading[] {
 /** `current` has the keys of memories that are known to be there. */
 export async function storeReadings(paths: Paths, added: Reading[], current: Set<string>, now: Date): Promise<void> {
   if (added.length === 0) return
-  const isWanted = ({ memory, readAt }: Reading): boolean =>
-    current.has(memory) || Date.parse(readAt) > now.getTime() - ORPHAN_DAYS * DAY_MS
   await updateStore(fileOf(paths), FORMAT, ({ readings }) => {
-    const older = readings.filter(reading => isWanted(reading) && !added.some(({ id }) => id === reading.id))
-    return { readings: [...groupBy([...added, ...older], ({ memory }) => memory).values()].flatMap(own => own.slice(0, KEPT_PER_MEMORY)) }
+    const kept = worthKeeping([...added, ...readings], ({ memory }) => current.has(memory), now)
+    // Worktrees share their memories, and may each have their own instruction files.
+    return { readings: [...groupBy(kept, ({ memory }) => memory).values()].flatMap(own => own.slice(0, KEPT_FOR_BRANCHES)) }
   })
 }
 
-function isReading(reading: unknown): boolean {
-  if (!isRecord(reading)) return false
-  const { id, memory, target, why, said, opposed, guessed } = reading
+function isReading({ id, memory, target, why, said, opposed, guessed }: Record<string, unknown>): boolean {
   const hasLists = [said, opposed, guessed].every(Array.isArray)
   return [id, memory, why].every(text => typeof text === 'string') && TARGET_IDS.some(one => one === target) && hasLists
 }
