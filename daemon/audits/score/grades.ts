@@ -16,3 +16,6 @@ export function summarize(files: { score: number }[]): ScoreSummary {
   const avgScore = Math.round((10 * sum(scores)) / scores.length) / 10
   return { avgScore, minScore: Math.min(...scores), maxScore: Math.max(...scores), count: scores.length }
 }
+
+/** Raised whenever a change to the rubric or the reward gives the same text another number. */
+export const RUBRIC_VERSION = 2
