@@ -69,9 +69,14 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./review.js'),
   },
   {
-    usage: 'score',
-    summary: 'grade memory files, and write the score cache',
-    options: [['--full', 'the lines behind each point'], ...JUDGEMENT_OPTIONS],
+    usage: 'score [file]',
+    summary: 'grade memory files, or a candidate text',
+    options: [
+      ['--full', 'the lines behind each point'],
+      ['--as <path>', 'the file that the candidate, a file or -, replaces'],
+      ['--batch', 'score candidates, one JSON line in and one out'],
+      ...JUDGEMENT_OPTIONS,
+    ],
     formats: ['json'],
     load: () => import('./score.js'),
   },

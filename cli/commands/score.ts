@@ -1,12 +1,14 @@
 import { displayPath } from '../../config/paths.js'
 import type { Run } from '../command.js'
+import { scoreCandidates } from '../candidates.js'
 import { asksForReader, assertFinished, consult } from '../consult.js'
 import { withProgress } from '../render/progress.js'
 import { renderConsultation } from '../render/reader.js'
 import { renderScores } from '../render/score.js'
 import { print, printJson } from '../render/terminal.js'
 
-export const run: Run = async (context, _args, options) => {
+export const run: Run = async (context, args, options) => {
+  if (args.length > 0 || options.batch || options.as !== undefined) return scoreCandidates(context, args, options)
   const { api, cwd, paths } = context
   const consultation = asksForReader(options) ? await consult(context, { job: 'score', params: { cwd } }, options) : undefined
   if (asksForReader(options) && !consultation) return 0

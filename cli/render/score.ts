@@ -1,3 +1,4 @@
+import type { CandidateReport } from '../../daemon/api/candidates/report.js'
 import type { ScoreReport } from '../../daemon/api/score.js'
 import type { Award, FileScore, Grade } from '../../daemon/audits/score/types.js'
 import { groupBy, unique } from '../../daemon/support/collections.js'
@@ -17,7 +18,7 @@ export function renderScores({ files, summary, problems, cache, cacheWritten, un
   const columns = ['File', 'Kind', { title: 'Grade', paint: paintGrade }, { title: 'Score', align: 'right' as const }, 'Top issue']
   const sections = summary.grade
     ? [
-        [`Files scanned: ${summary.count}`, `Average: ${summary.avgScore} (${paintGrade(summary.grade)})`],
+        [`Files scanned: ${summary.count}`, `Average: ${summary.avgScore} (${paintGrade(summary.grade)})`, ...rewardLine(summary.reward)],
         table(
           columns,
           files.map(file => [file.path, file.kind, file.grade, file.score, file.topIssue ?? 'none']),
@@ -26,7 +27,7 @@ export function renderScores({ files, summary, problems, cache, cacheWritten, un
         nextSteps(files),
         unjudged > 0 ? wrap(`Not judged for truth and use: ${plural(unjudged, 'statement')}. Add --review to ask your agent.`) : [],
       ]
-    : [['No CLAUDE.md, AGENTS.md or GEMINI.md to score.']]
+    : [['No CLAUDE.md, AGENTS.md or GEMINI.md to score.', ...(summary.reward ? rewardLine(summary.reward) : [])]]
   return [
     ...sections,
     renderProblems(problems),
@@ -34,6 +35,22 @@ export function renderScores({ files, summary, problems, cache, cacheWritten, un
   ]
     .filter(lines => lines.length > 0)
     .flatMap((lines, at) => (at ? ['', ...lines] : lines))
+}
+
+export function renderCandidate({ path, file, reward, problems }: CandidateReport, full: boolean): string[] {
+  const name = visible(file.path === path ? path : `${path}, scored as ${file.path}`)
+  const criteria = Object.entries(file.criteria).map(([criterion, points]) => `${criterion} ${points}`)
+  return [
+    `Candidate for ${name}: ${file.score} (${paintGrade(file.grade)})`,
+    ...rewardLine(reward),
+    ...(full ? details(file).slice(1) : [...wrap(criteria.join(', ')), ...antiPatternSummary(file)]),
+    ...(file.topIssue ? wrap(`Top issue: ${visible(file.topIssue)}`) : []),
+    ...renderProblems(problems),
+  ]
+}
+
+function rewardLine(reward: number | null): string[] {
+  return reward === null ? [] : [`Reward: ${reward.toFixed(4)}`]
 }
 
 function paintGrade(grade: string): string {

@@ -1,8 +1,7 @@
 import { loadConfig } from '../../config/load.js'
 import { expandHome } from '../../config/paths.js'
-import { type RepoScores, writeScoreCache } from '../audits/score/cache.js'
+import { type CacheSummary, type RepoScores, writeScoreCache } from '../audits/score/cache.js'
 import { summarize } from '../audits/score/grades.js'
-import type { ScoreSummary } from '../audits/score/types.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
@@ -34,7 +33,7 @@ export interface Rollup {
   reviews: NightlyReview[]
   personal: { queued: number }
   /** Null if the cache could not be written. */
-  cache: { file: string; summary: ScoreSummary } | null
+  cache: { file: string; summary: CacheSummary } | null
   failures: RollupFailure[]
 }
 

@@ -1,15 +1,17 @@
 import { isRuleOn } from '../../config/defaults.js'
 import { expandHome } from '../../config/paths.js'
-import { type RepoScores, writeScoreCache } from '../audits/score/cache.js'
+import { type CacheSummary, type RepoScores, writeScoreCache } from '../audits/score/cache.js'
 import { gradeOf, summarize } from '../audits/score/grades.js'
 import { scoreFiles } from '../audits/score/index.js'
-import type { FileScore, Grade, ScoreSummary } from '../audits/score/types.js'
+import type { FileScore, Grade } from '../audits/score/types.js'
 import type { Problem } from '../model/problem.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { useQuestionsOf } from '../reader/score/questions.js'
 import { mainRootOf } from '../repo/git/worktrees.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
+import { repositoryReward } from './reward/reward.js'
+import { StoredReadings } from './reward/stored-readings.js'
 import { personalScoring, repositoryScoring } from './scored-files.js'
 import { watchedRoots } from './watch-list.js'
 import { listedRootOf } from './watch.js'
@@ -23,7 +25,7 @@ export interface WorkspaceScores extends RepoScores {
 }
 
 export interface ScoreReport extends WorkspaceScores {
-  summary: ScoreSummary & { grade: Grade | null }
+  summary: CacheSummary & { reward: number; grade: Grade | null }
   cache: string
   /** False in a linked worktree. */
   cacheWritten: boolean
@@ -39,6 +41,8 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
     await personalScoring(workspace, verification.files),
   ] as const
   const [own, personal] = [await scoreFiles(scorings[0]), await scoreFiles(scorings[1])]
+  const readings = new StoredReadings(workspace, snapshot)
+  const { reward, problems } = await repositoryReward({ workspace, snapshot: snapshot.fork(), readings, known: { verification, config } })
   workspace.repository.saveCaches()
 
   const queued = [
@@ -48,8 +52,10 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
   const fixes = new Map(queued.map(({ id, finding }) => [finding.file, { id, title: finding.fixes[0]?.title ?? '' }]))
   return {
     repo: mainRootOf(location),
+    commit: snapshot.head ?? null,
+    reward,
     files: [...own.files, ...personal.files].map(file => ({ ...file, fix: fixes.get(file.path) })),
-    problems: scorings.flatMap(({ problems }) => problems),
+    problems: [...scorings.flatMap(scoring => scoring.problems), ...problems],
     unjudged: scorings.flatMap(({ parts, stored }) => parts.flatMap(useQuestionsOf).filter(({ id }) => !stored.has(id))).length,
   }
 }
@@ -61,6 +67,6 @@ export async function score(host: Host, { cwd }: { cwd: string }): Promise<Score
   // A linked worktree holds somebody's experiment, which must not stand for the repository.
   const cacheWritten = ((await listedRootOf(host.paths, cwd)) ?? scores.repo) === workspace.root
   if (cacheWritten) await writeScoreCache(cache, [{ ...scores, repo: workspace.root }], watchedRoots(host.paths), host.now())
-  const summary = summarize(scores.files)
+  const summary = { ...summarize(scores.files), reward: scores.reward }
   return { ...scores, summary: { ...summary, grade: summary.avgScore === null ? null : gradeOf(summary.avgScore) }, cache, cacheWritten }
 }

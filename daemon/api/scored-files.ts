@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { displayPath, expandHome } from '../../config/paths.js'
+import { displayPath, expandHome, type Paths } from '../../config/paths.js'
 import type { ScoreInput } from '../audits/score/index.js'
 import type { ScoreJudgements } from '../audits/score/judgement.js'
 import { scoredFiles, withImports } from '../audits/score/subjects.js'
@@ -35,12 +35,12 @@ export async function repositoryScoring(workspace: Workspace, snapshot: Recordin
   return { ...commonTo(workspace), files, claims, snapshot, parts, judgements, stored, stateDir, problems }
 }
 
-/** The global file with its imports, unless it is one of the repository's `files`. */
-export async function personalScoring(workspace: Workspace, files: MemoryFile[]): Promise<Scoring> {
+/** The global file with its imports, unless it is one of the repository's `files`. A `text` takes its place. */
+export async function personalScoring(workspace: Workspace, files: MemoryFile[], text?: string): Promise<Scoring> {
   const { paths } = workspace
   const common = commonTo(workspace)
-  const user = await findUserSources(paths)
-  const globalPath = displayPath(path.join(paths.claudeDir, 'CLAUDE.md'), undefined, paths)
+  const user = await findUserSources(paths, text === undefined ? undefined : { path: globalFileOf(paths), text })
+  const globalPath = displayPath(globalFileOf(paths), undefined, paths)
   const inRepository = new Set(files.map(common.absolutePath))
   const global = user.files.find(file => [file.path, ...file.aliases].includes(globalPath) && !inRepository.has(common.absolutePath(file)))
   const parts = global ? withImports(global, user.files) : []
@@ -48,6 +48,10 @@ export async function personalScoring(workspace: Workspace, files: MemoryFile[])
   const stored = storedScoreReadings(stateDir)
   const judgements = scoreJudgementsOf(parts, stored, [])
   return { ...common, files: parts, claims: [], parts, judgements, stored, stateDir, problems: user.problems }
+}
+
+export function globalFileOf({ claudeDir }: Paths): string {
+  return path.join(claudeDir, 'CLAUDE.md')
 }
 
 function commonTo(workspace: Workspace): { now: Date; absolutePath: (file: MemoryFile) => string } {

@@ -158,6 +158,10 @@ function shorten(text: string): string {
   return text.length <= 16 ? text : digest(text)
 }
 
+export function forgetSearchesOf({ tree }: Revision): void {
+  searches.delete(tree.paths)
+}
+
 /** Editing a file leaves the paths as they are, so a search of them is not repeated. */
 function searched(paths: PathIndex, key: string, search: () => string[]): string[] {
   return cached(
@@ -184,7 +188,7 @@ async function realPath(revision: Revision, path: string, hops = 0): Promise<str
     !known && revision.worktree?.ignored.some(one => isWithin(one.replace(/\/$/, ''), entry) || isWithin(entry, one))
       ? statOf(revision.store.root, entry)
       : undefined
-  if (known !== 'link' && !onDisk?.isSymbolicLink()) return known || onDisk ? entry : undefined
+  if (known !== 'link' && !onDisk?.isSymbolicLink()) return known || onDisk || revision.hasLaid(entry) ? entry : undefined
   const target = await revision.text(entry).catch(() => undefined)
   const root = `${revision.store.root}/`
   const next = target?.startsWith(root)

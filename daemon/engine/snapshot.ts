@@ -1,9 +1,11 @@
 import type { Problem } from '../model/problem.js'
+import { AgingMap } from '../support/aging-map.js'
 import { cached } from '../support/collections.js'
 import { RecordingHistory } from './history.js'
-import type { Revision, WorktreeState } from '../repo/revision.js'
+import type { OverlayEffect } from './overlay-effect.js'
+import type { LaidFile, Revision, WorktreeState } from '../repo/revision.js'
 import { Past } from '../repo/history/past.js'
-import { fingerprint, isAboutThePast, pastFingerprint, QUERIES, splitKey } from './queries.js'
+import { fingerprint, forgetSearchesOf, isAboutThePast, pastFingerprint, QUERIES, splitKey } from './queries.js'
 import { type Fingerprints, hasRead, ReadSet } from './read-set.js'
 import { QUOTED } from '../repo/code/scanner.js'
 import type { EntryKind, History, Sighting, Snapshot } from '../repo/types.js'
@@ -20,7 +22,14 @@ interface Answer {
   hash?: string
 }
 
-type Memos = Map<string, { value: Promise<unknown>; reads: ReadSet }>
+interface Memo {
+  value: Promise<unknown>
+  reads: ReadSet
+  /** Only then are its reads complete. */
+  isDone?: boolean
+}
+
+type Memos = AgingMap<string, Memo>
 
 /** A snapshot whose history runs through a merged branch, and two commits of that history. */
 export interface BranchView {
@@ -33,13 +42,15 @@ export interface BranchView {
 /** What all views of one revision share, so that nothing is worked out twice. */
 interface Shared {
   revision: Revision
-  answers: Map<string, Answer>
+  answers: AgingMap<string, Answer>
   memos: Memos
   /** For each past through a merged branch, the results that depend on history. */
   branchMemos: Map<Past, Memos>
   past?: Promise<Past>
   /** Fingerprints that are known without asking. */
   given?: Fingerprints
+  /** Set where a file is laid over `revision`. Whatever that leaves the same is kept in `below`. */
+  overlay?: { revision: Revision; effect: OverlayEffect; below: Shared }
 }
 
 export class RecordingSnapshot implements Snapshot {
@@ -52,7 +63,24 @@ export class RecordingSnapshot implements Snapshot {
   ) {}
 
   static of(revision: Revision, given?: Fingerprints): RecordingSnapshot {
-    return new RecordingSnapshot({ revision, given, answers: new Map(), memos: new Map(), branchMemos: new Map() })
+    return new RecordingSnapshot({ revision, given, ...nothingKnown() })
+  }
+
+  /** The work tree as it would be with this file written. `FileOverlay` is the way to use it. */
+  withFile(file: LaidFile, effect: OverlayEffect): RecordingSnapshot {
+    const { revision, overlay } = this.shared
+    const laid = { revision: (overlay?.revision ?? revision).withFile(file), effect, below: this.shared }
+    return new RecordingSnapshot({ revision, overlay: laid, ...nothingKnown() })
+  }
+
+  /** Forgets what has not been used since the last call, so that a snapshot can answer new questions without end. */
+  age(): void {
+    const { shared } = this
+    shared.answers.age()
+    shared.memos.age()
+    shared.branchMemos.clear()
+    shared.past = undefined
+    forgetSearchesOf(shared.overlay?.revision ?? shared.revision)
   }
 
   get root(): string {
@@ -220,8 +248,16 @@ export class RecordingSnapshot implements Snapshot {
 
   #memoIn<T>(memos: Memos, key: string, compute: (files: this) => Promise<T>): Promise<T> {
     const { value, reads } = cached(memos, key, () => {
+      const inherited = memos === this.shared.memos ? memoBelow(this.shared, key) : undefined
+      if (inherited) return inherited
       const inner = this.fork()
-      return { value: compute(inner), reads: inner.reads }
+      const memo: Memo = { value: compute(inner), reads: inner.reads }
+      const share = (): void => {
+        memo.isDone = true
+        if (memos === this.shared.memos) handDown(this.shared, key, memo)
+      }
+      memo.value.then(share, () => {})
+      return memo
     })
     this.reads.shared.add(reads)
     return value as Promise<T>
@@ -231,7 +267,7 @@ export class RecordingSnapshot implements Snapshot {
   async #memoOnBranch<T>(branch: Past, key: string, compute: (files: this) => Promise<T>): Promise<T> {
     const plain = new RecordingSnapshot(this.shared) as this
     await plain.memo(key, compute)
-    const memos = plain.hasReadHistory ? cached(this.shared.branchMemos, branch, () => new Map()) : this.shared.memos
+    const memos = plain.hasReadHistory ? cached(this.shared.branchMemos, branch, () => new AgingMap()) : this.shared.memos
     return this.#memoIn(memos, key, compute)
   }
 
@@ -242,7 +278,9 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   #past(): Promise<Past> {
-    return (this.shared.past ??= Past.of(this.shared.revision))
+    let { shared } = this
+    while (shared.overlay) shared = shared.overlay.below
+    return (shared.past ??= Past.of(shared.revision))
   }
 
   #ask<Q extends Query>(query: Q, argument: string): AnswerTo<Q> {
@@ -252,9 +290,31 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   #answer(key: string): Answer {
-    return cached(this.shared.answers, key, () => {
-      const [query, argument] = splitKey(key)
-      return { value: QUERIES[query as Query].answer(this.shared.revision, argument) }
-    })
+    return answerIn(this.shared, key)
   }
+}
+
+function nothingKnown(): Pick<Shared, 'answers' | 'memos' | 'branchMemos'> {
+  return { answers: new AgingMap(), memos: new AgingMap(), branchMemos: new Map() }
+}
+
+function answerIn({ answers, revision, overlay }: Shared, key: string): Answer {
+  if (overlay && !overlay.effect.changes(key)) return answerIn(overlay.below, key)
+  return cached(answers, key, () => {
+    const [query, argument] = splitKey(key)
+    return { value: QUERIES[query as Query].answer(overlay?.revision ?? revision, argument) }
+  })
+}
+
+/** A result from beneath an overlay, if the overlay changes nothing that it read. */
+function memoBelow({ overlay }: Shared, key: string): Memo | undefined {
+  const memo = overlay && (overlay.below.memos.get(key) ?? memoBelow(overlay.below, key))
+  return memo?.isDone && !overlay?.effect.changesAnyOf(memo.reads) ? memo : undefined
+}
+
+/** Keeps a result as far down as it holds, where later overlays find it. */
+function handDown({ overlay }: Shared, key: string, memo: Memo): void {
+  if (!overlay || overlay.effect.changesAnyOf(memo.reads)) return
+  overlay.below.memos.set(key, memo)
+  handDown(overlay.below, key, memo)
 }

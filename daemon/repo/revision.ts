@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { digest } from '../support/hash.js'
 import { isWithin } from '../support/repo-path.js'
 import { textOf } from './git/blobs.js'
 import { bytesOnDisk, CLOCK_SLACK_MS, statOf } from './disk.js'
@@ -7,13 +8,20 @@ import type { CodeSource } from './code/identifiers.js'
 import { MAX_SCANNED_BYTES } from './code/scanner.js'
 import type { Status } from './git/status.js'
 import type { Store } from './store.js'
-import { isStored } from './git/blob-id.js'
+import { isStored, unstoredBlobId } from './git/blob-id.js'
 import type { Tree } from './tree.js'
 import type { Change } from './types.js'
 
 export interface WorktreeState extends Status {
   /** When git was asked. */
   takenAt: number
+}
+
+/** A file that is shown as if it were on the disk. */
+export interface LaidFile {
+  path: string
+  text: string
+  isIgnored: boolean
 }
 
 /** The content of the work tree or of one commit, with no record of who reads it. */
@@ -27,7 +35,7 @@ export class Revision implements CodeSource {
     readonly headTree: Tree,
     readonly tree: Tree,
     readonly worktree?: WorktreeState,
-    /** Files laid over a commit. */
+    /** Files laid over the commit or the work tree. */
     private readonly overlay = new Map<string, string>(),
   ) {
     for (const [file, blobId] of worktree?.changes ?? []) {
@@ -36,8 +44,25 @@ export class Revision implements CodeSource {
     }
   }
 
+  /** The work tree as git would report it after the file was written. */
+  withFile({ path: file, text, isIgnored }: LaidFile): Revision {
+    const { store, head, headTree, tree } = this
+    const state = this.worktree as WorktreeState
+    const overlay = new Map([[file, text]])
+    if (isIgnored) return new Revision(store, head, headTree, tree, { ...state, ignored: [...state.ignored, file] }, overlay)
+    const change = new Map([[file, unstoredBlobId('file', digest(text))]])
+    const untracked = tree.blobIds.has(file) || headTree.blobIds.has(file) ? state.untracked : new Set([...state.untracked, file])
+    const changes = new Map([...state.changes, ...change])
+    return new Revision(store, head, headTree, tree.with(change), { ...state, changes, untracked }, overlay)
+  }
+
+  /** Whether a file is laid at this path, or below it. */
+  hasLaid(entry: string): boolean {
+    return [...this.overlay.keys()].some(file => isWithin(entry, file))
+  }
+
   tracked(file: string): boolean {
-    const isTracked = (one: string): boolean => this.tree.blobIds.has(one) && !this.worktree?.untracked.has(one) && !this.overlay.has(one)
+    const isTracked = (one: string): boolean => this.tree.blobIds.has(one) && !(this.worktree?.untracked ?? this.overlay).has(one)
     return isTracked(file) || this.tree.paths.someUnder(file, isTracked)
   }
 

@@ -17,6 +17,8 @@ export interface Shelf {
   read(path: string): Promise<string>
   importTarget(importer: string, written: string): string | undefined
   isLeftOut(path: string): boolean
+  /** Whether the file counts in spite of `audit-skip`. */
+  isForced?(path: string): boolean
 }
 
 /** A path at which an agent looks, and finds something. */
@@ -82,7 +84,7 @@ export class Collection {
     try {
       const file = looseMemoryFile(path, await this.#shelf.read(path), { ...traits, loadedBy: {} })
       const { data, error } = file.document.frontmatter ?? {}
-      if (isTrue(data?.['audit-skip'])) return undefined
+      if (isTrue(data?.['audit-skip']) && !this.#shelf.isForced?.(path)) return undefined
       if (error) this.#problems.push({ file: path, line: 1, message: `broken frontmatter: ${error}` })
       return file
     } catch (error) {

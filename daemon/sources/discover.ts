@@ -36,8 +36,18 @@ function matcherOf(globs: string[]): (path: string) => boolean {
   return path => all.some(matches => matches(path))
 }
 
+/** Where agents find something. It does not depend on what the memory files say. */
+export interface Survey {
+  sightings: Sighting[]
+  problems: Problem[]
+}
+
 /** Every memory file of the repository, with who loads it and what never arrives. It notes what it reads besides the snapshot. */
 export async function findSources(snapshot: Snapshot, config: Config, paths: Paths, userFilesRead = new Set<string>()): Promise<Sources> {
+  return sourcesIn(await surveyOf(snapshot, config, paths, userFilesRead), snapshot, config)
+}
+
+export async function surveyOf(snapshot: Snapshot, config: Config, paths: Paths, userFilesRead = new Set<string>()): Promise<Survey> {
   const problems: Problem[] = []
   const stored = settingsOf(snapshot, paths, problems)
   const settings: Settings = {
@@ -59,7 +69,18 @@ export async function findSources(snapshot: Snapshot, config: Config, paths: Pat
   }
   const stubs = links.filter(path => isStub(snapshot.root, path))
   for (const path of stubs) userFilesRead.add(join(snapshot.root, path))
-  const sources = await new Collection(shelf).gather(sightings.map(one => ({ ...one, isStub: stubs.includes(one.path) })))
+  return { sightings: sightings.map(one => ({ ...one, isStub: stubs.includes(one.path) })), problems }
+}
+
+/** A file for which `isForced` holds is taken in spite of its `audit-skip`. */
+export async function sourcesIn(
+  { sightings, problems }: Survey,
+  snapshot: Snapshot,
+  config: Config,
+  isForced?: Shelf['isForced'],
+): Promise<Sources> {
+  const shelf = { ...shelfOf(snapshot, config), isForced }
+  const sources = await new Collection(shelf).gather(sightings)
   for (const file of sources.files) {
     const foreign = isWorkRecord(file) ? 'past' : foreignness(snapshot, placeOfSubject(file))
     if (foreign) file.foreign = foreign

@@ -12,13 +12,26 @@ import type { Sources } from './types.js'
 const MAX_DEPTH = 6
 
 /** The user's own instruction files and rules, which agents load in every repository. Their paths start with `~/`. */
-export function findUserSources(paths: Paths): Promise<Sources> {
+export function findUserSources(paths: Paths, candidate?: { path: string; text: string }): Promise<Sources> {
   const sightings = AGENTS.flatMap(agent =>
     (agent.userPlaces ?? []).flatMap(place =>
       matching(place.glob, paths).map(file => ({ path: displayPath(file, undefined, paths), scope: '', agent, place })),
     ),
   )
-  return new Collection(homeShelf(paths)).gather(sightings)
+  const shelf = homeShelf(paths)
+  return new Collection(candidate ? withCandidate(shelf, candidate, paths) : shelf).gather(sightings)
+}
+
+/** The shelf as it would be with the text written at that absolute path. */
+function withCandidate(shelf: Shelf, candidate: { path: string; text: string }, paths: Paths): Shelf {
+  const name = displayPath(candidate.path, undefined, paths)
+  const real = shelf.realPath(name).then(found => found ?? name)
+  return {
+    ...shelf,
+    realPath: other => (displayPath(expandHome(other, paths), undefined, paths) === name ? real : shelf.realPath(other)),
+    read: async other => (other === (await real) ? candidate.text : shelf.read(other)),
+    isForced: () => true,
+  }
 }
 
 function matching(pattern: string, paths: Paths): string[] {

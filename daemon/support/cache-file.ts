@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { BUILD } from '../../config/version.js'
 import { writeAtomically } from './files.js'
+import { isReadOnly } from './read-only.js'
 
 /** Rebuildable state. Another build's cache, or a damaged one, reads as none. */
 export function readCache<T>(file: string): T | undefined {
@@ -14,6 +15,7 @@ export function readCache<T>(file: string): T | undefined {
 }
 
 export function writeCache(file: string, data: unknown): void {
+  if (isReadOnly()) return
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
     writeAtomically(file, JSON.stringify({ version: BUILD, data }), { flush: false })

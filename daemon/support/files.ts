@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { errorCode, MemdError } from './errors.js'
+import { isReadOnly } from './read-only.js'
 
 export interface WriteOptions {
   mode?: number
@@ -59,10 +60,10 @@ export function derivedMode(sourceModes: number[], isExecutable = false): number
 
 /** Creates the folder for the user alone, and refuses one that somebody else could write to. */
 export function ensurePrivateDir(folder: string): void {
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
-  if (!process.getuid) return
+  if (!isReadOnly()) fs.mkdirSync(folder, { recursive: true, mode: 0o700 })
+  if (!process.getuid || !fs.existsSync(folder)) return
   const { uid, mode } = fs.statSync(folder)
   if (uid !== process.getuid()) throw new MemdError(`state folder ${folder} belongs to another user; set MEMD_HOME to one of your own`)
   if (mode & 0o022) throw new MemdError(`state folder ${folder} can be written by others; run chmod 700 on it`)
-  if (mode & 0o077) fs.chmodSync(folder, 0o700)
+  if (mode & 0o077 && !isReadOnly()) fs.chmodSync(folder, 0o700)
 }

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { isRecord } from './collections.js'
 import { MemdError } from './errors.js'
 import { readIfPresent, writeAtomically } from './files.js'
+import { isReadOnly } from './read-only.js'
 
 /** The format of one stored JSON file, which is written as `{ "version": n, …data }`. */
 export interface StoreFormat<T extends object> {
@@ -27,7 +28,7 @@ export function readStore<T extends object>(file: string, format: StoreFormat<T>
   const current = typeof version === 'number' ? migrated(file, data, version, format) : undefined
   if (current && format.isValid(current)) return current as T
   try {
-    fs.renameSync(file, `${file}.corrupt-${Date.now()}`)
+    if (!isReadOnly()) fs.renameSync(file, `${file}.corrupt-${Date.now()}`)
   } catch {
     // Another reader has set it aside already.
   }

@@ -35,10 +35,16 @@ function roleOfFile({ foreign }: MemoryFile, own: Decided[]): DocumentRole | und
   return describesElsewhere('sample', own.filter(({ facts }) => facts.state !== 'upheld').length, own.length) ? 'fixture' : undefined
 }
 
-/** All pages of a skill are judged together. */
+/** All pages of a skill are judged together. Any other file's verdicts do not depend on the files beside it. */
+export function skillHolding({ kind, path }: MemoryFile): string | undefined {
+  return kind === 'skill' ? (/^.*skills\/[^/]+\//.exec(path)?.[0] ?? path) : undefined
+}
+
 function librarySkillTest(files: Map<string, MemoryFile>, witnesses: Decided[]): Test {
-  const skillOf = ({ claim: { file } }: Decided): string | undefined =>
-    files.get(file)?.kind === 'skill' ? (/^.*skills\/[^/]+\//.exec(file)?.[0] ?? file) : undefined
+  const skillOf = ({ claim }: Decided): string | undefined => {
+    const file = files.get(claim.file)
+    return file && skillHolding(file)
+  }
   // Links among a skill's own pages hold wherever it is installed.
   const isOutward: Test = one => {
     const skill = skillOf(one)

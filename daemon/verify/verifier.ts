@@ -44,7 +44,36 @@ export async function verifyFiles(
   run: Run,
 ): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts; dueAt: number }> {
   const { halfLives, problems } = halfLivesOf(files, run.config.halfLives)
+  const { tasks, opinions, problems: unchecked } = tasksIn(files, run)
+  problems.push(...unchecked)
+
+  const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
+  const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
+  const alone = tasks.flatMap(
+    ({ candidate: { claim }, key }) => decidedAlone(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]) ?? [],
+  )
+  const claims = withGeneratedMarked(files, inContext(files, alone, !run.anchors))
+  problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
+  const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
+  const dueAt = tasks.reduce((first, task) => Math.min(first, dueAtOf(task, verdicts.byKey.get(task.key) as Recorded, halfLives)), Infinity)
+  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts, dueAt }
+}
+
+/** The same verdicts, without a record. Facts are kept on the snapshot instead, where other texts with the same claim find them. */
+export async function claimsIn(files: MemoryFile[], run: Omit<Run, 'known'>): Promise<Pick<Verification, 'claims' | 'problems'>> {
+  const { tasks, problems } = tasksIn(files, run)
+  const found = await Promise.all(tasks.map(task => run.snapshot.memo(`facts ${task.key}`, own => factsOn(own, task))))
+  const checkedAt = run.now.toISOString()
+  const alone = tasks.flatMap(({ candidate: { claim } }, at) => {
+    const facts = found[at]
+    return (facts && decided({ claim: { ...claim, checkedAt, halfLife: run.config.halfLives[claim.type], fresh: false }, facts })) ?? []
+  })
+  return { claims: withGeneratedMarked(files, inContext(files, alone, true)), problems }
+}
+
+function tasksIn(files: MemoryFile[], run: Omit<Run, 'known'>): Pick<Verification, 'opinions' | 'problems'> & { tasks: Task[] } {
   const opinions: Record<string, number> = {}
+  const problems: Problem[] = []
   const tasks = files.flatMap(file => {
     try {
       problems.push(...unreadableIn(file.path, file.document.text), ...conflictsLeftIn(file))
@@ -60,17 +89,7 @@ export async function verifyFiles(
       return []
     }
   })
-
-  const verdicts = await verdictsFor([...new Map(tasks.map(task => [task.key, task])).values()], halfLives, run)
-  const isReused = (key: string): boolean => verdicts.byKey.get(key) === run.known.byKey.get(key)
-  const alone = tasks.flatMap(
-    ({ candidate: { claim }, key }) => decidedAlone(claim, verdicts.byKey.get(key) as Recorded, isReused(key), halfLives[claim.type]) ?? [],
-  )
-  const claims = withGeneratedMarked(files, inContext(files, alone, !run.anchors))
-  problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
-  const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
-  const dueAt = tasks.reduce((first, task) => Math.min(first, dueAtOf(task, verdicts.byKey.get(task.key) as Recorded, halfLives)), Infinity)
-  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts, dueAt }
+  return { tasks, opinions, problems }
 }
 
 function conflictsLeftIn({ path, document }: MemoryFile): Problem[] {
@@ -78,7 +97,7 @@ function conflictsLeftIn({ path, document }: MemoryFile): Problem[] {
   return conflict ? [{ file: path, line: conflict.line, message: 'unresolved merge conflict; no fix is written until it is resolved' }] : []
 }
 
-function taskOf(candidate: Candidate, file: MemoryFile, { dateOf }: Run): Task {
+function taskOf(candidate: Candidate, file: MemoryFile, { dateOf }: Pick<Run, 'dateOf'>): Task {
   const date = dateOf?.(file, candidate.claim.line)
   return { candidate, file, date, key: date === undefined ? candidate.key : `${candidate.key} ${date}` }
 }
@@ -117,8 +136,19 @@ function keysOf(recorded: Recorded[]): Set<string> {
 }
 
 async function check(task: Task, run: Run): Promise<Recorded> {
-  const { candidate, key, file } = task
   const snapshot = run.snapshot.fork()
+  const facts = await factsOn(snapshot, task)
+  const checkedAt = run.now.getTime()
+  return {
+    facts,
+    reads: snapshot.reads,
+    checkedAt,
+    confirmedAt: facts?.state === 'upheld' ? checkedAt : run.known.byKey.get(task.key)?.confirmedAt,
+  }
+}
+
+async function factsOn(snapshot: RecordingSnapshot, task: Task): Promise<Facts | undefined> {
+  const { candidate, file } = task
   const found = await checkThroughMerges(snapshot, {
     file: file.path,
     text: candidate.claim.anchor,
@@ -126,14 +156,7 @@ async function check(task: Task, run: Run): Promise<Recorded> {
     isSettled: facts => facts?.state === 'upheld' || facts?.state === 'forbidden' || facts?.loss?.written === 'before',
     isBetter: facts => facts?.loss?.written === 'before',
   })
-  const facts = found && candidate.claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
-  const checkedAt = run.now.getTime()
-  return {
-    facts,
-    reads: snapshot.reads,
-    checkedAt,
-    confirmedAt: facts?.state === 'upheld' ? checkedAt : run.known.byKey.get(key)?.confirmedAt,
-  }
+  return found && candidate.claim.anchor.includes(UNREADABLE) ? unsettled('a character in it is not valid UTF-8') : found
 }
 
 function checkOn(

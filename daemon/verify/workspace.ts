@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { setImmediate } from 'node:timers/promises'
+import type { Config } from '../../config/defaults.js'
 import { type LoadedConfig, loadConfig } from '../../config/load.js'
 import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
@@ -20,7 +21,7 @@ import { IncompleteVerification } from './incomplete.js'
 import { type RunInput, type Result, LastRun } from './last-run.js'
 import { sourceBaselineOf, untrackedAmong } from './source-baseline.js'
 import { VerdictRecord } from './verdict-record.js'
-import { verifyFiles } from './verifier.js'
+import { claimsIn, verifyFiles } from './verifier.js'
 
 export interface VerifyOptions {
   /** By default the work tree as it is now. */
@@ -76,6 +77,11 @@ export class Workspace {
   /** Queues nothing and writes only caches. Throws `IncompleteVerification` if git failed on the way. */
   async verify(options: VerifyOptions = {}): Promise<Verification> {
     return (await this.#verify(options)).verification
+  }
+
+  /** For text that is only weighed, under any config. The caller must see to `snapshot.failure`. */
+  claimsIn(files: MemoryFile[], snapshot: RecordingSnapshot, config: Config): Promise<Pick<Verification, 'claims' | 'problems'>> {
+    return claimsIn(files, { snapshot, config, extractions: this.#extractions, now: this.now() })
   }
 
   /**

@@ -30,14 +30,25 @@ export const PROOFS_CACHE = 'statements'
 /** By the id of the statement. It starts no model, and with no reading stored it reads nothing. */
 export async function readStatements(
   workspace: Workspace,
-  { files, claims }: Pick<Verification, 'files' | 'claims'>,
+  checked: Pick<Verification, 'files' | 'claims'>,
   snapshot: RecordingSnapshot,
 ): Promise<Map<string, ReadStatement>> {
   const stored = storedReadings(workspace)
   if (stored.length === 0) return new Map()
+  const watch = new ProofWatch(workspace, snapshot, PROOFS_CACHE)
+  const read = await matchReadings(stored, checked, reading => watch.standing(reading.proof))
+  watch.save()
+  return read
+}
+
+/** `quotesOf` tells where a reading's proof stands now, if it still does. */
+export async function matchReadings(
+  stored: Reading[],
+  { files, claims }: Pick<Verification, 'files' | 'claims'>,
+  quotesOf: (reading: Reading) => Promise<Quote[] | undefined>,
+): Promise<Map<string, ReadStatement>> {
   const [byId, readFiles] = [groupBy(stored, reading => reading.id), new Set(stored.map(reading => reading.file))]
   const claimsByFile = groupBy(claims, claim => claim.file)
-  const watch = new ProofWatch(workspace, snapshot, PROOFS_CACHE)
   const read = async (file: MemoryFile, statement: Identified, readings: [Reading, ...Reading[]]): Promise<ReadStatement> => {
     const own = claimsOver(statement, claimsByFile.get(file.path) ?? [])
     const fits = ({ doubts, sectionSize: size, rewrite, also }: Reading): boolean =>
@@ -45,7 +56,7 @@ export async function readStatements(
       (size === undefined || sectionSize(statement, file.document) <= size) &&
       (rewrite === undefined || editsOf(file.document, statement, rewrite, also) !== undefined)
     for (const reading of readings.filter(fits)) {
-      const quotes = await watch.standing(reading.proof)
+      const quotes = await quotesOf(reading)
       if (quotes) return { file, statement, claims: own, reading, quotes }
     }
     return { file, statement, claims: own, reading: readings[0] }
@@ -60,7 +71,6 @@ export async function readStatements(
         }),
       ),
   )
-  watch.save()
   return new Map(found.map(one => [one.statement.id, one]))
 }
 

@@ -1,0 +1,7 @@
+export interface CandidateScore {
+  score: number
+  grade: string
+  criteria: Record<string, number>
+  reward: number
+  path: string
+}
