@@ -24,7 +24,7 @@ export interface WorkspaceScores extends RepoScores {
   unjudged: number
 }
 
-export interface ScoreReport extends WorkspaceScores {
+export interface ScoreReport extends Omit<WorkspaceScores, 'commit' | 'reward'> {
   summary: CacheSummary & { reward: number; grade: Grade | null }
   cache: string
   /** False in a linked worktree. */
@@ -62,11 +62,12 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
 
 export async function score(host: Host, { cwd }: { cwd: string }): Promise<ScoreReport> {
   const workspace = await host.workspace(cwd)
-  const scores = await scoreWorkspace(workspace)
+  const { commit, reward, ...scores } = await scoreWorkspace(workspace)
   const cache = expandHome((await workspace.config()).config.cachePath, host.paths)
   // A linked worktree holds somebody's experiment, which must not stand for the repository.
   const cacheWritten = ((await listedRootOf(host.paths, cwd)) ?? scores.repo) === workspace.root
-  if (cacheWritten) await writeScoreCache(cache, [{ ...scores, repo: workspace.root }], watchedRoots(host.paths), host.now())
-  const summary = { ...summarize(scores.files), reward: scores.reward }
+  if (cacheWritten)
+    await writeScoreCache(cache, [{ ...scores, commit, reward, repo: workspace.root }], watchedRoots(host.paths), host.now())
+  const summary = { ...summarize(scores.files), reward }
   return { ...scores, summary: { ...summary, grade: summary.avgScore === null ? null : gradeOf(summary.avgScore) }, cache, cacheWritten }
 }

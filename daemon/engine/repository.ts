@@ -78,6 +78,11 @@ export class Repository {
     return (await askGit(this.location.root, ['rev-parse', '--is-shallow-repository'])) === 'true'
   }
 
+  /** Call it before text after text is checked against one tree. */
+  expectManyNames(): void {
+    this.#store.identifiers.expectManyNames()
+  }
+
   saveCaches(): void {
     this.#store.save()
   }

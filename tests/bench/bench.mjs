@@ -1,16 +1,17 @@
-// npm run bench -- [--only ctxlint,growth,warm,save,idle] [--ctxlint-limit SECONDS] [REPOSITORY…]
+// npm run bench -- [--only ctxlint,growth,warm,save,idle,candidates] [--candidates COUNT] [--ctxlint-limit SECONDS] [REPOSITORY…]
 // Every figure is set beside a yardstick from the same run. Linux only, since the idle daemon is measured through /proc.
 import fs from 'node:fs'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
+import { measureBatch } from './candidates.mjs'
 import { breakMs, editMs } from './commits.mjs'
 import { generateRepo } from './generate.mjs'
 import { base, copyOf, env, medianMs, memd, quantile, report, run } from './rig.mjs'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: 'ctxlint,growth,warm,save,idle' }, 'ctxlint-limit': { type: 'string', default: '120' } },
+  options: { only: { type: 'string', default: 'ctxlint,growth,warm,save,idle,candidates' }, candidates: { type: 'string', default: '10000' }, 'ctxlint-limit': { type: 'string', default: '120' } },
 })
 const IDLE_SECONDS = 60
 const TICKS_PER_SECOND = 100
@@ -111,6 +112,17 @@ const MEASUREMENTS = {
         }
         report(`save to queue, ${name(root)}`, `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`, '500 ms', quantile(times, 0.95) <= 500)
       })
+    }
+  },
+
+  async candidates() {
+    for (const root of given.length > 0 ? given : generated().slice(0, 1)) {
+      const { firstMs, perSecond, p95, bytes, heaps } = await measureBatch(root, Number(options.candidates))
+      const figures = `${perSecond.toFixed(0)} a second, p95 ${ms(p95)}, of ${(bytes / 1024).toFixed(1)} KB each; the first took ${ms(firstMs)}`
+      report(`candidates, ${name(root)}`, figures, '20 a second', perSecond >= 20)
+      const [early, late] = [heaps.slice(0, 5), heaps.slice(5)].map(some => Math.max(...some.map(({ live }) => live)))
+      const series = `${heaps.map(({ live }) => live.toFixed(0)).join(' ')} MB alive after each tenth, ${heaps.at(-1).resident.toFixed(0)} MB resident`
+      report(`memory over ${options.candidates} candidates, ${name(root)}`, series, 'the second half within 10% of the first', late <= 1.1 * early)
     }
   },
 

@@ -1,4 +1,4 @@
-// Loaded into the soak's daemon. On SIGUSR2 it frees all garbage, as the daemon itself does only once it is large, and writes down what is alive.
+// Loaded into the soak's daemon and the benchmark's batch. On SIGUSR2 it frees all garbage, as the daemon itself does only once it is large, and writes down what is alive.
 import fs from 'node:fs'
 import { Session } from 'node:inspector/promises'
 import path from 'node:path'
@@ -13,7 +13,7 @@ process.on('SIGUSR2', async () => {
     await sleep(100)
   }
   session.disconnect()
-  const heap = process.memoryUsage().heapUsed
+  const { heapUsed: heap, arrayBuffers, rss } = process.memoryUsage()
   const { code_and_metadata_size: compiled, bytecode_and_metadata_size: bytecode } = v8.getHeapCodeStatistics()
-  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), JSON.stringify({ heap, data: heap - compiled - bytecode }))
+  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), JSON.stringify({ heap, arrayBuffers, rss, data: heap - compiled - bytecode }))
 })

@@ -67,7 +67,10 @@ export class CandidateScorer {
     const target = targetOf(this.workspace, candidate.path ?? defaultPathAmong(this.sources.files))
     if (!this.#readings.isCurrent) this.#readings = new StoredReadings(this.workspace, this.worktree)
     this.#makeRoomFor(text)
-    return target.isGlobal ? this.#scoreGlobal(text) : this.#scoreAt(target.path, text)
+    const report = await (target.isGlobal ? this.#scoreGlobal(text) : this.#scoreAt(target.path, text))
+    // Not before the first, which may be the only one.
+    this.workspace.repository.expectManyNames()
+    return report
   }
 
   async #scoreAt(path: string, text: string): Promise<CandidateReport> {

@@ -1,12 +1,14 @@
 import { batched } from '../../support/batch.js'
 import { readCache, writeCache } from '../../support/cache-file.js'
-import { cached, compareText, groupBy } from '../../support/collections.js'
+import { cached, compareText, groupBy, unique } from '../../support/collections.js'
+import { isReadOnly } from '../../support/read-only.js'
 import { type BlobId, kindOf } from '../git/blob-id.js'
 import { LayeredMap } from '../layered-map.js'
 import { isCode, isWeakProof } from '../role.js'
 import type { Tree } from '../tree.js'
 import type { Sighting } from '../types.js'
 import { Scanner, type Usage } from './scanner.js'
+import { WordHolders } from './word-holders.js'
 
 export interface CodeSource {
   tree: Tree
@@ -23,6 +25,8 @@ interface Stored {
 
 const MAX_SIGHTINGS = 5
 const MAX_NAMES = 20_000
+/** Few enough to stay small, since with an index of words a name is cheap to find again. */
+const MAX_NAMES_IN_MEMORY = 1000
 
 /** Where the names asked for so far stand. It follows the tree last asked about, and scans only the files that differ. */
 export class IdentifierIndex {
@@ -32,6 +36,8 @@ export class IdentifierIndex {
   readonly #ranked = new Map<string, Sighting[]>()
   #loaded = false
   #unsavedFiles = 0
+  #expectsManyNames = false
+  #words?: { blobIds: LayeredMap<BlobId>; holders: WordHolders }
 
   constructor(private readonly cacheFile: string) {}
 
@@ -45,12 +51,18 @@ export class IdentifierIndex {
       )
       for (const request of group) results.set(request, this.#best(request.name))
     }
+    if (this.#expectsManyNames) this.#forgetOldest()
     return requests.map(request => results.get(request) ?? [])
   })
 
+  /** For a tree that stays the same while new names keep coming. All its words are then indexed once, and names are not kept for good. */
+  expectManyNames(): void {
+    this.#expectsManyNames = true
+  }
+
   /** Scanning a few files again is cheaper than writing the index after every edit. */
   save(): void {
-    if (this.#unsavedFiles < Math.min(200, this.#savedFiles / 4) || this.#unsavedFiles === 0) return
+    if (isReadOnly() || this.#unsavedFiles < Math.min(200, this.#savedFiles / 4) || this.#unsavedFiles === 0) return
     const scanned = [...this.#scanned.entries()]
     const paths = scanned.map(([path]) => path)
     const ids = new Map(paths.map((path, id) => [path, id]))
@@ -79,11 +91,7 @@ export class IdentifierIndex {
     if (newNames.size === 0 && blobIds === this.#scanned) return
 
     const outdated = new Set(blobIds.differingFrom(this.#scanned))
-    const candidates = newNames.size > 0 ? Array.from(blobIds.entries(), ([path]) => path) : [...outdated]
-    const toScan = candidates.filter(path => {
-      const blobId = blobIds.get(path)
-      return blobId !== undefined && kindOf(blobId) === 'file' && isCode(path)
-    })
+    const toScan = newNames.size > 0 ? await this.#filesToSearch(source, newNames, outdated) : codeAmong(outdated, blobIds)
     // A file that was scanned before is searched only for the new names.
     let [forAll, forNew]: (Scanner | undefined)[] = []
     const scannerFor = (path: string): Scanner =>
@@ -107,6 +115,27 @@ export class IdentifierIndex {
     this.#unsavedFiles += toScan.length
   }
 
+  async #filesToSearch(source: CodeSource, names: Set<string>, outdated: Set<string>): Promise<string[]> {
+    const { blobIds } = source.tree
+    const all = (): string[] =>
+      codeAmong(
+        Array.from(blobIds.entries(), ([path]) => path),
+        blobIds,
+      )
+    if (!this.#expectsManyNames || outdated.size > 0) return all()
+    if (this.#words?.blobIds !== blobIds) this.#words = { blobIds, holders: await WordHolders.of(source, all()) }
+    const { holders } = this.#words
+    return unique([...names].flatMap(name => holders.holding(name)))
+  }
+
+  #forgetOldest(): void {
+    for (const name of this.#hits.keys()) {
+      if (this.#hits.size <= MAX_NAMES_IN_MEMORY) return
+      this.#hits.delete(name)
+      this.#ranked.delete(name)
+    }
+  }
+
   #best(name: string): Sighting[] {
     return cached(this.#ranked, name, () =>
       Array.from(this.#hits.get(name) ?? [], ([path, usage]) => ranked({ path, usage }))
@@ -115,6 +144,13 @@ export class IdentifierIndex {
         .map(({ path, usage }) => ({ path, usage })),
     )
   }
+}
+
+function codeAmong(paths: Iterable<string>, blobIds: LayeredMap<BlobId>): string[] {
+  return [...paths].filter(path => {
+    const blobId = blobIds.get(path)
+    return blobId !== undefined && kindOf(blobId) === 'file' && isCode(path)
+  })
 }
 
 /** Whether the `best` sightings of a name stay what they are when it comes to stand like this in the file, or not at all. */

@@ -60,7 +60,7 @@ export class Scanner {
   scan(content: Buffer): Map<string, Usage> {
     const found = new Map<string, Usage>()
     const bytes = asUtf8(content)
-    if (content.length > MAX_SCANNED_BYTES || bytes.subarray(0, 1024).includes(0)) return found
+    if (!isScannable(content, bytes)) return found
     const filter = this.#filter
     const file: ScannedFile = { bytes, found, looks: new Map(), holds: new Map() }
     for (let at = 0, length = bytes.length; at < length; at++) {
@@ -94,6 +94,22 @@ export class Scanner {
       looks.set(wanted.name, count + 1)
       found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(file, start)) as Usage)
     }
+  }
+}
+
+export function isScannable(content: Buffer, utf8: Buffer): boolean {
+  return content.length <= MAX_SCANNED_BYTES && !utf8.subarray(0, 1024).includes(0)
+}
+
+/** Cuts words as `Scanner.scan` does, which has this loop inline for speed. */
+export function eachWordHash(bytes: Buffer, visit: (hash: number) => void): void {
+  for (let at = 0, length = bytes.length; at < length; at++) {
+    let byte = bytes[at] as number
+    if (WORD_BYTES[byte] === 0) continue
+    let hash = 0
+    do hash = (Math.imul(hash, 31) + byte) | 0
+    while (++at < length && WORD_BYTES[(byte = bytes[at] as number)] === 1)
+    visit(hash)
   }
 }
 
