@@ -34,6 +34,7 @@ export interface Sighting {
 }
 
 type Found = Sighting & { file: MemoryFile }
+type Traits = Pick<MemoryFile, 'kind' | 'scope'>
 
 /** Imported code and data load too, but make no claims and must never be edited. */
 const PROSE = new Set(['md', 'mdc', 'mdx', 'markdown', 'txt', 'rst', ''])
@@ -44,6 +45,7 @@ export class Collection {
   readonly #files = new Map<string, MemoryFile | undefined>()
   readonly #problems: Problem[] = []
   readonly #unreached: Unreached[] = []
+  readonly #unread: NonNullable<Sources['unread']> = []
   /** Imports that an agent does not follow, which matter only if it reaches their file in no other way. */
   readonly #overlooked: [MemoryFile, Unreached][] = []
 
@@ -55,7 +57,11 @@ export class Collection {
     const found: Found[] = []
     // A file with several names takes its scope and kind from the one nearest the root.
     for (const sighting of sightings.toSorted((a, b) => a.scope.length - b.scope.length)) {
-      const file = await this.#open(sighting.path, { kind: sighting.place.kind ?? 'instructions', scope: sighting.scope })
+      const file = await this.#open(
+        sighting.path,
+        { kind: sighting.place.kind ?? 'instructions', scope: sighting.scope },
+        mayLoad(sighting),
+      )
       if (file) found.push({ ...sighting, file })
     }
     const hiders = hidersOf(found)
@@ -68,19 +74,20 @@ export class Collection {
     for (const one of found) this.#noteUnreached(one, hiders.get(one), found)
     this.#unreached.push(...this.#overlooked.filter(([file, { agent }]) => file.loadedBy[agent] === 'never').map(([, note]) => note))
     const files = [...this.#files.values()].filter(file => file !== undefined).sort((a, b) => compareText(a.path, b.path))
-    return { files, unreached: inOrder(this.#unreached), problems: inOrder(this.#problems) }
+    return { files, unreached: inOrder(this.#unreached), problems: inOrder(this.#problems), unread: this.#unread }
   }
 
-  async #open(name: string, traits: Partial<MemoryFile>): Promise<MemoryFile | undefined> {
+  async #open(name: string, traits: Traits, isLoaded = true): Promise<MemoryFile | undefined> {
     const path = this.#shelf.isLeftOut(name) ? undefined : await this.#shelf.realPath(name)
     if (path === undefined || this.#shelf.isLeftOut(path)) return undefined
     if (!this.#files.has(path)) this.#files.set(path, await this.#parse(path, traits))
     const file = this.#files.get(path)
+    if (isLoaded && !file && this.#problems.some(one => one.skipped && one.file === path)) this.#unread.push({ path, scope: traits.scope })
     if (file && name !== path) file.aliases = unique([...file.aliases, name]).sort()
     return file
   }
 
-  async #parse(path: string, traits: Partial<MemoryFile>): Promise<MemoryFile | undefined> {
+  async #parse(path: string, traits: Traits): Promise<MemoryFile | undefined> {
     try {
       const file = looseMemoryFile(path, await this.#shelf.read(path), { ...traits, loadedBy: {} })
       const { data, error } = file.document.frontmatter ?? {}
@@ -109,7 +116,7 @@ export class Collection {
       const where = { file: importer.path, line: importer.document.lineOf(start) }
       const fault = overlooks?.(written)
       if (fault) {
-        const file = await this.#open(path, traitsOfImport(importer))
+        const file = await this.#open(path, traitsOfImport(importer), false)
         if (file) noteLoading(file, agent.id, 'never')
         if (file) this.#overlooked.push([file, { ...where, agent: agent.id, reason: `@${target} is not imported: ${fault}` }])
       } else if (chain.some(file => file.path === path)) {
@@ -158,6 +165,11 @@ export class Collection {
   }
 }
 
+/** As far as can be told without the file's text. */
+export function mayLoad({ place, excluded }: Sighting): boolean {
+  return !excluded && place.loading !== 'never'
+}
+
 function loadingOf({ place: { loading = 'always' }, file, scope, excluded, isStub }: Found): Loading {
   if (excluded || isStub) return 'never'
   const inRoot = typeof loading === 'function' ? loading(file.document.frontmatter?.data ?? {}) : loading
@@ -171,7 +183,7 @@ function loadingOfImports(one: Found): Loading {
 }
 
 /** What a skill imports is part of that skill. */
-function traitsOfImport({ kind, scope }: MemoryFile): Partial<MemoryFile> {
+function traitsOfImport({ kind, scope }: MemoryFile): Traits {
   return { kind: kind === 'skill' ? 'skill' : 'import', scope }
 }
 

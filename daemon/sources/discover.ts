@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import picomatch from 'picomatch'
 import { join, posix } from 'node:path'
 import type { Config } from '../../config/defaults.js'
@@ -11,7 +12,7 @@ import { cached, groupBy, unique } from '../support/collections.js'
 import { globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { AGENTS } from './agents/index.js'
-import { Collection, type Shelf, type Sighting } from './collection.js'
+import { Collection, mayLoad, type Shelf, type Sighting } from './collection.js'
 import { foreignness, isWorkRecord, placeOfSubject } from './foreign.js'
 import { looseMemoryFile } from './memory-file.js'
 import { settingsOf, userPath } from './settings.js'
@@ -40,6 +41,8 @@ function matcherOf(globs: string[]): (path: string) => boolean {
 export interface Survey {
   sightings: Sighting[]
   problems: Problem[]
+  /** Links to a file outside the repository, which an agent reads and memd does not. */
+  linksOut: Sighting[]
 }
 
 /** Every memory file of the repository, with who loads it and what never arrives. It notes what it reads besides the snapshot. */
@@ -63,18 +66,20 @@ export async function surveyOf(snapshot: Snapshot, config: Config, paths: Paths,
   const sightings = (await candidatePaths(snapshot, lookouts)).flatMap(path => sightingsAt(path, byHead))
   const shelf = shelfOf(snapshot, config)
   const links = unique(sightings.map(({ path }) => path)).filter(path => snapshot.kind(path) === 'link' && !shelf.isLeftOut(path))
+  const linksOut: Sighting[] = []
   for (const path of links) {
-    if ((await snapshot.realPath(path)) === undefined)
-      problems.push({ file: path, message: 'not checked: the link is broken or leads out of the repository', skipped: true })
+    if ((await snapshot.realPath(path)) !== undefined) continue
+    problems.push({ file: path, message: 'not checked: the link is broken or leads out of the repository', skipped: true })
+    if (existsSync(join(snapshot.root, path))) linksOut.push(...sightings.filter(one => one.path === path))
   }
   const stubs = links.filter(path => isStub(snapshot.root, path))
   for (const path of stubs) userFilesRead.add(join(snapshot.root, path))
-  return { sightings: sightings.map(one => ({ ...one, isStub: stubs.includes(one.path) })), problems }
+  return { sightings: sightings.map(one => ({ ...one, isStub: stubs.includes(one.path) })), problems, linksOut }
 }
 
 /** A file for which `isForced` holds is taken in spite of its `audit-skip`. */
 export async function sourcesIn(
-  { sightings, problems }: Survey,
+  { sightings, problems, linksOut }: Survey,
   snapshot: Snapshot,
   config: Config,
   isForced?: Shelf['isForced'],
@@ -89,7 +94,10 @@ export async function sourcesIn(
   }
   const unreached = sources.unreached.filter(({ file }) => !sources.files.find(({ path }) => path === file)?.foreign)
   const commanding = sources.files.length > 0 ? await settingsWithCommands(snapshot, shelf) : []
-  return { ...sources, settings: commanding, unreached, problems: [...problems, ...sources.problems] }
+  const unread = [...(sources.unread ?? []), ...linksOut.filter(mayLoad)].filter(
+    file => foreignness(snapshot, placeOfSubject(file)) !== 'certain',
+  )
+  return { ...sources, settings: commanding, unreached, unread, problems: [...problems, ...sources.problems] }
 }
 
 async function settingsWithCommands(snapshot: Snapshot, shelf: Shelf): Promise<MemoryFile[]> {

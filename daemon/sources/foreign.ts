@@ -39,7 +39,7 @@ function mayBeFixture(name: string): boolean {
 }
 
 /** What `foreignness` judges: the file's scope, or its own place if it is a template, fixture or example that comes with a skill. */
-export function placeOfSubject({ path, scope }: MemoryFile): string {
+export function placeOfSubject({ path, scope }: Pick<MemoryFile, 'path' | 'scope'>): string {
   const stem = path.replace(/\.\w+$/, '')
   const inSkill = /(?:^|\/)skills\/[^/]+\/(.+)/.exec(stem)?.[1]
   return inSkill && (inSkill.split('/').some(mayBeFixture) || roleOf(inSkill) === 'example') ? stem : scope

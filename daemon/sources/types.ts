@@ -9,6 +9,8 @@ export interface Sources {
   settings?: MemoryFile[]
   unreached: Unreached[]
   problems: Problem[]
+  /** One for each way in which an agent would load a file that memd cannot read. */
+  unread?: Pick<MemoryFile, 'path' | 'scope'>[]
 }
 
 export type Fields = Record<string, unknown>

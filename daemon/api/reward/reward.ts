@@ -1,5 +1,3 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import { type Config, DEFAULT_CONFIG, isRuleOn } from '../../../config/defaults.js'
 import { type Ledger, ledgerOf, rewardOf, withHiddenTextShown } from '../../audits/reward/index.js'
 import type { RecordingSnapshot } from '../../engine/snapshot.js'
@@ -52,7 +50,7 @@ export function isRewarded({ loaded, foreign }: MemoryFile): boolean {
 /** For everything that an agent loads in the repository. */
 export async function repositoryReward(input: RewardInput, sources?: Sources): Promise<Reward> {
   const { workspace, snapshot, readings, candidate } = input
-  const { files, problems } = sources ?? (await neutralSources(workspace, snapshot))
+  const { files, unread = [] } = sources ?? (await neutralSources(workspace, snapshot))
   const memoryPaths = new Set(files.map(file => file.path))
   const setting = `${readings.version} ${digest(...memoryPaths)}`
   const groups = gather(files, skillHolding).filter(group => group.some(isRewarded))
@@ -65,9 +63,7 @@ export async function repositoryReward(input: RewardInput, sources?: Sources): P
   )
   if (snapshot.failure) throw new MemdError(`${snapshot.failure}, so there is no reward; run git fsck`)
 
-  // No agent can load a link that leads nowhere, so it hides nothing.
-  const unread = problems.filter(({ file, skipped }) => skipped && (file === candidate || fs.existsSync(path.join(workspace.root, file))))
-  const missed = unique([...unread, ...weighed.flatMap(one => one.problems)].map(({ file }) => file))
+  const missed = unique([...unread.map(({ path }) => path), ...weighed.flatMap(({ problems }) => problems.map(({ file }) => file))])
   return {
     reward: missed.length > 0 ? 0 : Number(rewardOf(weighed.flatMap(({ ledgers }) => ledgers)).toFixed(DECIMALS)),
     problems: missed.map(file => ({ file, message: 'an agent loads it and memd cannot check it, so the reward is 0' })),
