@@ -5,7 +5,7 @@ import { answersTo } from '../daemon/api/candidates/batch.js'
 import { type CandidateReport, candidateScoreOf } from '../daemon/api/candidates/report.js'
 import { CandidateScorer } from '../daemon/api/candidates/scorer.js'
 import { NoTarget } from '../daemon/api/candidates/target.js'
-import { readOnlyWorkspace } from '../daemon/api/read-only-workspace.js'
+import { readOnlyHost } from '../daemon/api/read-only-host.js'
 import { decodeText } from '../daemon/support/encoding.js'
 import { errorCode, MemdError, messageOf } from '../daemon/support/errors.js'
 import { MAX_FILE_BYTES } from '../daemon/support/text.js'
@@ -40,7 +40,7 @@ function assertUsage(file: string | undefined, options: Options): void {
 }
 
 async function scoreBatch({ paths, cwd }: Context): Promise<void> {
-  const scorer = await CandidateScorer.open(await readOnlyWorkspace(paths, cwd))
+  const scorer = await CandidateScorer.open(await readOnlyHost(paths).workspace(cwd))
   for await (const answer of answersTo(process.stdin, scorer)) {
     // Only ASCII, since some readers also end a line at U+2028, or decode by their locale.
     const line = JSON.stringify(answer).replace(/[^ -~]/g, char => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
@@ -49,7 +49,7 @@ async function scoreBatch({ paths, cwd }: Context): Promise<void> {
 }
 
 async function scoreOne({ paths, cwd }: Context, file: string, text: string, as: string | undefined): Promise<CandidateReport> {
-  const scorer = await CandidateScorer.open(await readOnlyWorkspace(paths, cwd))
+  const scorer = await CandidateScorer.open(await readOnlyHost(paths).workspace(cwd))
   if (as !== undefined || file === '-') return scorer.score({ text, path: as })
   // A draft under another name, in the repository or outside it, is meant for the root's memory file.
   return scorer.score({ text, path: path.resolve(cwd, file) }).catch((error: unknown) => {

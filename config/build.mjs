@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import { build } from 'esbuild'
+import ts from 'typescript'
 
 const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'))
 
@@ -44,6 +45,7 @@ const leaveOutOnDemand = {
   },
 }
 
+const LIBRARY = 'daemon/api/library'
 const commonJs = { ...shared, format: 'cjs', define: { ...define, 'import.meta.dirname': '__dirname' } }
 
 fs.rmSync('dist', { recursive: true, force: true })
@@ -56,7 +58,7 @@ await build({
 })
 await build({
   ...shared,
-  entryPoints: onDemand,
+  entryPoints: { ...onDemand, index: `${LIBRARY}/index.ts` },
   format: 'esm',
   splitting: true,
   outExtension: { '.js': '.mjs' },
@@ -66,6 +68,14 @@ await build({
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
 })
+// The public types import nothing, so these two files are all the declarations, and need no other package's.
+for (const [source, output] of Object.entries({ 'index.ts': 'index.d.mts', 'types.ts': 'types.d.ts' })) {
+  const { outputText, diagnostics } = ts.transpileDeclaration(fs.readFileSync(path.join(LIBRARY, source), 'utf8'), {
+    reportDiagnostics: true,
+  })
+  if (diagnostics.length > 0) throw new Error(`${source}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, ' ')}`)
+  fs.writeFileSync(path.join('dist', output), outputText)
+}
 fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 fs.chmodSync('dist/memd.js', 0o755)
 // husky copies this shell file from beside its own module.

@@ -55,14 +55,22 @@ export function refresh(workspace: Workspace, options: RefreshOptions = {}): Pro
   return run
 }
 
+/** Queues nothing. `standing` are the reader's answers that still hold. */
+export async function verifyWithReadings(
+  workspace: Workspace,
+  snapshot: RecordingSnapshot,
+): Promise<{ verification: Verification; standing: ReturnType<typeof standingAmong> }> {
+  const verified = await workspace.verify({ snapshot })
+  const standing = standingAmong(await readStatements(workspace, verified, snapshot.fork()))
+  return { verification: standing.length > 0 ? { ...verified, read: readSpansOf(standing) } : verified, standing }
+}
+
 async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot }: RefreshOptions): Promise<Verification> {
   const { root, paths } = workspace
   await recover(paths)
   const snapshot = await workspace.snapshot(saved)
   onSnapshot?.(snapshot)
-  const [verified, { config }] = await Promise.all([workspace.verify({ snapshot }), workspace.config()])
-  const standing = standingAmong(await readStatements(workspace, verified, snapshot.fork()))
-  const verification = standing.length > 0 ? { ...verified, read: readSpansOf(standing) } : verified
+  const [{ verification, standing }, { config }] = await Promise.all([verifyWithReadings(workspace, snapshot), workspace.config()])
   const context = { root, paths, stamps: config.stamps, now: workspace.now(), snapshot: snapshot.fork() }
   const queue = queueOf(workspace)
   const lineOf = lineReader(verification)

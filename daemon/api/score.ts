@@ -4,6 +4,7 @@ import { type CacheSummary, type RepoScores, writeScoreCache } from '../audits/s
 import { gradeOf, summarize } from '../audits/score/grades.js'
 import { scoreFiles } from '../audits/score/index.js'
 import type { FileScore, Grade } from '../audits/score/types.js'
+import type { Finding } from '../model/finding.js'
 import type { Problem } from '../model/problem.js'
 import { queueOf, userQueue } from '../queue/queue.js'
 import { useQuestionsOf } from '../reader/score/questions.js'
@@ -31,9 +32,8 @@ export interface ScoreReport extends Omit<WorkspaceScores, 'commit' | 'reward'> 
   cacheWritten: boolean
 }
 
-/** Scores the repository's files and the user's global one, and queues their diffs. The cache is left to the caller. */
-export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceScores> {
-  const { paths, location } = workspace
+/** Scores the repository's files and the user's global one. It writes nothing, and leaves their diffs to the caller. */
+export async function measureWorkspace(workspace: Workspace): Promise<WorkspaceScores & { diffs: Record<'own' | 'personal', Finding[]> }> {
   const [snapshot, { config }] = await Promise.all([workspace.snapshot(), workspace.config()])
   const verification = await workspace.verify({ snapshot })
   const scorings = [
@@ -44,20 +44,31 @@ export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceSco
   const readings = new StoredReadings(workspace, snapshot)
   const { reward, problems } = await repositoryReward({ workspace, snapshot: snapshot.fork(), readings, known: { verification, config } })
   workspace.repository.saveCaches()
-
-  const queued = [
-    ...(await queueOf(workspace).replace('score', isRuleOn(config, 'score') ? own.improvements : [])),
-    ...(await userQueue(paths).replace('score', isRuleOn(config, 'score') ? personal.improvements : [])),
-  ]
-  const fixes = new Map(queued.map(({ id, finding }) => [finding.file, { id, title: finding.fixes[0]?.title ?? '' }]))
   return {
-    repo: mainRootOf(location),
+    repo: mainRootOf(workspace.location),
     commit: snapshot.head ?? null,
     reward,
-    files: [...own.files, ...personal.files].map(file => ({ ...file, fix: fixes.get(file.path) })),
+    files: [...own.files, ...personal.files],
     problems: [...scorings.flatMap(scoring => scoring.problems), ...problems],
     unjudged: scorings.flatMap(({ parts, stored }) => parts.flatMap(useQuestionsOf).filter(({ id }) => !stored.has(id))).length,
+    diffs: isRuleOn(config, 'score') ? { own: own.improvements, personal: personal.improvements } : { own: [], personal: [] },
   }
+}
+
+/** Scores, and queues the diffs. The cache is left to the caller. */
+export async function scoreWorkspace(workspace: Workspace): Promise<WorkspaceScores> {
+  const { diffs, ...scores } = await measureWorkspace(workspace)
+  const queued = [
+    ...(await queueOf(workspace).replace('score', diffs.own)),
+    ...(await userQueue(workspace.paths).replace('score', diffs.personal)),
+  ]
+  const fixes = new Map(queued.map(({ id, finding }) => [finding.file, { id, title: finding.fixes[0]?.title ?? '' }]))
+  return { ...scores, files: scores.files.map(file => ({ ...file, fix: fixes.get(file.path) })) }
+}
+
+export function summaryOf({ files, reward }: Pick<RepoScores, 'files' | 'reward'>): ScoreReport['summary'] {
+  const summary = summarize(files)
+  return { ...summary, reward, grade: summary.avgScore === null ? null : gradeOf(summary.avgScore) }
 }
 
 export async function score(host: Host, { cwd }: { cwd: string }): Promise<ScoreReport> {
@@ -68,6 +79,5 @@ export async function score(host: Host, { cwd }: { cwd: string }): Promise<Score
   const cacheWritten = ((await listedRootOf(host.paths, cwd)) ?? scores.repo) === workspace.root
   if (cacheWritten)
     await writeScoreCache(cache, [{ ...scores, commit, reward, repo: workspace.root }], watchedRoots(host.paths), host.now())
-  const summary = { ...summarize(scores.files), reward }
-  return { ...scores, summary: { ...summary, grade: summary.avgScore === null ? null : gradeOf(summary.avgScore) }, cache, cacheWritten }
+  return { ...scores, summary: summaryOf({ ...scores, reward }), cache, cacheWritten }
 }

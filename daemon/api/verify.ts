@@ -55,8 +55,18 @@ async function checkAndReport(
     return { ...reportOf(workspace, named.narrow(error.partial), confirmedLimit), health: null, failure: error.message }
   }
   const recorded = record ? writeRecord(workspace, whole) : undefined
+  return { ...(await reportOn(workspace, whole, snapshot, { named, since, confirmedLimit })), recorded }
+}
+
+/** The report of the part that was asked for. It writes nothing. */
+export async function reportOn(
+  workspace: Workspace,
+  whole: Verification,
+  snapshot: RecordingSnapshot,
+  { named, since, confirmedLimit }: { named: NamedFiles } & Pick<VerifyParams, 'since' | 'confirmedLimit'>,
+): Promise<Report> {
   const shown = await named.withOthers(named.narrow(whole))
-  const report = { ...reportOf(workspace, shown, confirmedLimit), recorded }
+  const report = reportOf(workspace, shown, confirmedLimit)
   if (since === undefined) {
     const notes = await notesOn(unique([...whole.files, ...shown.files]), snapshot.fork())
     return { ...report, notes: notes.filter(note => named.covers(note.file)) }

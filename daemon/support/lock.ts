@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import lockfile from 'proper-lockfile'
+import type Lockfile from 'proper-lockfile'
 import { errorCode, MemdError } from './errors.js'
 
 export interface HeldLock {
@@ -11,11 +11,20 @@ export interface HeldLock {
 const STALE_MS = 4000
 const RETRY_MS = 40
 
-// proper-lockfile would end the process on this signal. Heard, it leaves a write past a file size limit to fail like any other.
-process.on('SIGXFSZ', () => {})
+let library: Promise<typeof Lockfile> | undefined
+
+/** It takes over the process's signals as it loads, which must not happen to a program that only reads through memd. */
+function loadLockfile(): Promise<typeof Lockfile> {
+  return (library ??= import('proper-lockfile').then(({ default: lockfile }) => {
+    // It would end the process on this signal. Heard, the signal leaves a write past a file size limit to fail like any other.
+    process.on('SIGXFSZ', () => {})
+    return lockfile
+  }))
+}
 
 export async function withLock<T>(file: string, work: (lock: HeldLock) => T | Promise<T>): Promise<T> {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+  const lockfile = await loadLockfile()
   let lost = false
   const release = await lockfile
     .lock(file, {

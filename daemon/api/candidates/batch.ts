@@ -2,7 +2,7 @@ import { isRecord } from '../../support/collections.js'
 import { MemdError, messageOf } from '../../support/errors.js'
 import { linesOf } from '../../support/lines.js'
 import { MAX_FILE_BYTES } from '../../support/text.js'
-import type { CandidateScore } from '../public-types.js'
+import type { CandidateScore } from '../library/types.js'
 import { candidateScoreOf } from './report.js'
 import type { Candidate, CandidateScorer } from './scorer.js'
 

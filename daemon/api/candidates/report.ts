@@ -1,6 +1,6 @@
 import type { FileScore } from '../../audits/score/types.js'
 import type { Problem } from '../../model/problem.js'
-import type { CandidateScore } from '../public-types.js'
+import type { CandidateScore } from '../library/types.js'
 
 export interface CandidateReport {
   /** The file that the text took the place of, with links followed. */

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../../config/defaults.js'
 import { scoreFiles } from '../../audits/score/index.js'
 import { FileOverlay } from '../../engine/file-overlay.js'
 import type { RecordingSnapshot } from '../../engine/snapshot.js'
+import { isEmpty, worktreeChanges } from '../../engine/worktree-changes.js'
 import type { MemoryFile } from '../../model/source.js'
 import { sourcesIn, surveyOf } from '../../sources/discover.js'
 import type { Sources } from '../../sources/types.js'
@@ -9,6 +11,7 @@ import { MemdError } from '../../support/errors.js'
 import { Recent } from '../../support/recent.js'
 import { MAX_FILE_BYTES } from '../../support/text.js'
 import type { Workspace } from '../../verify/workspace.js'
+import { keyOf } from '../reward/file-key.js'
 import { isRewarded, neutralSources, repositoryReward, type RewardInput } from '../reward/reward.js'
 import { StoredReadings } from '../reward/stored-readings.js'
 import { personalScoring } from '../scored-files.js'
@@ -32,7 +35,7 @@ const LEAST_BYTES = 8 << 10
 export class CandidateScorer {
   readonly #overlays = new Recent<string, Promise<FileOverlay>>(MOST_OVERLAYS)
   readonly #usedOverlays = new Set<FileOverlay>()
-  #readings: StoredReadings
+  #storedReadings?: StoredReadings
   #bytes = 0
   #last: Promise<unknown> = Promise.resolve()
 
@@ -42,14 +45,22 @@ export class CandidateScorer {
     private readonly config: Config,
     /** Holding the files keeps their text parsed. */
     private readonly sources: Sources,
-  ) {
-    this.#readings = new StoredReadings(workspace, worktree)
-  }
+  ) {}
 
-  static async open(workspace: Workspace): Promise<CandidateScorer> {
+  /** For the work tree as it is now. That is the `last` scorer, with all it has kept, if nothing has changed since. */
+  static async open(workspace: Workspace, last?: CandidateScorer): Promise<CandidateScorer> {
     const [worktree, { config }] = await Promise.all([workspace.snapshot(), workspace.config()])
     worktree.preloadHistory()
-    return new CandidateScorer(workspace, worktree, config, await neutralSources(workspace, worktree.fork()))
+    const scorer = new CandidateScorer(workspace, worktree, config, await neutralSources(workspace, worktree.fork()))
+    return last && last.#isLike(scorer) ? last : scorer
+  }
+
+  #isLike({ workspace, worktree, config, sources }: CandidateScorer): boolean {
+    const changes = this.worktree.status && worktree.status && worktreeChanges(this.worktree.status, worktree.status)
+    if (workspace !== this.workspace || this.worktree.failure || !changes || !isEmpty(changes)) return false
+    // Git says nothing of an edit to an ignored memory file, or to the user's settings.
+    const loaded = ({ files, problems }: Sources): unknown => [keyOf(files), problems]
+    return isDeepStrictEqual([config, loaded(sources)], [this.config, loaded(this.sources)])
   }
 
   /** Calls may overlap. They are answered one after another, in order. */
@@ -65,12 +76,16 @@ export class CandidateScorer {
   async #score(candidate: Candidate): Promise<CandidateReport> {
     const text = asIfRead(candidate.text)
     const target = targetOf(this.workspace, candidate.path ?? defaultPathAmong(this.sources.files))
-    if (!this.#readings.isCurrent) this.#readings = new StoredReadings(this.workspace, this.worktree)
     this.#makeRoomFor(text)
     const report = await (target.isGlobal ? this.#scoreGlobal(text) : this.#scoreAt(target.path, text))
     // Not before the first, which may be the only one.
     this.workspace.repository.expectManyNames()
     return report
+  }
+
+  get #readings(): StoredReadings {
+    if (!this.#storedReadings?.isCurrent) this.#storedReadings = new StoredReadings(this.workspace, this.worktree)
+    return this.#storedReadings
   }
 
   async #scoreAt(path: string, text: string): Promise<CandidateReport> {
