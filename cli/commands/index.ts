@@ -73,8 +73,8 @@ export const COMMANDS: CommandSpec[] = [
     summary: 'grade memory files, or a candidate text',
     options: [
       ['--full', 'the lines behind each point'],
-      ['--as <path>', 'the file that the candidate, a file or -, replaces'],
-      ['--batch', 'score candidates, one JSON line in and one out'],
+      ['--as <path>', 'score the file, or - for stdin, as if written here'],
+      ['--batch', 'score each {id, path, text} line of stdin'],
       ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],
