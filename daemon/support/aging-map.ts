@@ -8,8 +8,11 @@ export class AgingMap<K, V> {
   }
 
   get(key: K): V | undefined {
-    if (this.#old.has(key)) this.set(key, this.#old.get(key) as V)
-    return this.#young.get(key)
+    const young = this.#young.get(key)
+    if (young !== undefined || !this.#old.has(key)) return young
+    const old = this.#old.get(key) as V
+    this.set(key, old)
+    return old
   }
 
   set(key: K, value: V): void {

@@ -15,8 +15,11 @@ interface Lookup<K, V> {
 }
 
 export function cached<K, V>(store: Lookup<K, V>, key: K, compute: () => NoInfer<V>): V {
-  if (!store.has(key)) store.set(key, compute())
-  return store.get(key) as V
+  const known = store.get(key)
+  if (known !== undefined || store.has(key)) return known as V
+  const value = compute()
+  store.set(key, value)
+  return value
 }
 
 export function sum(numbers: Iterable<number>): number {

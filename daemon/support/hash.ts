@@ -1,6 +1,8 @@
-import { createHash } from 'node:crypto'
+import { createHash, hash as hashOnce } from 'node:crypto'
 
 export function digest(...parts: (string | number | Uint8Array)[]): string {
+  // The same bytes in one call, which is several times quicker for short text.
+  if (parts.length > 0 && parts.every(part => typeof part !== 'object')) return hashOnce('sha1', `${parts.join('\0')}\0`).slice(0, 16)
   const hash = createHash('sha1')
   for (const part of parts) hash.update(typeof part === 'number' ? String(part) : part).update('\0')
   return hash.digest('hex').slice(0, 16)

@@ -109,8 +109,15 @@ function factsOf(document: Document, line: number): LineFacts {
 
 function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'line' | 'type' | 'kind' | 'anchor'>, line: LineFacts): Claim {
   const { start, end } = draft.sentence ?? line.span
+  // Spelled out, since V8 is slow to add keys after a spread.
+  const { id, file, type, kind, anchor } = naming
   return {
-    ...naming,
+    id,
+    file,
+    line: naming.line,
+    type,
+    kind,
+    anchor,
     start: draft.start,
     end: draft.end,
     modality: draft.modality,

@@ -66,7 +66,7 @@ export async function claimsIn(files: MemoryFile[], run: Omit<Run, 'known'>): Pr
   const checkedAt = run.now.toISOString()
   const alone = tasks.flatMap(({ candidate: { claim } }, at) => {
     const facts = found[at]
-    return (facts && decided({ claim: { ...claim, checkedAt, halfLife: run.config.halfLives[claim.type], fresh: false }, facts })) ?? []
+    return (facts && decided({ claim: { checkedAt, halfLife: run.config.halfLives[claim.type], fresh: false, ...claim }, facts })) ?? []
   })
   return { claims: withGeneratedMarked(files, inContext(files, alone, true)), problems }
 }

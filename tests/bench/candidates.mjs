@@ -13,7 +13,7 @@ const MEGABYTE = 1 << 20
  * Texts such as a policy would write, no two alike: the root's memory file without a quarter of its sections, and ten new lines.
  * Those name files and identifiers drawn from the whole repository, and a path, a name and a command that nobody has seen before.
  */
-export function candidatesFor(root) {
+function candidatesFor(root) {
   let seed = 1
   const random = () => (seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32
   const pick = items => items[Math.floor(random() * items.length)]

@@ -2,7 +2,7 @@ import { hasFileExtension, isSourceFile } from '../../markdown/path-text.js'
 import type { Draft, ParsedFile } from '../../markdown/types.js'
 import { isDataFile, keysIn } from '../../repo/manifests/settings.js'
 import { roleOf } from '../../repo/role.js'
-import type { Snapshot } from '../../repo/types.js'
+import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { type Catalog, definitionFacts, endFacts, writtenFor } from '../definitions.js'
 import type { Facts } from '../facts.js'
@@ -50,14 +50,7 @@ async function check(input: CheckInput<KeyDetail>, snapshot: Snapshot): Promise<
 function catalogOf(paths: string[], parts: string[]): Catalog {
   return {
     noun: 'key',
-    async list(files) {
-      const all = await Promise.all(paths.map(async path => (await keysIn(files, path)).map(one => ({ ...one, path }))))
-      // The text may leave out the tables above a key.
-      return all.flat().flatMap(({ keys, value, path }) => {
-        const body = `${keys.slice(0, -1).join('.')} ${value}`
-        return keys.length < parts.length ? [] : { name: keys.slice(-parts.length).join('.'), path, body }
-      })
-    },
+    list: async files => (await Promise.all(paths.map(path => keysOfLength(files, path, parts.length)))).flat(),
     // Code may still read a key that the file no longer sets, and a single word may still be a value there.
     async mayHide(files, name) {
       const [first = '', last = first] = [parts[0], parts.at(-1)]
@@ -66,6 +59,15 @@ function catalogOf(paths: string[], parts: string[]): Catalog {
       return uses.includes(true) || (await files.mentions(name)).some(isSourceFile)
     },
   }
+}
+
+/** The text may leave out the tables above a key, so each is named by its last parts. */
+function keysOfLength(files: Files, path: string, length: number): ReturnType<Catalog['list']> {
+  return files.memo(`keys of length ${length} ${path}`, async own =>
+    (await keysIn(own, path))
+      .filter(({ keys }) => keys.length >= length)
+      .map(({ keys, value }) => ({ name: keys.slice(-length).join('.'), path, body: `${keys.slice(0, -1).join('.')} ${value}` })),
+  )
 }
 
 /** A key that the code set or read itself, of which no code has one part now. */

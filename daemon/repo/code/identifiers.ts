@@ -100,7 +100,7 @@ export class IdentifierIndex {
     await source.eachFile(toScan, (path, bytes) => found.push([path, scannerFor(path).scan(bytes)]))
 
     // Nothing above has changed the index, so a failed read leaves it whole.
-    for (const [name, files] of this.#hits) {
+    for (const [name, files] of outdated.size > 0 ? this.#hits : []) {
       for (const path of outdated.size < files.size ? outdated : files.keys())
         if (outdated.has(path) && files.delete(path)) this.#ranked.delete(name)
     }
