@@ -61,6 +61,8 @@ await build({
   entryPoints: { ...onDemand, index: `${LIBRARY}/index.ts` },
   format: 'esm',
   splitting: true,
+  // Otherwise a literal with \p{…} becomes a `new RegExp`, which is built again at every call.
+  supported: { 'regexp-unicode-property-escapes': true },
   outExtension: { '.js': '.mjs' },
   define,
   // Bundled CommonJS packages call require().
