@@ -9,6 +9,8 @@ import { fingerprint, forgetSearchesOf, isAboutThePast, pastFingerprint, QUERIES
 import { type Fingerprints, hasRead, ReadSet } from './read-set.js'
 import { QUOTED } from '../repo/code/scanner.js'
 import type { EntryKind, History, Sighting, Snapshot } from '../repo/types.js'
+import { buildWordIndex } from './words.js'
+import type { WordIndex } from '../repo/word-index.js'
 
 const LONG_TEXT = 200
 /** Every history records it. */
@@ -47,6 +49,7 @@ interface Shared {
   /** For each past through a merged branch, the results that depend on history. */
   branchMemos: Map<Past, Memos>
   past?: Promise<Past>
+  words?: Promise<WordIndex>
   /** Fingerprints that are known without asking. */
   given?: Fingerprints
   /** Set where a file is laid over `revision`. Whatever that leaves the same is kept in `below`. */
@@ -221,6 +224,17 @@ export class RecordingSnapshot implements Snapshot {
     return this.#ask('branchMerged', name)
   }
 
+  /** Not recorded: it depends on every file, so a result that uses it holds for this snapshot only. */
+  async words(memoryPaths: ReadonlySet<string>): Promise<WordIndex> {
+    const shared = this.#bottom()
+    return (await (shared.words ??= buildWordIndex(shared.revision))).without(memoryPaths)
+  }
+
+  /** The index takes megabytes, which is too much for a snapshot that is kept all day. */
+  forgetWords(): void {
+    this.#bottom().words = undefined
+  }
+
   async history(): Promise<History> {
     const past = this.branch ?? (await this.#past())
     const note = (query: string, argument: string): void => void this.reads.keys.add(`${query} ${argument}`)
@@ -278,9 +292,15 @@ export class RecordingSnapshot implements Snapshot {
   }
 
   #past(): Promise<Past> {
+    const shared = this.#bottom()
+    return (shared.past ??= Past.of(shared.revision))
+  }
+
+  /** What lies beneath all overlays. */
+  #bottom(): Shared {
     let { shared } = this
     while (shared.overlay) shared = shared.overlay.below
-    return (shared.past ??= Past.of(shared.revision))
+    return shared
   }
 
   #ask<Q extends Query>(query: Q, argument: string): AnswerTo<Q> {

@@ -15,17 +15,20 @@ const ADDRESS = /\b[a-z][\w+.-]{0,20}:\/\/[^\s)>"'`]*/g
 /** Anything longer is encoded data. */
 const OVERLONG = /\S{400,}/g
 const searchable = new WeakMap<Span, string>()
+const hiddenMasks = new WeakMap<ParsedFile, Uint8Array>()
 
 /** Every match of the pattern in the file, whatever markup it stands in, unless it overlaps one of the `taken` spans. */
 export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp): LooseWord[] {
   const { text, frontmatter } = parsed.file.document
-  const isTaken = new Uint8Array(text.length)
-  for (const { start, end } of [...taken, ...parsed.blocks.flatMap(hiddenIn)]) isTaken.fill(1, start, end)
+  const hidden = cached(hiddenMasks, parsed, () => marking(new Uint8Array(text.length), parsed.blocks.flatMap(hiddenIn)))
+  const isTaken = marking(hidden.slice(), taken)
 
   const search = (within: Span, block?: Block): LooseWord[] => {
     const source = cached(searchable, within, () =>
       text.slice(within.start, within.end).replace(OVERLONG, blanked).replace(ADDRESS, blanked),
     )
+    // Far cheaper than `matchAll`, which copies the pattern, and most blocks have no match.
+    if (source.search(pattern) < 0) return []
     const sentences = block ? sentencesIn(block) : []
     let next = 0
     return Array.from(source.matchAll(pattern)).flatMap(({ 0: word, index }) => {
@@ -37,6 +40,11 @@ export function wordsOutside(taken: Span[], parsed: ParsedFile, pattern: RegExp)
     })
   }
   return [...(frontmatter ? search(frontmatter) : []), ...parsed.blocks.flatMap(block => search(block, block))]
+}
+
+function marking(mask: Uint8Array, spans: Span[]): Uint8Array {
+  for (const { start, end } of spans) mask.fill(1, start, end)
+  return mask
 }
 
 /** Comments, the targets of links, and the labels of those that lead to another site. */

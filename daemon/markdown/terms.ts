@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer'
+import { remembering } from '../support/remembering.js'
 import { FILLER, GRAMMAR, SYNONYMS, UNSTEMMED } from './vocabulary.js'
 
 export interface Token {
@@ -54,9 +55,9 @@ export function termsOf(text: string): Set<string> {
 }
 
 /** Nothing is stemmed or dropped but articles, so these can prove that a text is kept. In order, in lower case. */
-export function literalWordsOf(text: string): string[] {
-  return (text.toLowerCase().match(LITERAL_WORD) ?? []).filter(word => !ARTICLE.test(word))
-}
+export const literalWordsOf = remembering((text): string[] =>
+  (text.toLowerCase().match(LITERAL_WORD) ?? []).filter(word => !ARTICLE.test(word)),
+)
 
 export function sharedTerms(a: ReadonlySet<string>, b: ReadonlySet<string>): string[] {
   return [...a].filter(term => b.has(term))

@@ -1,6 +1,7 @@
 import type { Modality } from '../model/claim.js'
 import type { Block, Section, Span } from '../model/document.js'
 import { cached } from '../support/collections.js'
+import { remembering } from '../support/remembering.js'
 import {
   AVOIDED,
   type Cue,
@@ -143,9 +144,13 @@ function introducedAs(block: Block): Modality | undefined {
 }
 
 function frameOf(text: string): Modality | undefined {
-  const words = text.slice(-CONTEXT).toLowerCase()
-  return FRAMES.find(modality => FRAME[modality].pattern.test(words))
+  return framesIn(text)[0]
 }
+
+const framesIn = remembering((text): Modality[] => {
+  const words = text.slice(-CONTEXT).toLowerCase()
+  return FRAMES.filter(modality => FRAME[modality].pattern.test(words))
+})
 
 /** Whether the words deny something or look back. */
 export function hasContrast(words: string): boolean {

@@ -1,4 +1,6 @@
+import { languageOf } from './languages.js'
 import { unique } from '../support/collections.js'
+import { remembering } from '../support/remembering.js'
 import { clip, oneLine } from '../support/text.js'
 
 const FUNCTION_WORDS = new Set(
@@ -15,22 +17,30 @@ const SIGNAL_WORDS = new Set(
 )
 
 /** In lower case. `camelCase` is split, and so are scripts that use no spaces, into pairs of characters. */
-export function wordsOf(text: string): string[] {
+export const wordsOf = remembering((text): string[] => {
+  // Unicode classes make a pattern several times as slow.
+  if (!/[\u0080-\u1fff\u2070-\uffff]/.test(text))
+    return (
+      text
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .toLowerCase()
+        .match(/[a-z\d]+/g) ?? []
+    )
   const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').replace(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}/gu, ' $& ')
   return spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
-}
+})
 
 /** The distinct stems that carry the meaning. */
-export function contentOf(text: string): string[] {
-  return unique(
+export const contentOf = remembering((text): string[] =>
+  unique(
     wordsOf(text)
       .filter(word => /\p{L}./u.test(word) && !FUNCTION_WORDS.has(word) && !isSignal(word))
       .map(stemOf),
-  )
-}
+  ),
+)
 
 /** Tells a sentence from a heap of keywords: few signal words, no word on a loop, and some grammar once it is long. */
-export function readsAsProse(text: string): boolean {
+export const readsAsProse = remembering((text): boolean => {
   const words = wordsOf(text)
   const signals = words.filter(isSignal).length
   const hasSignalRun = words.some((_, at) => at >= 2 && words.slice(at - 2, at + 1).every(isSignal))
@@ -40,11 +50,11 @@ export function readsAsProse(text: string): boolean {
     unique(words).length > words.length / 2 &&
     (words.length < 10 || hasGrammar(text))
   )
-}
+})
 
-/** A list of keywords has no articles, prepositions or pronouns. */
+/** A list of keywords has no articles, prepositions or pronouns. Those of most languages are not known, so their letters count. */
 export function hasGrammar(text: string): boolean {
-  return wordsOf(text).some(word => FUNCTION_WORDS.has(word))
+  return wordsOf(text).some(word => FUNCTION_WORDS.has(word) || /[^\da-z]/.test(word)) || languageOf(text) !== undefined
 }
 
 /** It ends in a colon, and so speaks of what follows. */
@@ -58,7 +68,7 @@ export function excerpt(text: string, length = 60): string {
 }
 
 function isSignal(word: string): boolean {
-  return SIGNAL_WORDS.has(word) || SIGNAL_WORDS.has(word.replace(/s$/, ''))
+  return SIGNAL_WORDS.has(word) || (word.endsWith('s') && SIGNAL_WORDS.has(word.slice(0, -1)))
 }
 
 function stemOf(word: string): string {

@@ -1,6 +1,7 @@
 import type { Evidence } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { Usage } from './code/scanner.js'
+import type { WordIndex } from './word-index.js'
 
 export interface Sighting {
   path: string
@@ -51,6 +52,8 @@ export interface Snapshot extends Files {
   sightings(identifier: string): Promise<Sighting[]>
   /** Whether a local or remote branch is merged into the default branch; undefined if there is no such branch. */
   branchMerged(name: string): Promise<boolean | undefined>
+  /** The words of the code and documents, without memory files. This read is not recorded, so no claim may rest on it. */
+  words(memoryPaths: ReadonlySet<string>): Promise<WordIndex>
   /** The first call reads the log, so ask only when the present does not settle it. */
   history(): Promise<History>
 }

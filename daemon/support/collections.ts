@@ -47,7 +47,7 @@ export function gather<T extends object>(items: T[], keyOf: (item: T) => string 
 }
 
 /** How many items pass, given that all which do come first. */
-export function countLeading<T>(items: readonly T[], passes: (item: T) => boolean): number {
+export function countLeading<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
   let [low, high] = [0, items.length]
   while (low < high) {
     const middle = (low + high) >> 1
