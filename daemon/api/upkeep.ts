@@ -54,6 +54,7 @@ export async function rescoreChanged(workspace: Workspace, snapshot: RecordingSn
       return { path: file, fingerprint, score, lines, lineCap, touchedAt: await touchedAt(snapshot, file) }
     }),
   )
+  snapshot.forgetWords()
   if (!isDeepStrictEqual(after, before)) writeCache(fileOf(workspace), after)
 }
 

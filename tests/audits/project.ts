@@ -11,12 +11,24 @@ export const daysAgo = days => new Date(Date.now() - days * 86_400_000).toISOStr
 export const CODE = {
   'package.json': JSON.stringify({ name: 'shop', scripts: { build: 'tsc', test: 'vitest', lint: 'eslint .', migrate: 'node db.js' } }),
   'package-lock.json': '{}',
-  'src/api/routes.ts': 'export function listOrders() {}\n',
-  'src/billing/invoice.ts': 'export function roundCents() {}\n',
-  'src/billing/tax.ts': 'export function vatOf() {}\n',
-  'src/queue/worker.ts': 'export function drain() {}\n',
-  'src/store/db.ts': 'export function withTransaction() {}\n',
-  'src/ui/page.ts': 'export function render() {}\n',
+  'src/api/routes.ts': lines(
+    '// HTTP handlers for the storefront. Each endpoint is registered here, and reaches the database through the store.',
+    'export function listOrders() {}',
+  ),
+  'src/billing/invoice.ts': lines(
+    '// Invoices are numbered per calendar year. Amounts are rounded once, or totals drift by a cent.',
+    'export function roundCents() {}',
+  ),
+  'src/billing/tax.ts': lines('// The table of VAT rates by country.', 'export function vatOf() {}'),
+  'src/queue/worker.ts': lines(
+    '// Background jobs. One can run twice, so the worker skips finished invoices. An await here would block the heartbeat.',
+    'export function drain() {}',
+  ),
+  'src/store/db.ts': lines(
+    '// Postgres access over pooled connections. Retries of a write outside a transaction duplicate orders.',
+    'export function withTransaction() {}',
+  ),
+  'src/ui/page.ts': lines('// Server-rendered pages, without scripts.', 'export function render() {}'),
 }
 
 /** Makes small repositories in one sandbox, and calls memd on them in this process. */

@@ -1,12 +1,23 @@
 import t from 'tap'
 import { writeTree } from '../helpers/sandbox.js'
-import { lines, numbered } from './project.js'
+import { CODE, lines, numbered } from './project.js'
 import { diff, truth, use, withReader } from './reader.js'
 
 const WORKER = '- `src/queue/worker.ts` retries a failed job five times.'
 const LINT = '- `npm run lint` is wonderful stuff.'
 const WEAK = lines('# Shop', '', '- `npm test` checks the order flow.', LINT, '- `src/api/routes.ts` lists orders for customers.', WORKER, '- Write clean code.')
-const quotes = [{ file: 'src/queue/worker.ts', line: 1, text: 'export function drain() {}' }]
+const PLAUSIBLE = lines(
+  '- `npm run build`: compile the sources',
+  '- `npm test`: unit tests',
+  '- `npm run lint`: style checks',
+  '- `npm run migrate`: update the schema',
+  '- `src/api/`: HTTP handlers for the storefront',
+  '- `src/billing/`: invoices and VAT',
+  '- `src/store/`: Postgres access',
+  '- `src/ui/`: server-rendered pages',
+  '- `src/queue/worker.ts`: the heartbeat of background jobs',
+)
+const quotes = [{ file: 'src/queue/worker.ts', line: 2, text: 'export function drain() {}' }]
 const own = report => report.files.find(({ path }) => path === 'CLAUDE.md')
 const global = report => report.files.find(({ kind }) => kind === 'global')
 
@@ -18,29 +29,40 @@ t.test('without a flag no reader starts, and one line says what is left', async 
 })
 
 t.test('a false statement costs what a contradicted claim does, while its proof stands', async t => {
-  const { repo, script } = withReader(t, { 'CLAUDE.md': WEAK })
+  const { repo, script } = withReader(t, { 'CLAUDE.md': PLAUSIBLE })
   const before = own(repo.json('score'))
-  script(truth('five times', { verdict: 'false', why: 'it never retries', quotes }))
+  script(truth('heartbeat', { verdict: 'false', why: 'it sends none', quotes }))
   const after = own(repo.json('score', '--review'))
   t.same([before.criteria.currency, after.criteria.currency], [15, 5])
-  t.same([before.criteria.architecture, after.criteria.architecture], [5, 0])
+  t.same([before.criteria.architecture, after.criteria.architecture], [15, 10])
   t.equal(after.topIssue, '1 statement that the reader found false')
   t.equal(repo.json('score', '--review').run.sent, 0)
   t.equal(own(repo.json('score')).score, after.score)
-  repo.commit({ 'src/queue/worker.ts': 'export function drain(tries = 5) {}\n' })
+  repo.commit({ 'src/queue/worker.ts': CODE['src/queue/worker.ts'].replace('drain()', 'drain(beat)') })
   t.equal(own(repo.json('score')).score, before.score)
 })
 
 t.test('a useless statement earns nothing, and an edit reopens only its own statement', async t => {
   const text = WEAK.replace(/- `npm test`.*\n/, '')
   const { repo, script, exported } = withReader(t, { 'CLAUDE.md': text })
-  t.equal(own(repo.json('score')).criteria.commands, 10)
+  t.equal(own(repo.json('score')).criteria.commands, 5)
   script(use('wonderful', { verdict: 'useless' }))
   t.equal(own(repo.json('score', '--review')).criteria.commands, 0)
   t.notMatch(repo.memd('score').stdout, 'Not judged')
   repo.write({ 'CLAUDE.md': text.replace('for customers', 'for staff') })
   t.equal(own(repo.json('score')).criteria.commands, 0)
   t.same(exported('score').flatMap(task => task.statements).filter(({ id }) => id.startsWith('u-')).map(({ line }) => line), [4])
+})
+
+t.test('a statement that shares no words with the code earns once the reader finds it true and of use', async t => {
+  const { repo, script } = withReader(t, { 'CLAUDE.md': lines('- `src/billing/tax.ts`: what the treasury levies on each sale', '- `src/ui/page.ts`: all that a buyer sees while shopping') })
+  const figures = (...args) => ((report => [own(report).criteria.architecture, report.summary.reward])(repo.json('score', ...args)))
+  const [unread, reward] = figures()
+  const quote = file => ({ verdict: 'true', why: 'its comment says so', quotes: [{ file, line: 1, text: CODE[file].split('\n')[0] }] })
+  script(truth('treasury', quote('src/billing/tax.ts')), truth('buyer', quote('src/ui/page.ts')))
+  const [read, rewardAfter] = figures('--review')
+  t.same([unread, read], [0, 5])
+  t.ok(rewardAfter > reward)
 })
 
 t.test("the reader's diff takes the place of memd's own, and needs its own approval", async t => {
@@ -88,8 +110,9 @@ t.test('the global file is judged on the criteria that can apply to it', async t
     '- Before deleting a branch, ask me first, because some hold unpushed experiments.',
     '- When a test is flaky, never add a retry, since that hides real races.',
     '- Keep replies under one screen.',
+    '- Call me Kim, and skip the pleasantries.',
   )
-  t.match(graded(sound), { score: 55, grade: 'C' })
+  t.match(graded(sound), { score: 65, grade: 'C' })
   t.match(graded(sound, '--review'), { score: 80, grade: 'B', criteria: { commands: 0, architecture: 0, patterns: 10, conciseness: 15, currency: 0, actionability: 10 } })
   t.ok(sent().length > 0 && sent().every(task => task.root === undefined))
   t.equal(repo.json('score', '--review').run.sent, 0)

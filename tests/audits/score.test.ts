@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
 import { writeScoreCache } from '../../daemon/audits/score/cache.js'
-import { gradeOf } from '../../daemon/audits/score/grades.js'
+import { gradeOf, RUBRIC_VERSION } from '../../daemon/audits/score/grades.js'
 import { linkTo, movedFrom, sandbox, writeTree } from '../helpers/sandbox.js'
 import { CODE, daysAgo, lines, numbered, projects } from './project.js'
 
@@ -29,6 +29,8 @@ const CONDITIONAL = [
 ]
 const FACT = 'Invoices are numbered in `src/billing/invoice.ts` per calendar year.'
 const GOOD = lines('# Shop', '', '## Commands', '', ...COMMANDS, '', '## Parts', '', ...PARTS, '', FLOW, '', '## Rules', '', ...REASONED, ...CONDITIONAL)
+/** Enough grounded statements for all the points of conciseness and currency. */
+const SOLID = [...COMMANDS.slice(1), ...PARTS]
 const filler = count => numbered(count, n => `- item${n}`)
 
 const CRITERIA: [string, string, string[], number][] = [
@@ -38,7 +40,7 @@ const CRITERIA: [string, string, string[], number][] = [
   ['commands', 'four with their purpose', COMMANDS, 20],
   ['commands', 'comments in a fence', ['```sh', 'npm run build # compile', '# unit tests', 'npm test', 'npm run lint # style', 'npm run migrate # schema', '```'], 20],
   ['commands', 'four bare ones', ['```sh', 'npm run build', 'npm test', 'npm run lint', 'npm run migrate', '```'], 10],
-  ['commands', 'one command in three spellings', ['- `npm test`: all', '- `npm run test`: everything', '- `npm run test -- --watch`: watching'], 10],
+  ['commands', 'one command in three spellings', ['- `npm test`: unit tests', '- `npm run test`: the full suite', '- `npm run test -- a.ts`: a single spec'], 10],
   ['commands', "a tool's own task", ['- `npm ci`: fetch dependencies'], 10],
   ['commands', 'a tool that the project lacks', ['- `cargo test`: unit tests'], 0],
   ['commands', 'invented scripts', ['- `npm run deploy`: ship it', '- `make all`: compile'], 0],
@@ -62,20 +64,24 @@ const CRITERIA: [string, string, string[], number][] = [
   ['actionability', 'a concrete rule', ['Put new handlers in `src/api/routes.ts`.'], 5],
   ['actionability', "a rule on a tool's own task", ['After pulling, always run `npm ci` to refresh dependencies.'], 5],
   ['actionability', 'two that say when', CONDITIONAL.slice(0, 2), 10],
+  ['actionability', 'four that do not say when', [...REASONED, '- Put new handlers in `src/api/routes.ts`.'], 10],
   ['actionability', 'three that say when', CONDITIONAL, 15],
   ['actionability', 'with vague advice', [...CONDITIONAL, '- Be careful with the database.'], 10],
   ['actionability', 'a warning that says why', [...CONDITIONAL, '- Be careful with refunds, because the bank settles overnight.'], 15],
   ['actionability', 'rules about another world', ['When the moon is full, use the silver ladle for soup.'], 0],
-  ['conciseness', '200 lines', [FACT, '', ...filler(198)], 15],
-  ['conciseness', '201 lines', [FACT, '', ...filler(199)], 10],
-  ['conciseness', '301 lines', [FACT, '', ...filler(299)], 5],
-  ['conciseness', '401 lines', [FACT, '', ...filler(399)], 0],
-  ['conciseness', 'a repeated section', ['## A', '', ...REASONED, '', '## B', '', ...REASONED], 10],
-  ['conciseness', 'one sentence twice', [FACT, '', FACT], 15],
+  ['conciseness', '200 lines', [...SOLID, ...filler(192)], 15],
+  ['conciseness', '201 lines', [...SOLID, ...filler(193)], 10],
+  ['conciseness', '301 lines', [...SOLID, ...filler(293)], 5],
+  ['conciseness', '401 lines', [...SOLID, ...filler(393)], 0],
+  ['conciseness', 'a repeated section', [...SOLID, '', '## A', '', ...REASONED, '', '## B', '', ...REASONED], 10],
+  ['conciseness', 'one sentence twice', [...SOLID, '', FACT, '', FACT], 15],
   ['conciseness', 'headings alone', ['# Commands', '## Architecture', '## Patterns'], 0],
-  ['currency', 'a new file', [FACT], 15],
-  ['currency', 'one contradiction', [FACT, 'Ship with `npm run deploy`.'], 5],
-  ['currency', 'two contradictions', [FACT, 'Ship with `npm run deploy`.', 'Seed with `npm run seed`.'], 0],
+  ['conciseness', 'half as much as is enough', SOLID.slice(3, 7), 10],
+  ['conciseness', 'one statement', [FACT], 0],
+  ['currency', 'one statement', [FACT], 0],
+  ['currency', 'a new file', SOLID, 15],
+  ['currency', 'one contradiction', [...SOLID, '', 'Ship with `npm run deploy`.'], 5],
+  ['currency', 'two contradictions', [...SOLID, '', 'Ship with `npm run deploy`.', 'Seed with `npm run seed`.'], 0],
 ]
 
 t.test('criteria', async t => {
@@ -108,21 +114,43 @@ t.test('anti-patterns are named by line and cost points', async t => {
   }
 })
 
+t.test('the better version of each anti-pattern scores higher', async t => {
+  const { repo, score } = project({ 'src/cli/args.js': lines('// Unknown flags are passed on to the child process.', 'export function parse() {}') })
+  const scoreWith = async text => (repo.write({ 'CLAUDE.md': `${GOOD}\n## More\n\n${text}\n` }), score())
+  const cases = [
+    ['restates-code', 'The `parse` function in args.js parses arguments.', 'The `parse` function in args.js passes unknown flags on to the child process.'],
+    ['restates-code', '`listOrders()` lists the orders.', '`listOrders()` reaches the database through the store.'],
+    ['generic-advice', '- Write tests', '- When you change a VAT rate, add its country to the table in `src/billing/tax.ts`.'],
+    ['generic-advice', '- Handle errors properly', '- Never await in `drain()`, because the heartbeat of a job would block.'],
+    ['one-off-incident', "Always set `TZ` because of last April's outage.", 'Always set `TZ`, because invoices are numbered per calendar year.'],
+    [
+      'wordy-prose',
+      'The system follows a layered architecture in which each component has a clear responsibility. The layers talk to each other through well-defined interfaces, which keeps the design flexible and easy to maintain.',
+      'The storefront calls `src/api/`, which reaches the database through `src/store/`.',
+    ],
+  ]
+  for (const [name, worse, better] of cases) {
+    const [low, high] = [await scoreWith(worse), await scoreWith(better)]
+    t.same([low.antiPatterns.map(found => found.name), high.antiPatterns], [[name], []], worse)
+    t.ok(low.score < high.score, better)
+  }
+})
+
 t.test('currency follows substance, not the date of the last commit', async t => {
   const cases: [string, number, object, number][] = [
     ['89 days', 89, {}, 15],
     ['91 days', 91, {}, 10],
     ['200 days', 200, {}, 5],
     ['400 days', 400, {}, 0],
-    ['a new fact', 400, { 'CLAUDE.md': lines(FACT, FLOW) }, 15],
-    ['a review', 400, { 'CLAUDE.md': lines('---', `last-reviewed: ${daysAgo(10).slice(0, 10)}`, '---', FACT) }, 15],
-    ['an old review', 400, { 'CLAUDE.md': lines(FACT, `<!-- last-reviewed: ${daysAgo(100).slice(0, 10)} -->`) }, 0],
-    ['a future review', 400, { 'CLAUDE.md': lines(FACT, `<!-- last-reviewed: ${daysAgo(-3).slice(0, 10)} -->`) }, 0],
-    ['rewrapping', 400, { 'CLAUDE.md': lines(FACT.replaceAll(' ', '\n')) }, 0],
+    ['a new fact', 400, { 'CLAUDE.md': lines(...SOLID, '', FLOW) }, 15],
+    ['a review', 400, { 'CLAUDE.md': lines('---', `last-reviewed: ${daysAgo(10).slice(0, 10)}`, '---', ...SOLID) }, 15],
+    ['an old review', 400, { 'CLAUDE.md': lines(...SOLID, '', `<!-- last-reviewed: ${daysAgo(100).slice(0, 10)} -->`) }, 0],
+    ['a future review', 400, { 'CLAUDE.md': lines(...SOLID, '', `<!-- last-reviewed: ${daysAgo(-3).slice(0, 10)} -->`) }, 0],
+    ['rewrapping', 400, { 'CLAUDE.md': lines(...SOLID).replaceAll(': ', ':\n  ') }, 0],
     ['a rename', 400, { 'AGENTS.md': movedFrom('CLAUDE.md') }, 0],
   ]
   for (const [name, age, change, points] of cases) {
-    const { commit, call } = project({ 'CLAUDE.md': lines(FACT) }, age)
+    const { commit, call } = project({ 'CLAUDE.md': lines(...SOLID) }, age)
     commit(change)
     t.equal((await call('score')).files[0].criteria.currency, points, name)
   }
@@ -138,8 +166,8 @@ t.test('each text is scored once, under its kind', async t => {
     'plugins/mail/CLAUDE.md': lines('Sends receipts.'),
     'web/package.json': '{}',
     'web/CLAUDE.md': lines(...REASONED),
-    'src/ui/CLAUDE.md': lines('Pages render in `page.ts` without scripts.', '', ...filler(79)),
-    'src/ui/copy/CLAUDE.md': lines('Pages render in `page.ts` without scripts.', '', ...filler(79)),
+    'src/ui/CLAUDE.md': lines(...PARTS, ...filler(76)),
+    'src/ui/copy/CLAUDE.md': lines(...PARTS, ...filler(76)),
   })
   const { files } = await call('score')
   t.same(files.map(({ path, kind }) => `${path} ${kind}`), ['AGENTS.md project', 'CLAUDE.local.md local', 'web/CLAUDE.md package', 'plugins/mail/CLAUDE.md plugin', 'src/ui/CLAUDE.md subfolder'])
@@ -159,6 +187,20 @@ t.test('the diff adds real commands and cuts idle lines', async t => {
     t.equal(repo.read('CLAUDE.md'), after.replaceAll('\n', end))
     t.ok((await score()).score > first.score)
   }
+})
+
+t.test('the same words under another parent are no repeat', async t => {
+  const rule = 'Bump the schema version and regenerate the fixtures.'
+  const rows = {
+    item: ['- For invoices', `  - ${rule}`, '- For orders', `  - ${rule}`],
+    'lead-in': ['When invoices change:', '', `- ${rule}`, '', 'When orders change:', '', `- ${rule}`],
+    heading: ['## Invoices', '', rule, '', '## Orders', '', rule],
+    'heading above the heading': ['## Invoices', '### Changes', rule, '', '## Orders', '### Changes', rule],
+  }
+  const { repo, score } = project({})
+  const titleFor = async text => (repo.write({ 'CLAUDE.md': lines('# Shop', '', ...text) }), (await score()).fix.title)
+  for (const [name, text] of Object.entries(rows)) t.notMatch(await titleFor(text), 'cut', name)
+  t.match(await titleFor(['- For invoices', `  - ${rule}`, `  - ${rule}`]), 'cut 1 ')
 })
 
 t.test('added commands join a Commands section that is there', async t => {
@@ -195,37 +237,39 @@ t.test('grades', async t => {
 
 t.test('the cache keeps watched repositories, and survives damage and rival writers', async t => {
   const file = path.join(sandbox(t).base, 'cache/audit-cache.json')
-  const scores = (repo, score): any => ({ repo, files: [{ path: 'CLAUDE.md', kind: 'project', score, grade: gradeOf(score), criteria: {} }] })
+  const scores = (repo, score): any => ({ repo, commit: null, reward: score / 100, files: [{ path: 'CLAUDE.md', kind: 'project', score, grade: gradeOf(score), criteria: {} }] })
   const stored = () => JSON.parse(fs.readFileSync(file, 'utf8'))
   const repos = numbered(8, n => `/r${n}`)
   await Promise.all(repos.map((repo, at) => writeScoreCache(file, [scores(repo, 10 * at)], repos, new Date())))
-  t.same(stored().summary, { avgScore: 35, minScore: 0, maxScore: 70, count: 8 })
+  t.same(stored().summary, { avgScore: 35, minScore: 0, maxScore: 70, count: 8, reward: 0.35 })
   await writeScoreCache(file, [scores('/r1', 75)], ['/r1', '/r3'], new Date())
   t.same(stored().files.map(({ repo, score }) => [repo, score]), [['/r1', 75], ['/r3', 20]])
   fs.writeFileSync(file, '{"files": [')
-  await writeScoreCache(file, [{ repo: '/r1', files: [] }], repos, new Date('2026-05-14T10:00:00.123Z'))
-  t.same(stored(), { auditedAt: '2026-05-14T10:00:00Z', files: [], summary: { avgScore: null, minScore: null, maxScore: null, count: 0 } })
+  await writeScoreCache(file, [{ repo: '/r1', commit: null, reward: 0.05, files: [] }], repos, new Date('2026-05-14T10:00:00.123Z'))
+  t.same(stored(), { auditedAt: '2026-05-14T10:00:00Z', files: [], repos: [{ repo: '/r1', commit: null, reward: 0.05, rubric: RUBRIC_VERSION }], summary: { avgScore: null, minScore: null, maxScore: null, count: 0, reward: 0.05 } })
   await t.rejects(writeScoreCache(path.join(file, 'below.json'), [], [], new Date()), /cannot write the score cache .*set cachePath/)
 })
 
 t.test('memd score', async t => {
   const { repo, home } = sandbox(t)
-  t.equal(repo.memd('score').stdout, lines('No CLAUDE.md, AGENTS.md or GEMINI.md to score.', '', 'Cache written: ~/.claude/artibot/audit-cache.json'))
+  t.equal(repo.memd('score').stdout, lines('No CLAUDE.md, AGENTS.md or GEMINI.md to score.', 'Reward: 0.0500', '', 'Cache written: ~/.claude/artibot/audit-cache.json'))
   repo.commit({ ...CODE, 'CLAUDE.md': GOOD })
   writeTree(home, { '.claude/CLAUDE.md': lines('When a task is unclear, ask one question before editing files.') })
   const { stdout, status } = repo.memd('score')
+  const { reward } = repo.json('score').summary
   t.equal(status, 0)
   t.equal(
     stdout,
     lines(
       'Files scanned: 2',
-      'Average: 72.5 (B)',
+      'Average: 60 (C)',
+      `Reward: ${reward.toFixed(4)}`,
       '',
       'File                 Kind     Grade  Score  Top issue',
       'CLAUDE.md            project  A        100  none',
-      '~/.claude/CLAUDE.md  global   D         45  few constraints with reasons',
+      '~/.claude/CLAUDE.md  global   F         20  few constraints with reasons',
       '',
-      'Consider a rewrite: ~/.claude/CLAUDE.md',
+      'Consider a rewrite, or archiving: ~/.claude/CLAUDE.md',
       '',
       'Not judged for truth and use: 18 statements. Add --review to ask your agent.',
       '',
@@ -235,8 +279,8 @@ t.test('memd score', async t => {
   t.match(repo.memd('score', '--full').stdout, '  commands 20\n     +5 a command that this repository can run (line 5)\n')
   const criteria = { commands: 20, architecture: 20, patterns: 15, conciseness: 15, currency: 15, actionability: 15 }
   const cache = JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json')))
-  t.same(cache.files[1], { path: 'CLAUDE.md', repo: repo.root, score: 100, grade: 'A', criteria })
-  t.same(cache.summary, { avgScore: 72.5, minScore: 45, maxScore: 100, count: 2 })
+  t.same(cache.files[1], { path: 'CLAUDE.md', repo: repo.root, score: 100, grade: 'A', criteria, commit: repo.git('rev-parse', 'HEAD'), rubric: RUBRIC_VERSION })
+  t.same(cache.summary, { avgScore: 60, minScore: 20, maxScore: 100, count: 2, reward })
 })
 
 t.test('the report names a line of an import by its file', async t => {

@@ -1,7 +1,7 @@
 import type { Config } from '../../../config/defaults.js'
 import { scorablesOf } from '../../audits/score/index.js'
 import { applyRubric } from '../../audits/score/rubric.js'
-import { mainNameOf, pointedAt, scoredFiles, withImports } from '../../audits/score/subjects.js'
+import { mainNameOf, pointedAt, scoredFiles, squeezedTextOf, withImports } from '../../audits/score/subjects.js'
 import type { FileScore } from '../../audits/score/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { MemoryFile } from '../../model/source.js'
@@ -48,10 +48,9 @@ async function claimsOf(wanted: MemoryFile[], all: MemoryFile[], config: Config,
 /** The file itself, one that imports it, the one that it points at, or the one that it copies. */
 function scoredFor(candidate: MemoryFile, files: MemoryFile[], claims: CheckedClaim[]): MemoryFile | undefined {
   const scored = scoredFiles(files, claims)
-  const squeezed = (file: MemoryFile): string => file.document.text.replace(/\s+/g, '')
   const holderOf = (file: MemoryFile): MemoryFile | undefined =>
     scored.includes(file) ? file : scored.find(other => withImports(other, files).includes(file))
-  const originalOf = (file: MemoryFile): MemoryFile | undefined => scored.find(other => squeezed(other) === squeezed(file))
+  const originalOf = (file: MemoryFile): MemoryFile | undefined => scored.find(other => squeezedTextOf(other) === squeezedTextOf(file))
   const own = holderOf(candidate)
   if (own || !mainNameOf(candidate)) return own
   const loaded = [...pointedAt(candidate, files.filter(mainNameOf), claims), candidate]

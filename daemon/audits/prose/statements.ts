@@ -1,11 +1,12 @@
 import { holds } from '../../markdown/inlines.js'
+import { type Language, languageOf } from '../../markdown/languages.js'
 import { sentencesOf } from '../../markdown/sentences.js'
 import { wordingKey } from '../../markdown/similarity.js'
 import type { Sentence } from '../../markdown/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Inline, Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
-import { groupBy } from '../../support/collections.js'
+import { cached, groupBy } from '../../support/collections.js'
 import { oneLine } from '../../support/text.js'
 import { contentOf } from '../../markdown/words.js'
 
@@ -20,11 +21,16 @@ export interface Statement extends Span {
   prose: string
   /** The stems of `prose`. */
   content: string[]
+  /** Of `prose`; undefined for English. */
+  language?: Language
   code: Inline[]
   claims: CheckedClaim[]
 }
 
 type Part = Pick<Statement, 'start' | 'end' | 'block' | 'text' | 'prose' | 'code'>
+type Wording = Omit<Statement, 'file' | 'claims'>
+
+const wordings = new WeakMap<Document, Wording[]>()
 
 const REMARK = /(?:^|\s)(?:#+|\/\/|<-+|←|—|–|-{1,2}(?=\s))\s*(.*)$/
 // memd's own downgrade of a stale claim must not change how its line is judged.
@@ -33,18 +39,21 @@ const DOWNGRADE = /\bas of \d{4}-\d\d,/gi
 /** In the order of the file. `claims` may hold those of other files too. */
 export function statementsOf(file: MemoryFile, claims: CheckedClaim[]): Statement[] {
   const { document } = file
-  const sentences = groupBy(sentencesOf(document), sentence => sentence.block)
   const claimsByLine = groupBy(
     claims.filter(claim => claim.file === file.path),
     claim => document.lineOf(claim.start),
   )
+  return cached(wordings, document, () => wordingsIn(document)).map(part => {
+    const near = linesOf(document, part).flatMap(line => claimsByLine.get(line) ?? [])
+    return { file, claims: near.filter(claim => holds(part, claim.start)), ...part }
+  })
+}
+
+function wordingsIn(document: Document): Wording[] {
+  const sentences = groupBy(sentencesOf(document), sentence => sentence.block)
   return document.blocks
     .flatMap(block => (block.kind === 'fence' ? fenceLines(block) : proseParts(block, sentences.get(block) ?? [])))
-    .map(part => {
-      const near = linesOf(document, part).flatMap(line => claimsByLine.get(line) ?? [])
-      const own = near.filter(claim => holds(part, claim.start))
-      return { ...part, file, line: document.lineOf(part.start), content: contentOf(part.prose), claims: own }
-    })
+    .map(part => ({ line: document.lineOf(part.start), content: contentOf(part.prose), language: languageOf(part.prose), ...part }))
 }
 
 function proseParts(block: Block, sentences: Sentence[]): Part[] {

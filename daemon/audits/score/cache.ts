@@ -4,7 +4,7 @@ import { decodeText } from '../../support/encoding.js'
 import { errorCode, MemdError, messageOf } from '../../support/errors.js'
 import { readIfPresent, writeAtomically } from '../../support/files.js'
 import { withLock } from '../../support/lock.js'
-import { RUBRIC_VERSION, summarize } from './grades.js'
+import { REWARD_DECIMALS, RUBRIC_VERSION, summarize } from './grades.js'
 import type { FileScore, ScoreSummary } from './types.js'
 
 export interface RepoScores {
@@ -93,7 +93,7 @@ function inOrder<T>(entries: T[], keyOf: (entry: T) => string): T[] {
 
 function summaryOf({ files, repos }: Content): CacheSummary {
   const mean = sum(repos.map(({ reward }) => reward)) / repos.length
-  return { ...summarize(files), reward: repos.length === 0 ? null : Number(mean.toFixed(6)) }
+  return { ...summarize(files), reward: repos.length === 0 ? null : Number(mean.toFixed(REWARD_DECIMALS)) }
 }
 
 /** A damaged cache, or one that another tool wrote, holds nothing to keep. */

@@ -19,3 +19,6 @@ export function summarize(files: { score: number }[]): ScoreSummary {
 
 /** Raised whenever a change to the rubric or the reward gives the same text another number. */
 export const RUBRIC_VERSION = 2
+
+/** Enough to tell apart two texts that differ by a word in a repository with hundreds of memory files. */
+export const REWARD_DECIMALS = 9

@@ -1,13 +1,13 @@
-import type { Span } from '../../model/document.js'
+import type { Block, Section, Span } from '../../model/document.js'
 import type { Finding } from '../../model/finding.js'
-import { sum } from '../../support/collections.js'
+import { groupBy, sum } from '../../support/collections.js'
 import { replaceSpan } from '../../support/edits.js'
 import { digest, shortId } from '../../support/hash.js'
 import { plural } from '../../support/text.js'
 import { appending, appendUnder, namesakeOf } from '../prose/append.js'
 import { isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts.js'
 import { isWhollyGenerated } from '../prose/generated.js'
-import { isEmptyAdvice } from '../prose/signals.js'
+import { isCommonplace, isEmptyAdvice } from '../prose/signals.js'
 import { isStep, type Statement, wordingOf } from '../prose/statements.js'
 import { wantsDiff } from './grades.js'
 import { commandsSection, missingCommands } from './missing-commands.js'
@@ -29,7 +29,7 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
   const statements = subject.statements.filter(statement => statement.file === subject.file)
   const originals = originalsIn(statements)
   const namesake = added.length > 0 ? namesakeOf(document, commandsSection(added)) : undefined
-  const isIdle = (statement: Statement): boolean => !isSafety(statement) && (isEmptyAdvice(statement) || originals.has(statement))
+  const isIdle = (statement: Statement): boolean => !isSafety(statement) && (saysNothing(statement) || originals.has(statement))
   // A cut in the section that gains the commands could take away the place where they go.
   const cut = removableBlocks(statements, statement => isIdle(statement) && statement.block.section !== namesake)
   const budget = MOST_CHANGED_LINES - (added.length > 0 ? added.length + SECTION_OVERHEAD : 0)
@@ -44,7 +44,7 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
     const { span, text } = appending(document.text.slice(0, tail), commandsSection(added))
     edits.push({ span: { start: span.start, end: document.text.length }, text })
   }
-  const requires = statements.filter(each => cut.includes(each.block) && !isEmptyAdvice(each)).flatMap(each => originals.get(each) ?? [])
+  const requires = statements.filter(each => cut.includes(each.block) && !saysNothing(each)).flatMap(each => originals.get(each) ?? [])
   const title = [
     ...(added.length > 0 ? [`add ${plural(added.length, 'command')} that it lacks`] : []),
     ...(cut.length > 0 ? [`cut ${plural(cut.length, 'generic or repeated line')}`] : []),
@@ -72,17 +72,26 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
   }
 }
 
-/** For each statement that comes a second time word for word, its first occurrence. */
+function saysNothing(statement: Statement): boolean {
+  return isEmptyAdvice(statement) || isCommonplace(statement)
+}
+
+/** For each statement that comes a second time word for word and in the same place, its first occurrence. */
 function originalsIn(statements: Statement[]): Map<Statement, Statement> {
-  const firstWith = new Map(statements.toReversed().map(statement => [wordingOf(statement), statement]))
   const originals = new Map<Statement, Statement>()
-  for (const statement of statements) {
-    const first = firstWith.get(wordingOf(statement))
-    // A step of a procedure is needed where it stands, and under another heading a few words may be about something else.
-    if (!first || first === statement || isStep(statement)) continue
-    const isSameTopic =
-      first.block.section.title === statement.block.section.title && first.block.leadIn?.text === statement.block.leadIn?.text
-    if (statement.content.length >= (isSameTopic ? 2 : 4)) originals.set(statement, first)
+  for (const [first, ...others] of groupBy(statements, one => JSON.stringify([wordingOf(one), parentsOf(one.block)])).values()) {
+    // A step of a procedure is needed where it stands.
+    for (const other of others) if (first && !isStep(other) && other.content.length >= 2) originals.set(other, first)
   }
   return originals
+}
+
+/** The same words under another item, lead-in or heading are about something else. */
+function parentsOf(block: Block): string[] {
+  const above = block.parent ?? block.leadIn
+  return above ? [above.text, ...parentsOf(above)] : headingsOf(block.section)
+}
+
+function headingsOf(section: Section | undefined): string[] {
+  return section ? [section.title, ...headingsOf(section.parent)] : []
 }

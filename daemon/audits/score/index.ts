@@ -6,9 +6,9 @@ import { cached, groupBy, unique } from '../../support/collections.js'
 import { isWithin } from '../../support/repo-path.js'
 import { type Statement, statementsOf } from '../prose/statements.js'
 import { wantsDiff } from './grades.js'
-import { weigh } from './grounding.js'
+import { withoutChanceHits } from './grounding/company.js'
+import { verdictsOn, weigh } from './grounding/index.js'
 import { improvementOf } from './improvement.js'
-import { withCommands } from './invocations.js'
 import type { Assessed, ScoreJudgements } from './judgement.js'
 import { revisionOf } from './revision.js'
 import { applyRubric } from './rubric.js'
@@ -63,13 +63,16 @@ export function scorablesOf({ files, claims, snapshot, now, judgements }: Omit<S
   const statementsIn = (parts: MemoryFile[]): Statement[] =>
     parts.flatMap(part => cached(known, part, () => statementsOf(part, claimsOf(part))))
 
+  const memoryPaths = new Set(files.map(file => file.path))
   const scored = scoredFiles(files, claims)
   return scored.map(file => {
     const parts = withImports(file, files)
     const ahead = scored.filter(other => loadsAhead(other, file)).flatMap(other => withImports(other, files))
     const earlier = unique(ahead).filter(other => !parts.includes(other))
     async function subject(): Promise<Subject> {
-      const statements = await weigh(await withCommands(statementsIn(parts), snapshot), statementsIn(earlier), snapshot, assessedIn)
+      const weighed = await weigh(statementsIn(parts), statementsIn(earlier), { snapshot, memoryPaths, claimsOf, assessedIn })
+      const isVouchedFor = (statement: Weighed): boolean => verdictsOn(statement, assessedIn(statement.file)).has('useful')
+      const statements = snapshot ? withoutChanceHits(weighed, isVouchedFor) : weighed
       const refuted = parts.flatMap(part => refutedIn(part, assessedIn(part), statements))
       return {
         file,
@@ -93,7 +96,7 @@ function refutedIn(file: MemoryFile, assessed: Assessed[], statements: Weighed[]
       const own = statements.filter(statement => statement.file === file && statement.start < end && start < statement.end)
       const claims = own.flatMap(statement => statement.claims)
       if (claims.some(isContradicted)) return []
-      const [hasCommand, hasPath] = [own.some(({ commands }) => commands.length > 0), claims.some(({ type }) => type === 'PATH')]
+      const [hasCommand, hasPath] = [own.some(({ invocations }) => invocations.length > 0), claims.some(({ type }) => type === 'PATH')]
       return [{ file: file.path, line: file.document.lineOf(start), hasCommand, hasPath: hasPath && !hasCommand }]
     })
 }

@@ -7,7 +7,7 @@ import type { Files } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { childOf, foldersUpFrom } from '../../support/repo-path.js'
 import { isProven, type Statement } from '../prose/statements.js'
-import type { Runnable } from './types.js'
+import type { Invocation, Runnable } from './types.js'
 
 /** Tasks that a tool brings along, so that no manifest defines them. They are real wherever the tool's manifest is. */
 const BUILT_IN: [command: RegExp, manifests: string[]][] = [
@@ -24,10 +24,7 @@ const BUILT_IN: [command: RegExp, manifests: string[]][] = [
 const PYTHON_TOOL = /^(?:(?:uv|poetry|pdm) run (?:-\S+ )*|python3? -m )?(pytest|ruff|mypy|pyright|black|flake8|pre-commit|mkdocs)(?: |$)/
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|bun|python3?|ruby|uv run(?: python)?)$/
 
-/**
- * Adds to each statement the commands in it that would run in this repository. A command goes by what it runs:
- * `npm test` and `npm run test -- -u` have one name.
- */
+/** Adds to each statement the commands in it that would run in this repository. */
 export async function withCommands(statements: Statement[], files: Files | undefined): Promise<Runnable[]> {
   const commandsByBlock = groupBy(
     unique(statements.map(({ file }) => file.document)).flatMap(document => commandsIn(document, sentencesOf(document))),
@@ -36,25 +33,30 @@ export async function withCommands(statements: Statement[], files: Files | undef
   return Promise.all(
     statements.map(async statement => {
       const written = (commandsByBlock.get(statement.block) ?? []).filter(command => holds(statement, command.start))
-      const names = files ? await Promise.all(written.map(command => realNameOf(command, statement, files))) : []
-      return { ...statement, commands: names.flatMap(name => name ?? []) }
+      const found = files ? await Promise.all(written.map(command => invocationOf(command, statement, files))) : []
+      return { invocations: found.flatMap(invocation => invocation ?? []), ...statement }
     }),
   )
 }
 
-async function realNameOf(command: ShellCommand, { claims, file }: Statement, files: Files): Promise<string | undefined> {
+type Task = Pick<Invocation, 'name' | 'file'>
+
+async function invocationOf(command: ShellCommand, { claims, file }: Statement, files: Files): Promise<Invocation | undefined> {
   const inside = claims.filter(claim => holds(command, claim.start))
   if (inside.some(claim => isContradicted(claim) || (claim.verdict === 'STALE' && claim.modality === 'requires-present'))) return undefined
-  return scriptName(inside) ?? programName(command, inside) ?? (await builtInName(command, file.scope, files))
+  const line = command.words.map(word => word.value).join(' ')
+  const task = scriptIn(inside) ?? programIn(command, inside) ?? (await builtInTask(line, file.scope, files))
+  return task && { ...task, line, start: command.start, end: command.end }
 }
 
-function scriptName(claims: CheckedClaim[]): string | undefined {
+function scriptIn(claims: CheckedClaim[]): Task | undefined {
   const script = claims.find(claim => claim.type === 'SCRIPT' && isProven(claim))
-  return script?.anchor.split(/\s+/).findLast(word => !word.startsWith('-'))
+  const name = script?.anchor.split(/\s+/).findLast(word => !word.startsWith('-'))
+  return name === undefined ? undefined : { name, file: script?.targets?.[0] }
 }
 
 /** A file of the repository that is run, not one that is only an argument. */
-function programName({ words }: ShellCommand, claims: CheckedClaim[]): string | undefined {
+function programIn({ words }: ShellCommand, claims: CheckedClaim[]): Task | undefined {
   const path = claims.find(claim => claim.type === 'PATH' && isProven(claim))
   if (!path) return undefined
   const ahead = words
@@ -62,23 +64,23 @@ function programName({ words }: ShellCommand, claims: CheckedClaim[]): string | 
     .map(word => word.value)
     .join(' ')
   const isRun = ahead === '' ? /^\.\/[\w/-]+$|(?:^|\/)bin\/[\w-]+$|\.sh$/.test(path.anchor) : INTERPRETER.test(ahead)
-  return isRun ? (path.targets?.[0] ?? path.anchor) : undefined
+  const file = path.targets?.[0] ?? path.anchor
+  return isRun ? { name: file, file } : undefined
 }
 
-async function builtInName({ words }: ShellCommand, scope: string, files: Files): Promise<string | undefined> {
-  const line = words.map(word => word.value).join(' ')
+async function builtInTask(line: string, scope: string, files: Files): Promise<Task | undefined> {
   const above = (name: string): string[] =>
     foldersUpFrom(scope)
       .map(folder => childOf(folder, name))
       .filter(path => files.kind(path))
   for (const [pattern, manifests] of BUILT_IN) {
     const task = pattern.exec(line)?.[1]
-    if (task && manifests.flatMap(above).length > 0) return task
+    if (task && manifests.flatMap(above).length > 0) return { name: task }
   }
   const tool = PYTHON_TOOL.exec(line)?.[1]
   if (!tool) return undefined
   for (const manifest of ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', 'setup.cfg'].flatMap(above)) {
-    if ((await files.read(manifest))?.includes(tool)) return tool
+    if ((await files.read(manifest))?.includes(tool)) return { name: tool }
   }
   return undefined
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../model/document.js'
 
 /** What a reader said of the text at that place. */
 export interface Assessed extends Span {
-  verdict: 'false' | 'useless' | 'useful'
+  verdict: 'true' | 'false' | 'incomplete' | 'opinion' | 'unknown' | 'useless' | 'useful'
 }
 
 /** A reader's diff for a file, after its checks. */

@@ -18,13 +18,13 @@ const CRITERIA = [commands, architecture, patterns, conciseness, currency, actio
 const NEED_A_REPOSITORY: CriterionName[] = ['commands', 'architecture']
 
 export async function applyRubric(subject: Subject): Promise<FileScore> {
-  const shown = ANTI_PATTERNS.map(pattern => ({ pattern, statements: subject.statements.filter(statement => pattern.shows(statement)) }))
+  const shown = ANTI_PATTERNS.map(pattern => ({ pattern, statements: pattern.foundIn(subject.statements) }))
   const results = await Promise.all(
     CRITERIA.map(async criterion => {
       const { name, max } = criterion
       const assessed = await criterion.assess(subject)
       const costs = shown.flatMap(({ pattern, statements }) =>
-        pattern.costs === name ? costFor(statements, pattern.limit, pattern.label) : [],
+        pattern.costs === name ? costFor(statements, pattern.limitFor(statements), pattern.label) : [],
       )
       const awards = neverBelowZero([...assessed.awards, ...costs])
       const points = sum(awards.map(award => award.points))

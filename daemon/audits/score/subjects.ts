@@ -1,7 +1,8 @@
 import type { CheckedClaim } from '../../model/claim.js'
+import type { Document } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Files } from '../../repo/types.js'
-import { compareText } from '../../support/collections.js'
+import { cached, compareText } from '../../support/collections.js'
 import { childOf, foldersUpFrom, nameOf } from '../../support/repo-path.js'
 import { isBoilerplate } from '../prose/signals.js'
 import { statementsOf } from '../prose/statements.js'
@@ -21,6 +22,8 @@ const MANIFESTS = [
   'build.gradle.kts',
 ]
 const MOST_POINTER_WORDS = 25
+
+const squeezed = new WeakMap<Document, string>()
 
 /** The name under which agents find the file, if it is a CLAUDE.md, AGENTS.md or GEMINI.md or the target of such a link. */
 export function mainNameOf(file: MemoryFile): string | undefined {
@@ -45,10 +48,15 @@ export function scoredFiles(files: MemoryFile[], claims: CheckedClaim[]): Memory
     )
   const byText = new Map<string, MemoryFile>()
   for (const file of full.filter(each => !isTakenIn(each)).sort(outermostFirst)) {
-    const text = file.document.text.replace(/\s+/g, '')
+    const text = squeezedTextOf(file)
     if (!byText.has(text)) byText.set(text, file)
   }
   return [...byText.values()]
+}
+
+/** Equal for copies that differ only in spacing. */
+export function squeezedTextOf({ document }: MemoryFile): string {
+  return cached(squeezed, document, () => document.text.replace(/\s+/g, ''))
 }
 
 /** The files among `others` that a file stands for, if it says nothing but "see there". */

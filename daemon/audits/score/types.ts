@@ -1,4 +1,5 @@
 import type { CheckedClaim } from '../../model/claim.js'
+import type { Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Snapshot } from '../../repo/types.js'
 import type { Statement } from '../prose/statements.js'
@@ -8,18 +9,41 @@ export type AntiPatternName = 'restates-code' | 'generic-advice' | 'one-off-inci
 export type Grade = 'A' | 'B' | 'C' | 'D' | 'F'
 export type FileKind = 'project' | 'local' | 'global' | 'package' | 'subfolder' | 'plugin'
 
-/** A statement, with the names of the real commands in it. */
+/** A command that would run in this repository. */
+export interface Invocation extends Span {
+  /** A command goes by what it runs: `npm test` and `npm run test -- -u` have one name. */
+  name: string
+  line: string
+  /** The manifest that defines it, or the script itself. Undefined for a task that a tool brings along. */
+  file?: string
+}
+
 export interface Runnable extends Statement {
-  commands: string[]
+  invocations: Invocation[]
+}
+
+/**
+ * `anchored`: what it names bears its words out. `topical`: it names nothing, but one place in the repository speaks as it does.
+ * `unclear`: it earns nothing and costs nothing. `ungrounded`: it is false, idle, or at odds with what it names.
+ */
+export type Grounding = 'anchored' | 'topical' | 'unclear' | 'ungrounded'
+
+/** How far the repository bears out a statement's own words. */
+export interface Support {
+  /** Above 0 they are likelier to have been written with an eye on the `subject` than without. */
+  strength: number
+  /** The path, command or name that they are about. */
+  subject: string
+  /** The further ones that it names, of those that the repository knows. */
+  others?: string[]
+  /** What each term that speaks for it adds. */
+  borne: Map<string, number>
 }
 
 /** A statement, with how far it is tied to the repository. */
 export interface Weighed extends Runnable {
-  /**
-   * `anchored`: it names something that the repository holds. `topical`: plain prose in the repository's own terms.
-   * `none`: anything else, and whatever is false, generic, repeated or a heap of keywords. Such a statement earns nothing.
-   */
-  grounding: 'anchored' | 'topical' | 'none'
+  grounding: Grounding
+  support: Support
   /** Its prose has been said before, in this file or in one that loads ahead of it. */
   repeated: boolean
   /** A reader found it false or of no use, so it earns nothing and explains nothing. */

@@ -58,7 +58,7 @@ async function diffIn(
   const read = readAnswer(DIFF_ANSWER, raw)
   if ('dropped' in read) return read.dropped.why
   if (read.answer.verdict === 'keep') return { ...read.answer, edits: [] }
-  const spare = assessed.get(file.path)?.filter(({ verdict }) => verdict !== 'useful') ?? []
+  const spare = assessed.get(file.path)?.filter(({ verdict }) => verdict === 'false' || verdict === 'useless') ?? []
   const edits = await checkDiff(read.answer.edits, { file, claims: claims.filter(claim => claim.file === file.path), spare, workspace })
   return typeof edits === 'string' ? edits : { ...read.answer, edits }
 }

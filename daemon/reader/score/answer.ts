@@ -16,7 +16,7 @@ export const USE_INSTRUCTIONS = `You are grading a memory file: notes that a cap
 
 Give one answer for each statement: {"id", "verdict", "why"}.
 - "useful": having read it, the agent would act differently, find something sooner or avoid a mistake. A command, the role of a part, a rule of this project, the reason for a rule, and a definite preference of the user are all that. Judge a lead-in, or a sentence that leans on its neighbour, together with the text that it belongs to.
-- "useless": the agent would do the same without it. That is advice which nobody would dispute, a warning that does not say what to do, a gloss that only spells out a name, an explanation of a well-known thing, praise, a placeholder, words that make no sense together, and what the file has said before.
+- "useless": the agent would do the same without it. That is advice which nobody would dispute, a warning that does not say what to do, a gloss that only spells out a name, an explanation of a well-known thing, praise, a placeholder, words that make no sense together, a rule that rests on one past incident and names no lasting cause, padding around a plain fact, and what the file has said before. Advice that would do harm if followed is "useless" too.
 
 "why" is a few words for "useless", and "" otherwise.`
 

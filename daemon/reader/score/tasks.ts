@@ -29,7 +29,9 @@ export function useTasks(file: MemoryFile, open: Asked[], root: string | undefin
 export function diffTask(file: MemoryFile, score: FileScore, assessed: Assessed[], root: string | undefined): Task {
   const question = diffQuestionOf(file)
   const notes = [
-    ...assessed.flatMap(({ start, verdict }) => (verdict === 'useful' ? [] : `line ${file.document.lineOf(start)}: ${verdict}`)),
+    ...assessed.flatMap(({ start, verdict }) =>
+      verdict === 'false' || verdict === 'useless' ? `line ${file.document.lineOf(start)}: ${verdict}` : [],
+    ),
     ...(score.awards.currency.find(({ points, reason }) => points <= 0 && reason === score.topIssue)?.lines ?? [])
       .filter(place => place.file === file.path)
       .map(({ line }) => `line ${line}: false`),

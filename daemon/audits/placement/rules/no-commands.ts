@@ -23,7 +23,7 @@ export const noCommands: Rule = {
     const statements = await withCommands(loadedStatements(audited), site.snapshot)
     // A command that memd cannot check may well be runnable.
     const givesOne = statements.some(
-      ({ commands, claims }) => commands.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)),
+      ({ invocations, claims }) => invocations.length > 0 || claims.some(claim => claim.type === 'SCRIPT' && !isContradicted(claim)),
     )
     const namesScript = pathsNamed(statements.flatMap(({ claims }) => claims)).some(
       path => TASK_SCRIPT.test(path) && site.snapshot.kind(path) === 'file',

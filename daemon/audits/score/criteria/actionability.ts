@@ -1,12 +1,13 @@
 import { isDirective, isVague, saysWhen } from '../../prose/signals.js'
 import { costFor, stepFor } from '../awards.js'
+import { isGrounded } from '../grounding/index.js'
 import type { Criterion } from '../types.js'
 
 export const actionability: Criterion = {
   name: 'actionability',
   max: 15,
   assess({ statements }) {
-    const rules = statements.filter(statement => statement.grounding !== 'none' && statement.content.length >= 2 && isDirective(statement))
+    const rules = statements.filter(statement => isGrounded(statement) && isDirective(statement))
     const conditional = rules.filter(saysWhen)
     const concrete = rules.filter(rule => rule.grounding === 'anchored' || saysWhen(rule))
     const anchored = conditional.filter(rule => rule.grounding === 'anchored')
@@ -14,7 +15,9 @@ export const actionability: Criterion = {
     return {
       awards: [
         ...stepFor(concrete, 1, 'a rule that can be followed as written'),
-        ...stepFor(anchored.length >= 1 ? concrete : [], 2, 'two such rules, one on real code that says when it applies'),
+        ...(conditional.length >= 1
+          ? stepFor(concrete, 2, 'two such rules, one of which says when it applies')
+          : stepFor(rules, 4, 'four rules of this project')),
         ...stepFor(anchored.length >= 2 ? conditional : [], 3, 'three rules that say when they apply, two of them on real code'),
         ...costFor(vague, 1, 'vague advice'),
       ],

@@ -3,7 +3,6 @@ import { groupBy } from '../../../support/collections.js'
 import { isDirective } from '../../prose/signals.js'
 import { isProse, isProven } from '../../prose/statements.js'
 import { wordsOf } from '../../../markdown/words.js'
-import { addedWords } from '../anti-patterns.js'
 import { stepFor } from '../awards.js'
 import type { Criterion, Weighed } from '../types.js'
 
@@ -14,7 +13,7 @@ export const architecture: Criterion = {
   name: 'architecture',
   max: 20,
   assess({ statements, claims, refuted }) {
-    const described = statements.filter(statement => statement.grounding === 'anchored' && addedWords(statement).length > 0)
+    const described = statements.filter(statement => statement.grounding === 'anchored')
     // Each false path cancels a true one, so guessing does not pay.
     const wrong =
       claims.filter(claim => claim.type === 'PATH' && isContradicted(claim)).length + refuted.filter(({ hasPath }) => hasPath).length
@@ -22,7 +21,11 @@ export const architecture: Criterion = {
     const entries = described.filter(statement => leadsWithName(statement) || !isDirective(statement))
     const parts = onePerPart(entries).slice(wrong)
     const relations = described.filter(
-      statement => isProse(statement) && statement.content.length >= 3 && RELATION.test(statement.prose) && partOf(statement),
+      statement =>
+        isProse(statement) &&
+        statement.content.length >= 3 &&
+        (statement.language?.relation ?? RELATION).test(statement.prose) &&
+        partOf(statement),
     )
     const maps = groupBy(entries.filter(leadsWithName), ({ file, block }) =>
       block.kind === 'fence' ? block : block.group === undefined ? undefined : `${file.path}:${block.group}`,
@@ -46,8 +49,8 @@ function onePerPart(statements: Weighed[]): Weighed[] {
 }
 
 /** An entry of a map names its part within the first few words. */
-function leadsWithName({ claims, start, block, file }: Weighed): boolean {
-  const ahead = file.document.text.slice(start, claims[0]?.start)
+function leadsWithName({ claims, start, end, block, file }: Weighed): boolean {
+  const ahead = file.document.text.slice(start, claims[0]?.start ?? end)
   return block.kind === 'fence' || block.kind === 'row' || (wordsOf(ahead).length <= 3 && !/\b(?:use|see|run|add)\b/i.test(ahead))
 }
 

@@ -1,7 +1,7 @@
 import { isContradicted } from '../../../model/claim.js'
 import { unique } from '../../../support/collections.js'
-import { readsAsProse } from '../../../markdown/words.js'
 import { stepFor } from '../awards.js'
+import { introduces } from '../grounding/names.js'
 import type { Criterion, Weighed } from '../types.js'
 
 export const commands: Criterion = {
@@ -32,20 +32,15 @@ function commandsOf(statements: Weighed[]): { real: Weighed[]; explained: Weighe
   const real = new Map<string, Weighed>()
   const explained = new Map<string, Weighed>()
   for (const [at, statement] of statements.entries()) {
-    for (const name of statement.isRejected || statement.claims.some(isContradicted) ? [] : statement.commands) {
+    for (const { name } of statement.isRejected || statement.claims.some(isContradicted) ? [] : statement.invocations) {
       if (!real.has(name)) real.set(name, statement)
-      if (!explained.has(name) && (isPurpose(statement) || introduces(statements[at - 1], statement))) explained.set(name, statement)
+      if (!explained.has(name) && hasPurpose(statement, statements[at - 1])) explained.set(name, statement)
     }
   }
   return { real: [...real.values()], explained: unique(explained.values()) }
 }
 
-function isPurpose({ content, prose, repeated, isRejected }: Weighed): boolean {
-  return !repeated && !isRejected && content.some(word => word !== 'run' && word !== 'use') && readsAsProse(prose)
-}
-
-/** A comment on the line above, or the sentence that leads into the fence. */
-function introduces(previous: Weighed | undefined, { block }: Weighed): boolean {
-  if (!previous || block.kind !== 'fence' || !isPurpose(previous)) return false
-  return previous.block === block ? previous.text.startsWith('#') : previous.block === block.leadIn
+function hasPurpose(statement: Weighed, previous: Weighed | undefined): boolean {
+  if (statement.grounding === 'ungrounded') return false
+  return statement.grounding === 'anchored' || (previous?.grounding === 'anchored' && introduces(previous, statement))
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../../support/collections.js'
 import { isProse } from '../../prose/statements.js'
 import { costFor, STEP } from '../awards.js'
 import { lineCapOf, standardLines } from '../length.js'
-import { saysSomething } from '../substance.js'
+import { inProportion, substanceOf } from '../substance.js'
 import type { Criterion, Weighed } from '../types.js'
 
 /** Each of these multiples of the cap that the file stays within earns one step. */
@@ -13,16 +13,16 @@ export const conciseness: Criterion = {
   name: 'conciseness',
   max: 15,
   assess(subject) {
-    if (!saysSomething(subject)) return { awards: [], advice: 'says nothing about this project' }
+    const substance = substanceOf(subject)
     const [lines, cap] = [standardLines(subject.parts), lineCapOf(subject)]
     const points = STEP * ALLOWANCES.filter(allowance => lines <= cap * allowance).length
     const whole = subject.parts.map(part => ({ file: part.path, line: 1 }))
     return {
       awards: [
-        { points, reason: `${lines} lines against a cap of ${cap}`, lines: whole },
+        ...inProportion({ points, reason: `${lines} lines against a cap of ${cap}`, lines: whole }, substance),
         ...costFor(repetitions(subject.statements), 1, 'repeated text'),
       ],
-      advice: lines > cap ? `${lines} lines, over the cap of ${cap}` : 'repeated text',
+      advice: lines > cap ? `${lines} lines, over the cap of ${cap}` : substance.share < 1 ? substance.lack : 'repeated text',
     }
   },
 }

@@ -1,6 +1,7 @@
 import { givesReason, isConstraint, isDirective, refersBack } from '../../prose/signals.js'
-import { readsAsProse } from '../../../markdown/words.js'
+import { isProven } from '../../prose/statements.js'
 import { stepFor } from '../awards.js'
+import { isGrounded } from '../grounding/index.js'
 import type { Criterion, Weighed } from '../types.js'
 
 export const patterns: Criterion = {
@@ -9,18 +10,16 @@ export const patterns: Criterion = {
   assess({ statements }) {
     // A rule may be terse where the next sentence explains it.
     const isReasoned = (statement: Weighed, at: number): boolean =>
-      (statement.content.length >= 2 && givesReason(statement)) || explains(statements[at + 1], statement)
-    const reasoned = statements.filter(
-      (statement, at) => statement.grounding !== 'none' && isDirective(statement) && isReasoned(statement, at),
+      (isGrounded(statement) && givesReason(statement)) || explains(statements[at + 1], statement)
+    const reasoned = statements.filter((statement, at) => isDirective(statement) && isReasoned(statement, at))
+    const bare = statements.filter(statement => isGrounded(statement) && isConstraint(statement))
+    const anchored = reasoned.filter(
+      statement => statement.grounding === 'anchored' || (statement.grounding === 'unclear' && statement.claims.some(isProven)),
     )
-    const bare = statements.filter(
-      statement => statement.grounding === 'anchored' && statement.content.length >= 2 && isConstraint(statement),
-    )
-    const anchored = reasoned.filter(statement => statement.grounding === 'anchored')
     return {
       awards: [
         ...stepFor([...new Set([...reasoned, ...bare])], 1, 'a constraint of this project'),
-        ...stepFor(anchored, 1, 'a constraint on real code, with its reason'),
+        ...stepFor(reasoned, 1, 'a constraint with its reason'),
         ...stepFor(anchored.length >= 2 ? reasoned : [], 3, 'three constraints with reasons, two of them on real code'),
       ],
       advice: bare.length > reasoned.length ? 'constraints lack reasons' : 'few constraints with reasons',
@@ -29,7 +28,7 @@ export const patterns: Criterion = {
 }
 
 function explains(next: Weighed | undefined, rule: Weighed): boolean {
-  if (!next || next.repeated || next.isRejected || next.block.section !== rule.block.section || !readsAsProse(next.prose)) return false
-  const namesNothingUnproven = next.grounding !== 'none' || (next.code.length === 0 && next.claims.length === 0)
-  return namesNothingUnproven && refersBack(next) && givesReason(next)
+  if (!next || next.block.section !== rule.block.section || rule.repeated || next.repeated) return false
+  const isBorneOut = [rule, next].some(isGrounded) && ![rule, next].some(({ grounding }) => grounding === 'ungrounded')
+  return isBorneOut && refersBack(next) && givesReason(next)
 }
