@@ -155,6 +155,7 @@ t.test("a reader's stored answer counts for the same statement in a candidate", 
   const tasks = sent().length
   const [read] = batch(repo, { text })
   t.ok(read.score < unread.score)
+  t.ok(read.reward < unread.reward)
   t.equal(sent().length, tasks, 'no reader was started')
   repo.write({ 'CLAUDE.md': text })
   const { files, summary } = repo.json('score')

@@ -90,8 +90,8 @@ t.test('the cache has the reward, the commit and the rubric, from the main workt
   empty.memd('watch')
   t.equal(linked.memd('rollup').status, 0)
   const better = batch(repo, { text: SOUND + RULE })[0].reward
-  t.strictSame(cache().repos, [{ repo: empty.root, reward: 0, commit: null, rubric: RUBRIC_VERSION }, { ...origin(), reward: better }])
-  t.ok(Math.abs(cache().summary.reward - better / 2) < 1e-6, 'a repository without memory files counts as 0')
+  t.strictSame(cache().repos, [{ repo: empty.root, reward: 0.05, commit: null, rubric: RUBRIC_VERSION }, { ...origin(), reward: better }])
+  t.ok(Math.abs(cache().summary.reward - (better + 0.05) / 2) < 1e-6, 'a repository without memory files counts too')
   empty.memd('unwatch')
   t.equal(cache().summary.reward, better)
 })

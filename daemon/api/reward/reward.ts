@@ -1,14 +1,17 @@
 import { type Config, DEFAULT_CONFIG, isRuleOn } from '../../../config/defaults.js'
-import { type Ledger, ledgerOf, rewardOf, withHiddenTextShown } from '../../audits/reward/index.js'
+import { rewardOf } from '../../audits/reward/balance.js'
+import { hiddenNamesIn } from '../../audits/reward/hidden-names.js'
+import { type Ledger, ledgerOf } from '../../audits/reward/ledger.js'
+import { REWARD_DECIMALS } from '../../audits/score/grades.js'
 import type { RecordingSnapshot } from '../../engine/snapshot.js'
-import { CLAIM_TYPES } from '../../model/claim.js'
+import { type CheckedClaim, CLAIM_TYPES } from '../../model/claim.js'
 import type { Problem } from '../../model/problem.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Verification } from '../../model/verification.js'
 import { sourcesIn, surveyOf } from '../../sources/discover.js'
 import type { Sources } from '../../sources/types.js'
 import { gather, unique } from '../../support/collections.js'
-import { MemdError, messageOf } from '../../support/errors.js'
+import { MemdError } from '../../support/errors.js'
 import { digest } from '../../support/hash.js'
 import { skillHolding } from '../../verify/document-role.js'
 import type { Workspace } from '../../verify/workspace.js'
@@ -35,7 +38,6 @@ type Checked = Pick<Verification, 'claims' | 'problems'>
 
 /** Whoever writes the files may also write the config, so none of it counts. */
 const NEUTRAL = DEFAULT_CONFIG
-const DECIMALS = 6
 
 /** All memory files, whatever the config and their own `audit-skip` say. */
 export async function neutralSources({ paths }: Workspace, snapshot: RecordingSnapshot): Promise<Sources> {
@@ -65,7 +67,7 @@ export async function repositoryReward(input: RewardInput, sources?: Sources): P
 
   const missed = unique([...unread.map(({ path }) => path), ...weighed.flatMap(({ problems }) => problems.map(({ file }) => file))])
   return {
-    reward: missed.length > 0 ? 0 : Number(rewardOf(weighed.flatMap(({ ledgers }) => ledgers)).toFixed(DECIMALS)),
+    reward: missed.length > 0 ? 0 : Number(rewardOf(weighed.flatMap(({ ledgers }) => ledgers)).toFixed(REWARD_DECIMALS)),
     problems: missed.map(file => ({ file, message: 'an agent loads it and memd cannot check it, so the reward is 0' })),
   }
 }
@@ -77,28 +79,22 @@ async function weigh(
   input: RewardInput,
 ): Promise<{ ledgers: Ledger[]; problems: Problem[] }> {
   const { snapshot, readings } = input
-  const problems: Problem[] = []
-  const shown = group.map(file => {
-    try {
-      return withHiddenTextShown(file)
-    } catch (error) {
-      problems.push({ file: file.path, message: messageOf(error), skipped: true })
-      return file
-    }
-  })
-  const [checked, { assessed }] = await Promise.all([
-    check(shown, input),
-    readings.judgementsOf(group, async () => (await check(group, input)).claims),
-  ])
-  const rewarded = shown.filter(isRewarded)
-  const ledgers = rewarded.map(file => {
+  const checked = await check(group, input)
+  const { assessed } = await readings.judgementsOf(group, () => Promise.resolve(checked.claims))
+  const rewarded = group.filter(isRewarded)
+  const problems = checked.problems.filter(({ file, skipped }) => skipped && rewarded.some(one => one.path === file))
+  if (problems.length > 0) return { ledgers: [], problems }
+  const ledgers = rewarded.map(async file => {
     const claims = checked.claims.filter(claim => claim.file === file.path)
-    return ledgerOf({ file, claims, assessed: assessed.get(file.path) ?? [], snapshot, memoryPaths })
+    const hidden = await hiddenClaimsIn(file, input)
+    return ledgerOf({ file, claims, hidden, assessed: assessed.get(file.path) ?? [], snapshot, memoryPaths })
   })
-  return {
-    ledgers: await Promise.all(ledgers),
-    problems: [...problems, ...checked.problems].filter(({ file, skipped }) => skipped && rewarded.some(one => one.path === file)),
-  }
+  return { ledgers: await Promise.all(ledgers), problems }
+}
+
+async function hiddenClaimsIn(file: MemoryFile, { workspace, snapshot }: RewardInput): Promise<CheckedClaim[]> {
+  const list = hiddenNamesIn(file)
+  return list ? (await workspace.claimsIn([list], snapshot, NEUTRAL)).claims : []
 }
 
 async function check(group: MemoryFile[], { workspace, snapshot, known }: RewardInput): Promise<Checked> {
