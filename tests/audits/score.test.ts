@@ -92,6 +92,20 @@ t.test('criteria', async t => {
   }
 })
 
+t.test("a tool's own task is real only where the project uses the tool", async t => {
+  const rows = {
+    'dotnet test': { 'Shop.sln': '' },
+    'php artisan migrate': { artisan: '' },
+    'vendor/bin/pint --dirty': { 'composer.json': '{"require-dev":{"laravel/pint":"^1"}}' },
+    'bundle exec rspec': { Gemfile: "gem 'rspec'" },
+    'docker compose up -d': { 'compose.yaml': '' },
+  }
+  const { repo, score } = project({})
+  const points = async changes => (repo.write(changes), (await score()).criteria.commands)
+  for (const [command, manifest] of Object.entries(rows))
+    t.same([await points({ 'CLAUDE.md': lines('```sh', command, '```') }), await points(manifest)], [0, 5], command)
+})
+
 t.test('anti-patterns are named by line and cost points', async t => {
   const { repo, score } = project({})
   const cases: [string[], string[], number][] = [

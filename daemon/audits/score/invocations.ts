@@ -9,7 +9,7 @@ import { childOf, foldersUpFrom } from '../../support/repo-path.js'
 import { isProven, type Statement } from '../prose/statements.js'
 import type { Invocation, Runnable } from './types.js'
 
-/** Tasks that a tool brings along, so that no manifest defines them. They are real wherever the tool's manifest is. */
+/** Tasks that a tool brings along, so that no manifest defines them. They are real wherever the tool's manifest is, given by its name or its extension. */
 const BUILT_IN: [command: RegExp, manifests: string[]][] = [
   [/^cargo (?:\+\S+ )?(build|test|check|clippy|fmt|run|bench|doc)(?: |$)/, ['Cargo.toml']],
   [/^go (build|test|vet|run|generate|fmt)(?: |$)/, ['go.mod']],
@@ -19,10 +19,26 @@ const BUILT_IN: [command: RegExp, manifests: string[]][] = [
   [/^(?:\.\/)?mvnw? (?:clean )?(compile|test|package|verify|install)(?: |$)/, ['pom.xml']],
   [/^bundle (install)(?: |$)/, ['Gemfile']],
   [/^swift (build|test|run)(?: |$)/, ['Package.swift']],
-  [/^mix (compile|test|format)(?: |$)/, ['mix.exs']],
+  [/^mix (compile|test|format|docs|deps\.get)(?: |$)/, ['mix.exs']],
+  [/^dotnet (build|test|run|restore|format)(?: |$)/, ['global.json', 'Directory.Build.props', '.sln', '.slnx', '.csproj', '.fsproj']],
+  [/^php artisan (test|migrate|serve|tinker)(?: |$)/, ['artisan']],
+  [/^composer (install)(?: |$)/, ['composer.json']],
+  [/^(?:bin\/|bundle exec )?rails (test|server|console|db:migrate)(?: |$)/, ['config.ru']],
+  [/^(?:pio|platformio) (run|test|check)(?: |$)/, ['platformio.ini']],
+  [/^(cmake|ctest) -/, ['CMakeLists.txt']],
+  [/^(?:flutter|dart) (test|analyze|run|build|format)(?: |$)/, ['pubspec.yaml']],
+  [/^zig (build)(?: |$)/, ['build.zig']],
+  [/^docker[ -]compose (up|build)(?: |$)/, ['compose.yaml', 'compose.yml', 'docker-compose.yml', 'docker-compose.yaml']],
 ]
 const PYTHON_TOOL = /^(?:(?:uv|poetry|pdm) run (?:-\S+ )*|python3? -m )?(pytest|ruff|mypy|pyright|black|flake8|pre-commit|mkdocs)(?: |$)/
-const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|bun|python3?|ruby|uv run(?: python)?)$/
+const PHP_TOOL = /^(?:\.\/)?vendor\/bin\/([\w-]+)(?: |$)/
+/** Tools that are real where a manifest names them. */
+const DEPENDED_ON: [command: RegExp, manifests: string[]][] = [
+  [PYTHON_TOOL, ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', 'setup.cfg']],
+  [PHP_TOOL, ['composer.json']],
+  [/^bundle exec (rspec|rubocop|standardrb)(?: |$)/, ['Gemfile']],
+]
+const INTERPRETER = /^(?:(?:ba|z)?sh|pwsh|node|tsx|bun|(?:\S*\/)?python3?|ruby|php|uv run(?: python)?)$/
 
 /** Adds to each statement the commands in it that would run in this repository. */
 export async function withCommands(statements: Statement[], files: Files | undefined): Promise<Runnable[]> {
@@ -70,17 +86,19 @@ function programIn({ words }: ShellCommand, claims: CheckedClaim[]): Task | unde
 
 async function builtInTask(line: string, scope: string, files: Files): Promise<Task | undefined> {
   const above = (name: string): string[] =>
-    foldersUpFrom(scope)
-      .map(folder => childOf(folder, name))
-      .filter(path => files.kind(path))
+    foldersUpFrom(scope).flatMap(folder =>
+      (name.startsWith('.') ? files.list(folder).filter(entry => entry.endsWith(name)) : [name])
+        .map(entry => childOf(folder, entry))
+        .filter(path => files.kind(path)),
+    )
   for (const [pattern, manifests] of BUILT_IN) {
     const task = pattern.exec(line)?.[1]
     if (task && manifests.flatMap(above).length > 0) return { name: task }
   }
-  const tool = PYTHON_TOOL.exec(line)?.[1]
-  if (!tool) return undefined
-  for (const manifest of ['pyproject.toml', 'requirements.txt', 'requirements-dev.txt', 'setup.cfg'].flatMap(above)) {
-    if ((await files.read(manifest))?.includes(tool)) return { name: tool }
+  for (const [pattern, manifests] of DEPENDED_ON) {
+    const tool = pattern.exec(line)?.[1]
+    if (!tool) continue
+    for (const manifest of manifests.flatMap(above)) if ((await files.read(manifest))?.includes(tool)) return { name: tool }
   }
   return undefined
 }
