@@ -135,6 +135,12 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./hooks.js'),
   },
   { usage: 'mcp', summary: 'serve findings to an agent, over MCP on stdio', load: () => import('./mcp.js') },
+  {
+    usage: 'lsp',
+    summary: 'serve findings to an editor, as a language server on stdio',
+    options: [['--stdio', 'changes nothing; some editors pass it to every server']],
+    load: () => import('./lsp.js'),
+  },
   { usage: 'reader-tools', summary: 'serve the files to a reader, over MCP', hidden: true, load: () => import('./reader-tools.js') },
   {
     usage: 'service <install|uninstall>',

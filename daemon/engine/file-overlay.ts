@@ -1,3 +1,5 @@
+import { MemdError } from '../support/errors.js'
+import { MAX_FILE_BYTES } from '../support/text.js'
 import { OverlayEffect } from './overlay-effect.js'
 import type { RecordingSnapshot } from './snapshot.js'
 
@@ -31,4 +33,12 @@ export class FileOverlay {
   age(): void {
     this.written.age()
   }
+}
+
+/** What reading the text back from a file would give. Throws where that would fail. */
+export function asIfRead(text: string): string {
+  const bytes = Buffer.from(text)
+  if (bytes.length > MAX_FILE_BYTES) throw new MemdError('the text is larger than 2 MB')
+  if (bytes.includes(0)) throw new MemdError('the text has a NUL in it, so it is binary data')
+  return bytes.toString().replace(/^\uFEFF/, '')
 }

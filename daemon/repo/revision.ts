@@ -48,7 +48,7 @@ export class Revision implements CodeSource {
   withFile({ path: file, text, isIgnored }: LaidFile): Revision {
     const { store, head, headTree, tree } = this
     const state = this.worktree as WorktreeState
-    const overlay = new Map([[file, text]])
+    const overlay = new Map([...this.overlay, [file, text]])
     if (isIgnored) return new Revision(store, head, headTree, tree, { ...state, ignored: [...state.ignored, file] }, overlay)
     const change = new Map([[file, unstoredBlobId('file', digest(text))]])
     const untracked = tree.blobIds.has(file) || headTree.blobIds.has(file) ? state.untracked : new Set([...state.untracked, file])

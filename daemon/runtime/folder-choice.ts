@@ -60,6 +60,9 @@ export function gitFoldersOf({ gitDir, commonDir }: Location): string[] {
   return [gitDir, path.join(gitDir, 'logs'), path.join(commonDir, 'info'), ...linked]
 }
 
+/** Entries of those folders whose change alters no verdict. */
+export const GIT_NOISE = /\.lock$|^(objects|memd|FETCH_HEAD|COMMIT_EDITMSG|fsmonitor.*)$/
+
 function isInRepository(file: string): boolean {
   return !file.startsWith('~/') && !path.isAbsolute(file)
 }

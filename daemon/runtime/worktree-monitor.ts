@@ -11,7 +11,7 @@ import { readStatus } from '../repo/git/status.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
 import type { Workspace } from '../verify/workspace.js'
-import { chooseFolders, type FolderChoice, gitFoldersOf, namedPathsOf } from './folder-choice.js'
+import { chooseFolders, type FolderChoice, GIT_NOISE, gitFoldersOf, namedPathsOf } from './folder-choice.js'
 import { FolderWatcher } from './folder-watcher.js'
 import { Job } from './job.js'
 import { LastCheck } from './last-check.js'
@@ -32,7 +32,6 @@ export interface MonitorContext {
 const CONFIRM_AFTER_MS = 2000
 /** The scratch file of memd's own atomic write. */
 const PASSING_FILE = /^\.memd-.*\.tmp$/
-const GIT_NOISE = /\.lock$|^(objects|memd|FETCH_HEAD|COMMIT_EDITMSG|fsmonitor.*)$/
 /** Long enough for a commit's hook, which the user is waiting for, to ask first. */
 const GIT_QUIET_MS = 400
 /** Nobody waits for a score, and edits come in runs. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../../../config/defaults.js'
 import { scoreFiles } from '../../audits/score/index.js'
-import { FileOverlay } from '../../engine/file-overlay.js'
+import { asIfRead, FileOverlay } from '../../engine/file-overlay.js'
 import type { RecordingSnapshot } from '../../engine/snapshot.js'
 import { isEmpty, worktreeChanges } from '../../engine/worktree-changes.js'
 import type { MemoryFile } from '../../model/source.js'
@@ -9,7 +9,6 @@ import { sourcesIn, surveyOf } from '../../sources/discover.js'
 import type { Sources } from '../../sources/types.js'
 import { MemdError } from '../../support/errors.js'
 import { Recent } from '../../support/recent.js'
-import { MAX_FILE_BYTES } from '../../support/text.js'
 import type { Workspace } from '../../verify/workspace.js'
 import { keyOf } from '../reward/file-key.js'
 import { isRewarded, neutralSources, repositoryReward, type RewardInput } from '../reward/reward.js'
@@ -137,12 +136,4 @@ export class CandidateScorer {
     this.worktree.age()
     this.workspace.repository.saveCaches()
   }
-}
-
-/** What reading the text back from a file would give. Throws where that would fail. */
-function asIfRead(text: string): string {
-  const bytes = Buffer.from(text)
-  if (bytes.length > MAX_FILE_BYTES) throw new MemdError('the text is larger than 2 MB')
-  if (bytes.includes(0)) throw new MemdError('the text has a NUL in it, so it is binary data')
-  return bytes.toString().replace(/^\uFEFF/, '')
 }

@@ -25,14 +25,28 @@ export async function sectionFacts(input: CheckInput<unknown>, path: string, sec
 }
 
 async function sectionsOf(files: Files, path: string): Promise<string[]> {
-  const text = (await files.read(path)) ?? ''
+  return linkTargetsIn((await files.read(path)) ?? '').map(({ slug }) => slug)
+}
+
+/** The line that a link to `#section` leads to. */
+export function sectionLineIn(text: string, section: string): number | undefined {
+  const wanted = comparable(section)
+  return linkTargetsIn(text).find(({ slug }) => slug === wanted)?.line
+}
+
+function linkTargetsIn(text: string): { slug: string; line: number }[] {
   const slugger = new GithubSlugger()
-  const named = Array.from(text.matchAll(/\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g), match => match[1] ?? match[2] ?? '')
   try {
-    return [
-      ...parseDocument(text).sections.map(({ title }) => slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))),
-      ...named,
-    ].map(comparable)
+    const document = parseDocument(text)
+    const headings = document.sections.map(({ title, line }) => ({
+      slug: comparable(slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))),
+      line,
+    }))
+    const named = Array.from(text.matchAll(/\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g), match => ({
+      slug: comparable(match[1] ?? match[2] ?? ''),
+      line: document.lineOf(match.index),
+    }))
+    return [...headings, ...named]
   } catch {
     return []
   }

@@ -1,0 +1,45 @@
+import type { CheckedClaim, Evidence } from '../../model/claim.js'
+import type { Span } from '../../model/document.js'
+import { evidenceOf } from '../../reader/proof/evidence.js'
+import type { ReadVerdict } from '../../reader/statements/store.js'
+import { unique } from '../../support/collections.js'
+import { dismissalTest } from '../refresh.js'
+import type { CheckedFile } from './checker.js'
+
+interface Grounds extends Span {
+  evidence: Evidence[]
+  /** Those that the evidence names, each with its day, author and subject. */
+  commits: { sha: string; summary: string }[]
+}
+
+export type Explanation = Grounds & ({ claim: CheckedClaim; isDismissed: boolean } | { reading: { verdict: ReadVerdict; why: string } })
+
+/** The shortest first, since a claim about a list spans those of its members. The end counts too, where a caret rests after typing. */
+export function claimsAt({ verification, file }: CheckedFile, offset: number): CheckedClaim[] {
+  return verification.claims
+    .filter(claim => claim.file === file.path && [claim, ...(claim.echo ? [claim.echo] : [])].some(span => touches(span, offset)))
+    .sort((a, b) => a.end - a.start - (b.end - b.start))
+}
+
+/** What memd, and then a reader, found of the text at this place. */
+export async function explanationsAt(checked: CheckedFile, offset: number): Promise<Explanation[]> {
+  const { workspace, verification, standing, file } = checked
+  const isDismissed = dismissalTest(workspace, verification)
+  const ofClaims = claimsAt(checked, offset).map(async (claim): Promise<Explanation> => {
+    const { evidence, echo } = claim
+    const { start, end } = echo && touches(echo, offset) ? echo : claim
+    const shas = unique(evidence.flatMap(({ commit }) => commit ?? []))
+    const commits = await Promise.all(shas.map(async sha => ({ sha, summary: (await workspace.repository.describeCommit(sha)) ?? '' })))
+    return { start, end, evidence, commits, claim, isDismissed: claim.verdict !== 'CONFIRMED' && isDismissed(claim) }
+  })
+  const ofReadings = standing
+    .filter(one => one.file.path === file.path && touches(one.statement, offset))
+    .map(({ statement: { start, end }, reading, quotes }): Explanation => {
+      return { start, end, evidence: evidenceOf({ ...reading.proof, quotes }), commits: [], reading }
+    })
+  return [...(await Promise.all(ofClaims)), ...ofReadings]
+}
+
+function touches({ start, end }: Span, offset: number): boolean {
+  return start <= offset && offset <= end
+}
