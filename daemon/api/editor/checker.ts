@@ -85,6 +85,8 @@ export class EditorChecker {
     let snapshot = worktree.fork()
     for (const [path, text] of laid) snapshot = (await FileOverlay.on(snapshot, path)).with(text)
     const checked = { workspace, snapshot, ...(await verifyWithReadings(workspace, snapshot)) }
+    // Otherwise each report would count the statements of every file again.
+    workspace.coverage.keep(checked.verification)
     this.#last = { laid, checked }
     return checked
   }

@@ -3,7 +3,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Snapshot } from '../../repo/types.js'
 import { parentOf } from '../../support/repo-path.js'
 import type { CheckedFile } from './checker.js'
-import { claimsAt } from './explanations.js'
+import { claimsAt, readingsAt } from './explanations.js'
 import { type Position, positionIn } from './position.js'
 
 export interface Definition extends Position {
@@ -15,15 +15,13 @@ const MOST_FILES = 50
 
 /** Where the thing that is mentioned at this place is now. On other words of a statement, the code that a reader quoted for it. */
 export async function definitionsAt(checked: CheckedFile, offset: number): Promise<Definition[]> {
-  const { workspace, standing, file } = checked
+  const { workspace, file } = checked
   const snapshot = checked.snapshot.fork()
   for (const claim of claimsAt(checked, offset)) {
     const found = await definitionsOf(claim, file.document.text, snapshot)
     if (found.length > 0) return found
   }
-  return standing
-    .filter(({ statement }) => statement.file === file.path && statement.start <= offset && offset <= statement.end)
-    .flatMap(({ quotes }) => quotes.map(quote => ({ file: path.resolve(workspace.root, quote.file), line: quote.line, column: 1 })))
+  return readingsAt(checked, offset).flatMap(({ quotes }) => quotes.map(quote => ({ file: path.resolve(workspace.root, quote.file), line: quote.line, column: 1 })))
 }
 
 async function definitionsOf(claim: CheckedClaim, text: string, snapshot: Snapshot): Promise<Definition[]> {

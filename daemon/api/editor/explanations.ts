@@ -1,6 +1,7 @@
 import type { CheckedClaim, Evidence } from '../../model/claim.js'
 import type { Span } from '../../model/document.js'
 import { evidenceOf } from '../../reader/proof/evidence.js'
+import type { Standing } from '../../reader/statements/standing.js'
 import type { ReadVerdict } from '../../reader/statements/store.js'
 import { unique } from '../../support/collections.js'
 import { dismissalTest } from '../refresh.js'
@@ -21,9 +22,13 @@ export function claimsAt({ verification, file }: CheckedFile, offset: number): C
     .sort((a, b) => a.end - a.start - (b.end - b.start))
 }
 
+export function readingsAt({ standing, file }: CheckedFile, offset: number): Standing[] {
+  return standing.filter(({ statement }) => statement.file === file.path && touches(statement, offset))
+}
+
 /** What memd, and then a reader, found of the text at this place. */
 export async function explanationsAt(checked: CheckedFile, offset: number): Promise<Explanation[]> {
-  const { workspace, verification, standing, file } = checked
+  const { workspace, verification } = checked
   const isDismissed = dismissalTest(workspace, verification)
   const ofClaims = claimsAt(checked, offset).map(async (claim): Promise<Explanation> => {
     const { evidence, echo } = claim
@@ -32,11 +37,9 @@ export async function explanationsAt(checked: CheckedFile, offset: number): Prom
     const commits = await Promise.all(shas.map(async sha => ({ sha, summary: (await workspace.repository.describeCommit(sha)) ?? '' })))
     return { start, end, evidence, commits, claim, isDismissed: claim.verdict !== 'CONFIRMED' && isDismissed(claim) }
   })
-  const ofReadings = standing
-    .filter(one => one.file.path === file.path && touches(one.statement, offset))
-    .map(({ statement: { start, end }, reading, quotes }): Explanation => {
-      return { start, end, evidence: evidenceOf({ ...reading.proof, quotes }), commits: [], reading }
-    })
+  const ofReadings = readingsAt(checked, offset).map(({ statement: { start, end }, reading, quotes }): Explanation => {
+    return { start, end, evidence: evidenceOf({ ...reading.proof, quotes }), commits: [], reading }
+  })
   return [...(await Promise.all(ofClaims)), ...ofReadings]
 }
 
