@@ -94,9 +94,9 @@ export class RecordingSnapshot implements Snapshot {
     return this.shared.revision.worktree !== undefined
   }
 
-  /** What git said of the work tree; undefined for a commit. */
+  /** What git said of the work tree, or would say with the files that are laid over it; undefined for a commit. */
   get status(): WorktreeState | undefined {
-    return this.shared.revision.worktree
+    return (this.shared.overlay ?? this.shared).revision.worktree
   }
 
   /** The commit itself, or the work tree's HEAD. */

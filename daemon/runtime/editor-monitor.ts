@@ -27,6 +27,7 @@ export class EditorMonitor {
   readonly #watcher = new FolderWatcher(file => void this.#onEvent(file))
   #checker?: EditorChecker
   #last?: LastCheck
+  #failure?: string
   #choice?: FolderChoice
   #gitFolders: string[] = []
   #stateFolders: string[] = []
@@ -64,28 +65,28 @@ export class EditorMonitor {
     const open = Array.from(this.texts, watched => ({ watched, path: watched.path, text: watched.text }))
     const isLook = this.#isDiskChanged
     this.#isDiskChanged = false
-    const started = performance.now()
-    try {
-      this.#checker ??= new EditorChecker(await this.host.workspace(this.root))
-      if (isLook) this.#checker.forgetDisk()
-      const { whole, results } = await this.#checker.check(open)
-      if (isLook) this.#quickestLookMs = Math.min(this.#quickestLookMs, performance.now() - started)
-      open.forEach(({ watched, text }, at) => watched.onChecked(results[at] ?? {}, text))
-      await this.#watch(
-        whole,
-        isLook,
-        results.some(result => result.checked ?? result.failure),
-      )
-    } catch (error) {
+    // A check that fails keeps nothing, so to try again at each pause in typing would cost a whole verification.
+    if (isLook || this.#failure === undefined) this.#failure = await this.#check(open, isLook).then(() => undefined, messageOf)
+    if (this.#failure !== undefined) {
       for (const { watched, path: file, text } of open) {
         const isMemory = await (this.#checker?.mayBeMemory(file) ?? true)
-        watched.onChecked(isMemory ? { failure: `not checked: ${messageOf(error)}` } : {}, text)
+        watched.onChecked(isMemory ? { failure: `not checked: ${this.#failure}` } : {}, text)
       }
-      // Whatever it has cached may be of a repository that is no longer there.
-      this.#checker = undefined
-      this.host.forget(root => root === this.root)
     }
     if (isLook) this.#planNextLook()
+  }
+
+  async #check(open: (OpenText & { watched: WatchedText })[], isLook: boolean): Promise<void> {
+    const started = performance.now()
+    // After a failure, whatever is cached may be of a repository that is no longer there.
+    if (this.#failure !== undefined) this.host.forget(root => root === this.root)
+    if (this.#failure !== undefined || !this.#checker) this.#checker = new EditorChecker(await this.host.workspace(this.root))
+    if (isLook) this.#checker.forgetDisk()
+    const { whole, results } = await this.#checker.check(open)
+    if (isLook) this.#quickestLookMs = Math.min(this.#quickestLookMs, performance.now() - started)
+    open.forEach(({ watched, text }, at) => watched.onChecked(results[at] ?? {}, text))
+    const hasMemoryOpen = results.some(result => result.checked ?? result.failure)
+    await this.#watch(whole, isLook, hasMemoryOpen)
   }
 
   /** Not every folder of a large repository is watched, and events can be lost. */

@@ -69,6 +69,10 @@ export async function startEditor(t, repo: Repo, { capabilities = MODERN, env = 
         const found = (await connection.sendRequest(lsp.DefinitionRequest.type, at(part))) as lsp.Location[]
         return found.map(({ uri, range: { start } }) => `${path.relative(repo.root, fileURLToPath(uri))}:${start.line + 1}:${start.character + 1}`)
       },
+      save() {
+        repo.write({ [file]: document.getText() })
+        return connection.sendNotification(lsp.DidSaveTextDocumentNotification.type, { textDocument })
+      },
       close: () => connection.sendNotification(lsp.DidCloseTextDocumentNotification.type, { textDocument }),
     }
   }

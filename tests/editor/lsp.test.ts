@@ -95,7 +95,7 @@ t.test('unsaved text gets the verdicts that verify gives once it is saved, and t
   t.strictSame(repo.json('queue').fixes, queue)
 
   const shown = file.diagnostics()!.map(({ code }) => code)
-  repo.write({ 'CLAUDE.md': file.text() })
+  await file.save()
   t.strictSame(shown, repo.json('verify').claims.filter(claim => claim.verdict === 'CONTRADICTED' || claim.suspect).map(claim => claim.id))
 })
 
@@ -265,6 +265,7 @@ t.test('a text that cannot be checked says so, and is checked again once it can 
   t.match(file.diagnostics()![0].message, /^not checked: .*out of order/)
   fs.rmSync(broken)
   await file.replace('Queries', 'All queries')
+  await file.save()
   await file.shows(['error src/db.ts'])
 
   await file.replace('Routes', 'x'.repeat(3 << 20))

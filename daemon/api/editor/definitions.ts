@@ -21,7 +21,9 @@ export async function definitionsAt(checked: CheckedFile, offset: number): Promi
     const found = await definitionsOf(claim, file.document.text, snapshot)
     if (found.length > 0) return found
   }
-  return readingsAt(checked, offset).flatMap(({ quotes }) => quotes.map(quote => ({ file: path.resolve(workspace.root, quote.file), line: quote.line, column: 1 })))
+  return readingsAt(checked, offset).flatMap(({ quotes }) =>
+    quotes.map(quote => ({ file: path.resolve(workspace.root, quote.file), line: quote.line, column: 1 })),
+  )
 }
 
 async function definitionsOf(claim: CheckedClaim, text: string, snapshot: Snapshot): Promise<Definition[]> {

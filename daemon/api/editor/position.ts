@@ -1,8 +1,9 @@
 import { sectionLineIn } from '../../claims/path/inside.js'
 import { splitLocator } from '../../markdown/path-text.js'
 import type { CheckedClaim } from '../../model/claim.js'
+import { opensComment } from '../../repo/code/comments.js'
 import { outlineOf } from '../../repo/code/outline.js'
-import { textHas } from '../../repo/code/scanner.js'
+import { roleOf } from '../../repo/role.js'
 import type { Files } from '../../repo/types.js'
 import { escapeRegExp } from '../../support/text.js'
 
@@ -20,6 +21,9 @@ export async function positionIn(target: string, claim: CheckedClaim, memory: st
   if (text === undefined) return TOP
   const lines = text.split(/\r\n|\r|\n/)
   if (claim.type === 'PATH' && !claim.kind) return { line: Math.min(citedLine(claim, memory, text) ?? 1, lines.length), column: 1 }
+
+  // A subagent, skill or command is its whole file.
+  if (claim.kind === 'agent' && roleOf(target) === 'document') return TOP
 
   const names = namesIn(claim)
   const { declarations = [] } = (await outlineOf(files, target)) ?? {}
@@ -53,7 +57,7 @@ function namesIn({ type, anchor, correction, stance }: CheckedClaim): string[] {
   return [...new Set([...ordered, ...parts, ...(stance?.topic.split(' ').slice(-1) ?? []), written])].filter(Boolean)
 }
 
-/** A key or a rule's name is a definition, and any line of code is closer to one than a comment. */
+/** The likeliest definition is a key or a rule's name, then a whole string, then any code, and last a comment. */
 function findName(name: string, lines: string[]): Position | undefined {
   const [exact, anyCase] = [wordPattern(name), wordPattern(name, 'i')]
   const pattern = lines.some(line => exact.test(line)) ? exact : anyCase
@@ -63,7 +67,9 @@ function findName(name: string, lines: string[]): Position | undefined {
   })
   const isKey = ({ text, at }: (typeof hits)[number]): boolean =>
     /(?:^|[{,])\s*["']?$/.test(text.slice(Math.max(0, at - 80), at)) && /^["']?\s*[:=]/.test(text.slice(at + name.length))
-  const best = hits.find(isKey) ?? hits.find(({ text }) => textHas(text, name)) ?? hits[0]
+  const inCode = hits.filter(({ text, at }) => !opensComment(text.slice(0, at)))
+  const best =
+    hits.find(isKey) ?? inCode.find(({ text }) => [`'${name}'`, `"${name}"`].some(quoted => text.includes(quoted))) ?? inCode[0] ?? hits[0]
   return best && { line: best.line, column: best.at + 1 }
 }
 
