@@ -184,6 +184,18 @@ t.test('a file with a merge conflict gets no fix', async t => {
   t.strictSame(await file.actions('src/db.ts'), [])
 })
 
+t.test('a conflict with another file and a credential are warnings', async t => {
+  const { repo } = sandbox(t)
+  const manifest = JSON.stringify({ dependencies: { express: '^4.19.0' } })
+  repo.commit({ 'CLAUDE.md': '@AGENTS.md\n\nWe use Express 4.\n', 'AGENTS.md': 'We use Express 4.\n', 'package.json': manifest })
+  const file = await (await startEditor(t, repo)).open('CLAUDE.md')
+  const [key, secret] = ['Deploy with ghp_', 'a1'.repeat(18)]
+  await file.replace('Express 4.', `Express 5.\n\n${key}${secret}`)
+  await file.shows(['warning Express 5', `warning ${key}${secret}`])
+  t.equal(file.diagnostics()![0].message, 'says `Express 5`, but AGENTS.md:1 says `Express 4`; the repository supports the latter')
+  t.notMatch(JSON.stringify(file.diagnostics()), secret)
+})
+
 t.test('a dismissed finding goes, by an unsaved comment or from the command line', async t => {
   const { repo } = movedProject(t)
   repo.memd('verify')
