@@ -10,7 +10,7 @@ const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'))
 function hashOfSources() {
   const hash = createHash('sha1').update(version)
   for (const folder of ['cli', 'config', 'daemon', 'hooks'].filter(name => fs.existsSync(name))) {
-    const files = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(file => file.endsWith('.ts'))
+    const files = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(file => /\.tsx?$/.test(file))
     for (const file of files.sort()) hash.update(fs.readFileSync(path.join(folder, file)))
   }
   return hash.digest('hex').slice(0, 12)
@@ -22,6 +22,7 @@ const shared = {
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
+  loader: { '.css': 'text' },
   logLevel: 'warning',
 }
 const define = { MEMD_VERSION: JSON.stringify(version), MEMD_BUILD: JSON.stringify(hashOfSources()) }

@@ -81,6 +81,18 @@ export const COMMANDS: CommandSpec[] = [
     load: () => import('./score.js'),
   },
   {
+    usage: 'report',
+    summary: 'write one HTML page: every line, its proof, and the trend',
+    options: [
+      ['--out <file>', 'write it there, or - for stdout'],
+      ['--all', 'add a table of every watched repository'],
+      ['--replay <seconds>', 'spend at most this long on past commits (default: 20)'],
+    ],
+    formats: ['json'],
+    load: () => import('./report.js'),
+  },
+  { usage: 'replay <commit...>', summary: 'verify past commits for report', hidden: true, load: () => import('./replay.js') },
+  {
     usage: 'audit [list|number|path...]',
     summary: 'check that each rule is in the right file',
     options: [

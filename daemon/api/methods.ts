@@ -5,6 +5,7 @@ import { forget } from './forget.js'
 import { inventory } from './inventory.js'
 import { ltm } from './ltm.js'
 import { checkWording } from './own-wording.js'
+import { reportPage } from './page/page.js'
 import { promote } from './promote.js'
 import { proposeFix } from './proposals.js'
 import { closeQuestion, openQuestions } from './questions.js'
@@ -45,6 +46,7 @@ export const methods = {
   readerTasks,
   readerAnswers,
   reviewReport,
+  reportPage,
   rollup,
 }
 

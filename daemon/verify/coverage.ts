@@ -60,7 +60,7 @@ export function isDecided({ verdict }: CheckedClaim): boolean {
   return verdict === 'CONFIRMED' || verdict === 'CONTRADICTED'
 }
 
-function isCheckedWhole(statement: Statement, claims: CheckedClaim[], text: string): boolean {
+export function isCheckedWhole(statement: Statement, claims: CheckedClaim[], text: string): boolean {
   const [first] = claims
   if (!first || !claims.every(isDecided)) return false
   const parts = partsOutside(text, statement, claims)

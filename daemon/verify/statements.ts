@@ -31,6 +31,6 @@ function statementsIn(block: Block): Statement[] {
   return kind === 'row' ? [{ kind, start, end, asserts: parts.some(part => part.asserts) }] : parts
 }
 
-function hasWords(text: string): boolean {
+export function hasWords(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text.replace(MARKUP, ''))
 }

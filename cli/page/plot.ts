@@ -1,0 +1,26 @@
+import type { HealthPoint } from '../../daemon/api/page/types.js'
+
+/** `x` runs from 0 at the left to 1, and `y` from 0 at the top to 1. A point without health has no `y`. */
+export interface Plotted {
+  point: HealthPoint
+  x: number
+  y?: number
+}
+
+/** Each gives round figures at the top, the middle and the bottom. */
+const FLOORS = [90, 80, 60, 40, 0]
+
+/**
+ * Points stand at equal distances, as their commits nearly do. By date, a busy week would be one blot, and one wrong clock
+ * would squash the rest.
+ */
+export function plot(points: HealthPoint[]): { plotted: Plotted[]; floor: number } {
+  const lowest = Math.min(...points.map(({ health }) => health ?? 100))
+  const floor = FLOORS.find(candidate => candidate < lowest) ?? 0
+  const plotted = points.map((point, at) => ({
+    point,
+    x: points.length === 1 ? 1 : at / (points.length - 1),
+    y: point.health === null ? undefined : (100 - point.health) / (100 - floor),
+  }))
+  return { plotted, floor }
+}

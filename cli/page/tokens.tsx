@@ -1,0 +1,54 @@
+import type { JSX } from 'preact'
+import type { AgentTokens, RepositoryPage } from '../../daemon/api/page/types.js'
+import { gather } from '../../daemon/support/collections.js'
+import { Bar } from './parts.js'
+import { figure } from './wording.js'
+
+const SHOWN_AT_FIRST = 4
+
+type Alike = [AgentTokens, ...AgentTokens[]]
+
+export function Tokens({ agents, hasUserFiles }: RepositoryPage): JSX.Element {
+  // A dozen agents read AGENTS.md and nothing else.
+  const rows = gather(agents, ({ always, misleading, onDemand }) => `${always} ${misleading} ${onDemand}`)
+  const most = Math.max(...agents.map(({ always }) => always))
+  const rest = rows.slice(SHOWN_AT_FIRST)
+  return (
+    <section class="card" id="tokens">
+      <h2>Tokens by agent</h2>
+      <p class="lead">Loaded into every session{hasUserFiles && ', your own files included'}.</p>
+      <Rows rows={rows.slice(0, SHOWN_AT_FIRST)} most={most} />
+      {rest.length > 0 && (
+        <details class="more">
+          <summary>{rest.flat().length} more</summary>
+          <Rows rows={rest} most={most} />
+        </details>
+      )}
+    </section>
+  )
+}
+
+function Rows({ rows, most }: { rows: Alike[]; most: number }): JSX.Element {
+  return (
+    <ul class="agents">
+      {rows.map(alike => {
+        const [{ always, misleading, onDemand }] = alike
+        const remarks = [misleading > 0 && `${figure(misleading)} in false lines`, onDemand > 0 && `${figure(onDemand)} more on demand`]
+        return (
+          <li>
+            <span>{alike.map(({ agent }) => agent).join(', ')}</span>
+            <b>{figure(always)}</b>
+            <Bar
+              shares={[
+                ['tokens', always - misleading],
+                ['false', misleading],
+              ]}
+              total={most}
+            />
+            <small>{remarks.filter(Boolean).join(' · ')}</small>
+          </li>
+        )
+      })}
+    </ul>
+  )
+}
