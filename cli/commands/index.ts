@@ -86,7 +86,7 @@ export const COMMANDS: CommandSpec[] = [
     options: [
       ['--out <file>', 'write it there, or - for stdout'],
       ['--all', 'add a table of every watched repository'],
-      ['--replay <seconds>', 'spend at most this long on past commits (default: 20)'],
+      ['--replay <seconds>', 'spend at most this long on past commits (default: 30)'],
     ],
     formats: ['json'],
     load: () => import('./report.js'),

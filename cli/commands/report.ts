@@ -12,7 +12,7 @@ import { withProgress } from '../render/progress.js'
 import { print, printJson, visible } from '../render/terminal.js'
 import { wrap } from '../render/wrap.js'
 
-const DEFAULT_REPLAY_SECONDS = 20
+const DEFAULT_REPLAY_SECONDS = 30
 
 export const run: Run = async ({ api, cwd }, _args, options) => {
   const { out, all, format } = options

@@ -7,15 +7,15 @@ import { percent } from './parts.js'
 import { plot, type Plotted } from './plot.js'
 
 /** In pixels from the top: the line of health, the bars of false claims below it, and the dates. */
-const LINE = { top: 8, height: 116 }
-const BARS = { bottom: 180, height: 32 }
-const DATES_AT = 198
-const READOUT_AT = 222
+const LINE = { top: 8, height: 108 }
+const BARS = { bottom: 182, height: 28 }
+const DATES_AT = 200
+const READOUT_AT = 228
 
 export function Chart({ points }: { points: HealthPoint[] }): JSX.Element {
   const { plotted, floor } = plot(points)
   const mostFalse = Math.max(...points.map(point => point.contradicted))
-  const middle = plotted.length > 4 ? plotted[plotted.length >> 1] : undefined
+  const middle = plotted.find(({ x }) => x > 0.45 && x < 0.65)
   return (
     <svg class="chart" role="img" aria-label={describe(points)}>
       {[0, 0.5, 1].map(share => (
@@ -25,7 +25,7 @@ export function Chart({ points }: { points: HealthPoint[] }): JSX.Element {
       <Rule y={BARS.bottom} label={0} />
       <text y={BARS.bottom - BARS.height - 5}>{mostFalse > 0 ? 'False claims' : 'No false claim at these commits'}</text>
       <Line plotted={plotted} {...LINE} />
-      <text y={DATES_AT}>{points[0] && dayOf(points[0])}</text>
+      {plotted[0]?.x === 0 && <text y={DATES_AT}>{dayOf(plotted[0].point)}</text>}
       {middle && (
         <text x={percent(middle.x)} y={DATES_AT} text-anchor="middle">
           {dayOf(middle.point)}
@@ -34,8 +34,8 @@ export function Chart({ points }: { points: HealthPoint[] }): JSX.Element {
       <text x="100%" y={DATES_AT} text-anchor="end">
         now
       </text>
-      {plotted.map(one => (
-        <Point {...one} width={1 / (plotted.length - 1)} mostFalse={mostFalse} />
+      {plotted.map((one, at) => (
+        <Point {...one} left={between(plotted[at - 1] ?? one, one)} right={between(one, plotted[at + 1] ?? one)} mostFalse={mostFalse} />
       ))}
     </svg>
   )
@@ -80,8 +80,12 @@ function Rule({ y, label }: { y: number; label: number }): JSX.Element {
   )
 }
 
-function Point({ point, x, y, width, mostFalse }: Plotted & { width: number; mostFalse: number }): JSX.Element {
-  const [left, right] = [Math.max(0, x - width / 2), Math.min(1, x + width / 2)]
+function between(a: Plotted, b: Plotted): number {
+  return (a.x + b.x) / 2
+}
+
+/** Its figures show while the pointer is between `left` and `right`. */
+function Point({ point, x, y, left, right, mostFalse }: Plotted & { left: number; right: number; mostFalse: number }): JSX.Element {
   const bar = point.contradicted > 0 ? Math.max(2, (point.contradicted / mostFalse) * BARS.height) : 0
   return (
     <g class="point">

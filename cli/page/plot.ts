@@ -9,17 +9,18 @@ export interface Plotted {
 
 /** Each gives round figures at the top, the middle and the bottom. */
 const FLOORS = [90, 80, 60, 40, 0]
+const LEAST_LAST_STEP = 0.03
 
-/**
- * Points stand at equal distances, as their commits nearly do. By date, a busy week would be one blot, and one wrong clock
- * would squash the rest.
- */
+/** Points are spaced by commits. By date, a busy week would be one blot, and one wrong clock would squash the rest. */
 export function plot(points: HealthPoint[]): { plotted: Plotted[]; floor: number } {
   const lowest = Math.min(...points.map(({ health }) => health ?? 100))
   const floor = FLOORS.find(candidate => candidate < lowest) ?? 0
-  const plotted = points.map((point, at) => ({
+  const commits = points.at(-1)?.position ?? 0
+  // However many commits there are, the work tree keeps clear of the last one.
+  const end = Math.max(commits, (commits - 1) * (1 + LEAST_LAST_STEP))
+  const plotted = points.map(point => ({
     point,
-    x: points.length === 1 ? 1 : at / (points.length - 1),
+    x: point.commit ? point.position / end : 1,
     y: point.health === null ? undefined : (100 - point.health) / (100 - floor),
   }))
   return { plotted, floor }

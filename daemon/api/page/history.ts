@@ -28,20 +28,21 @@ export async function healthHistory(
   limitMs: number,
 ): Promise<HealthHistory> {
   const depth = verification.history
-  const now: HealthPoint = { ...figuresOf(workspace, verification), subject: '', time: workspace.now().getTime() }
+  const now: HealthPoint = { ...figuresOf(workspace, verification), subject: '', position: 0, time: workspace.now().getTime() }
   if (depth === 'none') return { depth, points: [now], commits: 0, sampled: 0 }
 
   const history = await snapshot.fork().history()
-  const { shas, commits, inOrder } = sampledCommits(history, verification.files)
+  const { samples, commits } = sampledCommits(history, verification.files)
+  const shas = samples.map(sample => sample.commit)
   // Other settings give other figures, and so does a clone that has been deepened or filled.
   const basis = digest(JSON.stringify((await workspace.config()).config), depth, history.commitAt(0).sha ?? '')
   const { known, failure } = await replayed(workspace, basis, shas, limitMs)
   const titles = await readTitles(workspace.root, shas)
-  const points = inOrder.flatMap((commit): HealthPoint[] => {
+  const points = samples.toSorted((a, b) => a.position - b.position).flatMap(({ commit, position }): HealthPoint[] => {
     const [figures, title] = [known.get(commit), titles.get(commit)]
-    return figures && title ? [{ ...figures, commit, subject: subjectOf(title), time: title.time }] : []
+    return figures && title ? [{ ...figures, commit, position, subject: subjectOf(title), time: title.time }] : []
   })
-  return { depth, points: [...points, now], commits, sampled: shas.length, failure: failure && withCredentialsMasked(failure) }
+  return { depth, points: [...points, { ...now, position: commits }], commits, sampled: shas.length, failure: failure && withCredentialsMasked(failure) }
 }
 
 async function replayed(

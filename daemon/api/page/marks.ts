@@ -51,7 +51,8 @@ export function markLines(document: Document, placed: PlacedProof[]): Map<number
   for (const one of placed.filter(({ claim, proof }) => claim ?? isOpenFinding(proof))) {
     const here = at(one.line)
     here.proofs.add(one)
-    if (one.proof.mark !== 'confirmed') here.marks.add(one.proof.mark)
+    // What is merely undecided has been weighed with its statement, unless it has none, as in frontmatter.
+    if (isOpenFinding(one.proof) || (one.proof.mark === 'unread' && here.marks.size === 0)) here.marks.add(one.proof.mark)
   }
   return new Map(Array.from(gathered, ([line, here]) => [line, settled(here)]))
 }

@@ -7,10 +7,8 @@ const MOST_STEPS = 32
 const FORERUNNERS = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md', '.cursorrules', '.windsurfrules', '.github/copilot-instructions.md']
 
 export interface Samples {
-  /** In the order in which to replay them. */
-  shas: string[]
-  /** The same, oldest first. */
-  inOrder: string[]
+  /** In the order in which to replay them. A position counts from the first memory file. */
+  samples: { commit: string; position: number }[]
   /** How many commits there are since the first memory file. */
   commits: number
 }
@@ -19,10 +17,9 @@ export function sampledCommits(history: History, files: MemoryFile[]): Samples {
   const head = history.commitAt(history.now).sha ? history.now : history.now - 1
   const paths = unique([...files.flatMap(file => [file.path, ...file.aliases]), ...FORERUNNERS])
   const first = paths.reduce((earliest, path) => Math.min(earliest, firstCommitWith(history, path)), Infinity)
-  if (first > head) return { shas: [], inOrder: [], commits: 0 }
-  const indexes = sampleIndexes(first, head)
-  const shasOf = (some: number[]): string[] => some.flatMap(index => history.commitAt(index).sha ?? [])
-  return { shas: shasOf(indexes), inOrder: shasOf(indexes.toSorted((a, b) => a - b)), commits: head - first + 1 }
+  if (first > head) return { samples: [], commits: 0 }
+  const samples = sampleIndexes(first, head).map(index => ({ commit: history.commitAt(index).sha as string, position: index - first }))
+  return { samples, commits: head - first + 1 }
 }
 
 function firstCommitWith(history: History, path: string): number {

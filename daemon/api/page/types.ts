@@ -78,6 +78,8 @@ export interface HealthPoint extends Figures {
   /** Unset for the work tree, which comes last. */
   commit?: string
   subject: string
+  /** How many commits came before it since the first memory file. */
+  position: number
   /** In milliseconds. */
   time: number
 }
