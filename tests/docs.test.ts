@@ -7,7 +7,7 @@ import { commandsIn } from '../daemon/markdown/shell.js'
 import { daemonSandbox, SMALL_PROJECT } from './helpers/daemon.js'
 import { movedFrom, PROJECT } from './helpers/sandbox.js'
 
-const PAGES = ['README.md', ...fs.readdirSync(path.join(PROJECT, 'docs')).map(name => `docs/${name}`)]
+const PAGES = ['README.md', ...fs.readdirSync(path.join(PROJECT, 'docs')).filter(name => name.endsWith('.md')).map(name => `docs/${name}`)]
 const textOf = page => fs.readFileSync(path.join(PROJECT, page), 'utf8')
 
 for (const page of PAGES) {

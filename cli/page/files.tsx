@@ -15,7 +15,10 @@ export function Files({ files }: { files: PageFile[] }): JSX.Element {
   return (
     <section id="files">
       <h2>Memory files, line by line</h2>
-      <p class="lead">Open a line for its proof. Underlined text is what memd checked. Lines that state nothing, such as headings and opinions, have no mark.</p>
+      <p class="lead">
+        Open a line for its proof. Underlined text is what memd checked. Lines that state nothing, such as headings and opinions, have no
+        mark.
+      </p>
       <fieldset class="filter">
         <legend class="unseen">Show lines</legend>
         <label>

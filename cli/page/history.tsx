@@ -1,8 +1,7 @@
 import type { JSX } from 'preact'
 import type { HealthHistory, HealthPoint } from '../../daemon/api/page/types.js'
-import { coverageCell } from '../render/coverage.js'
 import { Chart, dayOf } from './chart.js'
-import { Message } from './parts.js'
+import { Checked, Message } from './parts.js'
 import { figure, historyCaveats, replayedCount } from './wording.js'
 
 export function History({ history }: { history: HealthHistory }): JSX.Element {
@@ -54,7 +53,9 @@ function Samples({ points }: { points: HealthPoint[] }): JSX.Element {
               </td>
               <td class="number">{point.health ?? 'n/a'}</td>
               <td class="number">{point.contradicted}</td>
-              <td class="number">{coverageCell(point.coverage)}</td>
+              <td class="number">
+                <Checked {...point.coverage} />
+              </td>
             </tr>
           ))}
         </tbody>

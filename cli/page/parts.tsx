@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import type { Mark } from '../../daemon/api/page/types.js'
-import { MARK_WORDS } from './wording.js'
+import type { Coverage } from '../../daemon/verify/coverage.js'
+import { figure, MARK_WORDS } from './wording.js'
 
 export function Sign({ mark }: { mark: Mark }): JSX.Element {
   return (
@@ -41,4 +42,14 @@ export function Bar({ shares, total }: { shares: [kind: string, size: number][];
 /** Drawings are laid out in percent, so they fill any width while their text keeps its size. */
 export function percent(share: number): string {
   return `${Number((share * 100).toFixed(2))}%`
+}
+
+/** For a table's cell. */
+export function Checked({ statements, checked, read }: Coverage): JSX.Element {
+  return (
+    <>
+      {figure(checked)} of {figure(statements)}
+      {read > 0 && <small>{figure(read)} more read</small>}
+    </>
+  )
 }

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import type { AgentTokens, RepositoryPage } from '../../daemon/api/page/types.js'
 import { gather } from '../../daemon/support/collections.js'
+import { plural } from '../../daemon/support/text.js'
 import { Bar } from './parts.js'
 import { figure } from './wording.js'
 
@@ -10,7 +11,7 @@ type Alike = [AgentTokens, ...AgentTokens[]]
 
 export function Tokens({ agents, hasUserFiles }: RepositoryPage): JSX.Element {
   // A dozen agents read AGENTS.md and nothing else.
-  const rows = gather(agents, ({ always, misleading, onDemand }) => `${always} ${misleading} ${onDemand}`)
+  const rows = gather(agents, ({ always, misleading }) => `${always} ${misleading}`)
   const most = Math.max(...agents.map(({ always }) => always))
   const rest = rows.slice(SHOWN_AT_FIRST)
   return (
@@ -20,7 +21,7 @@ export function Tokens({ agents, hasUserFiles }: RepositoryPage): JSX.Element {
       <Rows rows={rows.slice(0, SHOWN_AT_FIRST)} most={most} />
       {rest.length > 0 && (
         <details class="more">
-          <summary>{rest.flat().length} more</summary>
+          <summary>{plural(rest.flat().length, 'more agent')}</summary>
           <Rows rows={rest} most={most} />
         </details>
       )}
@@ -32,8 +33,8 @@ function Rows({ rows, most }: { rows: Alike[]; most: number }): JSX.Element {
   return (
     <ul class="agents">
       {rows.map(alike => {
-        const [{ always, misleading, onDemand }] = alike
-        const remarks = [misleading > 0 && `${figure(misleading)} in false lines`, onDemand > 0 && `${figure(onDemand)} more on demand`]
+        const [{ always, misleading }] = alike
+        const remarks = [misleading > 0 && `${figure(misleading)} in false lines`, onDemandOf(alike)]
         return (
           <li>
             <span>{alike.map(({ agent }) => agent).join(', ')}</span>
@@ -51,4 +52,10 @@ function Rows({ rows, most }: { rows: Alike[]; most: number }): JSX.Element {
       })}
     </ul>
   )
+}
+
+function onDemandOf(alike: Alike): string | undefined {
+  const sizes = alike.map(({ onDemand }) => onDemand)
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)]
+  return most === 0 ? undefined : `${least < most ? `${figure(least)} to ` : ''}${figure(most)} more on demand`
 }

@@ -1,9 +1,8 @@
 import type { JSX } from 'preact'
 import type { RepositorySummary, WatchedRepository } from '../../daemon/api/page/types.js'
 import { plural } from '../../daemon/support/text.js'
-import { coverageCell } from '../render/coverage.js'
 import { Sparkline } from './chart.js'
-import { Badge } from './parts.js'
+import { Badge, Checked } from './parts.js'
 import { figure, replayedCount } from './wording.js'
 
 export function Watched({ repositories }: { repositories: WatchedRepository[] }): JSX.Element {
@@ -20,7 +19,7 @@ export function Watched({ repositories }: { repositories: WatchedRepository[] })
             <thead>
               <tr>
                 <th>Repository</th>
-                {['Health', 'Checked', 'False', 'Suspect', 'Always loaded'].map(title => (
+                {['Health', 'Statements checked', 'False', 'Suspect', 'Tokens always loaded'].map(title => (
                   <th class="number">{title}</th>
                 ))}
                 <th>Trend</th>
@@ -57,7 +56,9 @@ function Cells({ health, coverage, open, skipped, alwaysLoaded, history }: Repos
         <b>{health ?? 'n/a'}</b>
         {skipped > 0 && <small>{plural(skipped, 'file')} unreadable</small>}
       </td>
-      <td class="number">{coverageCell(coverage)}</td>
+      <td class="number">
+        <Checked {...coverage} />
+      </td>
       <td class="number">{open.false > 0 ? <Badge mark="false" label={figure(open.false)} /> : 0}</td>
       <td class="number">{open.suspect > 0 ? <Badge mark="suspect" label={figure(open.suspect)} /> : 0}</td>
       <td class="number">{figure(alwaysLoaded)}</td>

@@ -8,7 +8,7 @@ export const MARK_WORDS: Record<Mark, { sign: string; meaning: string }> = {
   suspect: { sign: '!', meaning: 'Probably wrong, but not proven.' },
   unread: { sign: '○', meaning: 'Not checked, or only in part. It may be false.' },
   read: { sign: '◆', meaning: 'Your agent found it true, and the code it quoted is unchanged.' },
-  confirmed: { sign: '✓', meaning: 'memd checked the whole line, and it holds.' },
+  confirmed: { sign: '✓', meaning: 'All that it names holds, and the rest is only a label.' },
 }
 
 export const LOADING_WORDS: Record<Loading, string> = { always: 'always loaded', 'on-demand': 'on demand', never: 'never loaded' }

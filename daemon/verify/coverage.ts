@@ -20,6 +20,8 @@ const MOST_LABEL_WORDS = 2
 const NAMING_TYPES = new Set<ClaimType>(['PATH', 'SCRIPT', 'SYMBOL'])
 /** A rule or a condition, which the existence of what it names does not bear out. */
 const RULE = /\b(?:never|not|no|always|only|must|before|after|if|when|unless)\b|n['’]t\b/i
+/** Nor does finding a name once bear out that it is everywhere. */
+const UNIVERSAL = /\b(?:every|each)\b/i
 const CAPTION = /^[\s`*_)\]/]*(?:[:=–—|#(→]|-\s)/
 const FENCE_COMMENT = /(?:^|\s)(?:#|\/\/|←|<-)/
 /** Most articles and prepositions are this short, in any language with a Latin or Cyrillic script. */
@@ -71,6 +73,7 @@ export function isCheckedWhole(statement: Statement, claims: CheckedClaim[], tex
   const isLabel = (rest: string): boolean =>
     !holdsUncheckedTerm(rest) &&
     countWords(rest) <= MOST_LABEL_WORDS &&
+    !(UNIVERSAL.test(rest) && claims.every(claim => NAMING_TYPES.has(claim.type))) &&
     (!RULE.test(rest) || claims.some(claim => claim.modality === 'requires-absent'))
 
   const rest = parts.join(GAP)

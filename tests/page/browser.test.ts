@@ -49,8 +49,9 @@ t.test('hostile text in a file, a name and a commit subject stays text', needsBr
     t.strictSame(await page.locator('.name b').allTextContents(), ['CLAUDE.md', RULE_FILE])
     t.equal(await page.title(), `${path.basename(repo.root)} · memd report`)
 
-    await page.locator('.line.false > summary').click()
-    t.equal(await page.locator('.line.false q').innerText(), SUBJECT, 'in the proof')
+    const moved = page.locator('.line.false', { hasText: 'Queries live in' })
+    await moved.locator('summary').click()
+    t.equal(await moved.locator('q').innerText(), SUBJECT, 'in the proof')
     await page.locator('.point').nth(1).locator('.reach').hover()
     t.ok((await page.locator('.readout:visible p').last().innerText()).endsWith(SUBJECT), 'in the chart')
     await page.getByText('The same as a table').click()

@@ -16,6 +16,7 @@ const LINES: [mark: string | undefined, text: string][] = [
   ['false', '- See `src/api.ts` and `src/db.ts`.'],
   ['suspect', '- Prices live in `src/prices.ts`.'],
   ['unread', '- Failed requests are retried three times in `src/api.ts`.'],
+  ['unread', '- Every handler imports `src/api.ts`.'],
   ['unread', '- Run `npm test`. Receipts are sent once an hour.'],
   ['unread', '- Run `npm test`. Prefer small functions.'],
   [undefined, '- Prefer small functions.'],

@@ -38,11 +38,19 @@ export async function healthHistory(
   const basis = digest(JSON.stringify((await workspace.config()).config), depth, history.commitAt(0).sha ?? '')
   const { known, failure } = await replayed(workspace, basis, shas, limitMs)
   const titles = await readTitles(workspace.root, shas)
-  const points = samples.toSorted((a, b) => a.position - b.position).flatMap(({ commit, position }): HealthPoint[] => {
-    const [figures, title] = [known.get(commit), titles.get(commit)]
-    return figures && title ? [{ ...figures, commit, position, subject: subjectOf(title), time: title.time }] : []
-  })
-  return { depth, points: [...points, { ...now, position: commits }], commits, sampled: shas.length, failure: failure && withCredentialsMasked(failure) }
+  const points = samples
+    .toSorted((a, b) => a.position - b.position)
+    .flatMap(({ commit, position }): HealthPoint[] => {
+      const [figures, title] = [known.get(commit), titles.get(commit)]
+      return figures && title ? [{ ...figures, commit, position, subject: subjectOf(title), time: title.time }] : []
+    })
+  return {
+    depth,
+    points: [...points, { ...now, position: commits }],
+    commits,
+    sampled: shas.length,
+    failure: failure && withCredentialsMasked(failure),
+  }
 }
 
 async function replayed(

@@ -111,7 +111,11 @@ async function notesOf({ workspace, snapshot, verification }: Checked): Promise<
       .flatMap(conflict => {
         const [own, other] = claims.filter(claim => conflict.claims.includes(claim.id))
         if (!own || !other) return []
-        return { file: own.file, line: own.line, message: `says \`${own.anchor}\`, but ${other.file}:${other.line} says \`${other.anchor}\`` }
+        return {
+          file: own.file,
+          line: own.line,
+          message: `says \`${own.anchor}\`, but ${other.file}:${other.line} says \`${other.anchor}\``,
+        }
       }),
     ...unreached.map(({ file, line, agent, reason }) => ({ file, line, message: `never reaches ${agent}: ${reason}` })),
   ]
