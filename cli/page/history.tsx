@@ -13,13 +13,13 @@ export function History({ history }: { history: HealthHistory }): JSX.Element {
       {replayed > 0 && (
         <>
           <p class="lead">
-            Replayed at {replayed} of the {figure(commits)} {commits === 1 ? 'commit' : 'commits'}{' '}
+            Replayed at {replayed < commits ? `${replayed} of the ${figure(commits)} commits` : 'every commit'}{' '}
             {depth === 'shallow' ? 'that this clone has' : 'since the first memory file'}.
           </p>
           <Chart points={points} />
         </>
       )}
-      {depth !== 'none' && commits === 0 && <p class="lead">No memory file has been committed yet, so there is nothing to replay.</p>}
+      {depth === 'full' && commits === 0 && <p class="lead">No memory file has been committed yet, so there is nothing to replay.</p>}
       {historyCaveats(history).map(caveat => (
         <p class="caveat">
           <Message text={caveat} />

@@ -47,7 +47,7 @@ function Cells({ health, coverage, open, skipped, alwaysLoaded, history }: Repos
   const replayed = replayedCount(history)
   const caveats = [
     history.depth === 'none' && 'no history',
-    history.depth === 'shallow' && 'shallow clone',
+    (history.depth === 'shallow' || history.depth === 'partial') && `${history.depth} clone`,
     replayed < history.sampled && `${replayed} of ${history.sampled} replayed`,
   ]
   return (

@@ -32,11 +32,11 @@ export function replayedCount({ points }: HealthHistory): number {
 export function historyCaveats(history: HealthHistory): string[] {
   const { depth, sampled, failure } = history
   if (depth === 'none') return ['There is no git history here, so there is no trend, and memd may miss what broke.']
+  if (depth === 'partial')
+    return ['This clone is partial and lacks the files of past commits, so there is no trend. Clone without `--filter` to get one.']
   const caveats: string[] = []
   if (depth === 'shallow')
-    caveats.push(
-      'This clone is shallow or partial, so the chart lacks older commits and memd may miss what broke. Run `git fetch --unshallow`, or clone without `--filter`.',
-    )
+    caveats.push('This clone is shallow, so the chart lacks older commits and memd may miss what broke. Run `git fetch --unshallow`.')
   const missing = `${sampled - replayedCount(history)} of ${plural(sampled, 'sampled commit')}`
   if (replayedCount(history) < sampled)
     caveats.push(

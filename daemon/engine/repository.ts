@@ -83,6 +83,10 @@ export class Repository {
     return (await askGit(this.location.root, ['rev-parse', '--is-shallow-repository'])) === 'true'
   }
 
+  isPartial(): boolean {
+    return this.#store.isPartial()
+  }
+
   /** Call it before text after text is checked against one tree. */
   expectManyNames(): void {
     this.#store.identifiers.expectManyNames()

@@ -37,12 +37,12 @@ export class Store {
   /** '' for a full clone. It changes when a shallow one is deepened. */
   boundary(): string {
     const shallow = this.location.commonDir && readIfPresent(path.join(this.location.commonDir, 'shallow'))
-    return shallow ? digest(shallow) : this.#isPartial() ? 'partial' : ''
+    return shallow ? digest(shallow) : this.isPartial() ? 'partial' : ''
   }
 
   /** A partial clone lacks objects by design, and is reported as such. */
   noteFailure(command: string, complaint: string): void {
-    if (!this.failure && !this.#isPartial()) this.failure = `git ${command} failed (${complaint})`
+    if (!this.failure && !this.isPartial()) this.failure = `git ${command} failed (${complaint})`
   }
 
   timelineOf(commit: string | undefined): Promise<Timeline> {
@@ -60,7 +60,7 @@ export class Store {
     // A look at an older commit does not make the newer ones forgotten.
     state.latest = Promise.all([previous, wanted]).then(
       ([known, timeline]) => {
-        if (timeline === known || known.indexOf(commit) >= 0 || (timeline.data.failure && !this.#isPartial())) return known
+        if (timeline === known || known.indexOf(commit) >= 0 || (timeline.data.failure && !this.isPartial())) return known
         // A hook compares with the commit before, whose timeline is costly to cut from the new one.
         state.replaced = known
         if (Math.abs(timeline.length - state.savedLength) >= COMMITS_PER_SAVE) {
@@ -103,7 +103,7 @@ export class Store {
     writeCache(path.join(this.cacheDir, 'facts.json'), kept)
   }
 
-  #isPartial(): boolean {
+  isPartial(): boolean {
     return Boolean(this.location.commonDir) && /^\s*(?:promisor|partialclone)\s*=/im.test(ownGitConfig(this.location))
   }
 }

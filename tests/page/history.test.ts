@@ -65,6 +65,15 @@ t.test('a shallow clone says so, and is replayed afresh once it is whole', async
   t.strictSame(healths(historyOf(clone)), healths(historyOf(repo)))
 })
 
+t.test('a partial clone is not replayed from the files that it happens to have', async t => {
+  const { repo, base, env } = brokenAndMended(t)
+  const clone = new Repo(path.join(base, 'clone'), env)
+  repo.git('config', 'uploadpack.allowFilter', 'true')
+  repo.git('clone', '--quiet', '--filter=blob:none', `file://${repo.root}`, clone.root)
+  t.strictSame(healths(historyOf(clone)), [['', 100]])
+  t.match(clone.memd('report').stdout, 'This clone is partial')
+})
+
 t.test('without a commit there is a page, and no trend', async t => {
   const { repo } = sandbox(t)
   repo.write(SMALL_PROJECT)

@@ -27,14 +27,15 @@ export async function healthHistory(
   verification: Verification,
   limitMs: number,
 ): Promise<HealthHistory> {
-  const depth = verification.history
+  const depth = workspace.repository.isPartial() ? 'partial' : verification.history
   const now: HealthPoint = { ...figuresOf(workspace, verification), subject: '', position: 0, time: workspace.now().getTime() }
-  if (depth === 'none') return { depth, points: [now], commits: 0, sampled: 0 }
+  // A partial clone lacks the old files, and what is left of a commit would look healthy.
+  if (depth === 'none' || depth === 'partial') return { depth, points: [now], commits: 0, sampled: 0 }
 
   const history = await snapshot.fork().history()
   const { samples, commits } = sampledCommits(history, verification.files)
   const shas = samples.map(sample => sample.commit)
-  // Other settings give other figures, and so does a clone that has been deepened or filled.
+  // Other settings give other figures, and so does a clone that has been deepened.
   const basis = digest(JSON.stringify((await workspace.config()).config), depth, history.commitAt(0).sha ?? '')
   const { known, failure } = await replayed(workspace, basis, shas, limitMs)
   const titles = await readTitles(workspace.root, shas)

@@ -85,7 +85,7 @@ export interface HealthPoint extends Figures {
 }
 
 export interface HealthHistory {
-  depth: Verification['history']
+  depth: Verification['history'] | 'partial'
   /** Oldest first. */
   points: HealthPoint[]
   /** How many commits there are since the first memory file, and how many of them are to be replayed. */
