@@ -8,7 +8,7 @@ import { withProgress } from '../render/progress.js'
 import { type FullStatus, statusLines } from '../render/status.js'
 import { print, printJson } from '../render/terminal.js'
 
-export const run: Run = async ({ cwd, paths, api }, _args, { format }) => {
+export const run: Run = async ({ cwd, paths, api }, _args, { format, full }) => {
   // Status has something to show outside any repository, but not for a mistyped `-C`.
   if (!isFolder(cwd)) throw new MemdError(`${cwd} is not a folder`)
   const daemon = runningDaemon(paths)
@@ -20,6 +20,6 @@ export const run: Run = async ({ cwd, paths, api }, _args, { format }) => {
     here: stored.here && { ...stored.here, hooks: await diagnoseHooks(stored.here.root) },
   }
   if (format === 'json') printJson(status)
-  else print(...statusLines(status, paths))
+  else print(...statusLines(status, paths, Boolean(full)))
   return 0
 }

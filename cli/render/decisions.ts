@@ -16,10 +16,6 @@ export function withoutReworded<Item extends ReviewItem>(items: Item[]): Item[] 
   return items.filter(item => item.options.length > 0 || !reworded.has(item.finding))
 }
 
-export function fixIdsOf(item: ReviewItem): string[] {
-  return 'members' in item ? item.members.map(member => member.id) : [item.id]
-}
-
 /** "5 fixes queued (3 decisions, 1 for a suspect)". */
 export function queuedText({ total, decisions, suspects }: { total: number; decisions: number; suspects: number }): string {
   const details = [

@@ -35,8 +35,11 @@ export function renderUnreached(unreached: Unreached[]): string[] {
   return unreached.flatMap(one => wrap(`${place(one)} never reaches ${one.agent}: ${visible(one.reason)}`, `${style.yellow(marks.warn)} `))
 }
 
-/** A queued fix with its reason, evidence and diffs. `label` leads the first line, and `rest` says how to see a diff that is cut short. */
-export function renderFix(fix: ReviewItem, label = '', rest?: string): string[] {
+/**
+ * A queued fix with its reason, evidence and diffs. `label` leads the first line, `cause` follows the evidence,
+ * and `rest` says how to see a diff that is cut short.
+ */
+export function renderFix(fix: ReviewItem, label = '', rest?: string, cause: string[] = []): string[] {
   const { options, evidence, reason } = fix
   const origin = fix.origin === 'verify' || fix.origin === fix.rule ? '' : `${fix.origin} `
   const isNumbered = options.length > 1
@@ -47,6 +50,7 @@ export function renderFix(fix: ReviewItem, label = '', rest?: string): string[] 
       evidence.filter(one => !reason.includes(one.text)),
       '  ',
     ),
+    ...cause,
     ...('members' in fix ? renderMembers(fix, rest === undefined ? Infinity : MOST_MEMBERS) : []),
     ...options.flatMap(({ title, diff, problem }, index) => [
       ...wrap(visible(title), `  ${isNumbered ? `${index + 1})` : marks.arrow} `),
@@ -60,7 +64,7 @@ export function renderFix(fix: ReviewItem, label = '', rest?: string): string[] 
 }
 
 /** Follows the place of a group's first member: " and 3 more lines". */
-export function furtherLines(fix: ReviewItem): string {
+function furtherLines(fix: ReviewItem): string {
   const count = 'members' in fix ? linesAmong(fix.members).length - 1 : 0
   return count > 0 ? ` and ${plural(count, 'more line')}` : ''
 }

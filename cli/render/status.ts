@@ -1,6 +1,7 @@
 import { displayPath, type Paths } from '../../config/paths.js'
 import type { RolledUpRepo } from '../../daemon/api/rollup.js'
 import type { DaemonStatus, RepoStatus, Status } from '../../daemon/api/status.js'
+import { sum } from '../../daemon/support/collections.js'
 import { localDay } from '../../daemon/support/dates.js'
 import { plural } from '../../daemon/support/text.js'
 import type { HookHealth } from '../../hooks/git/diagnose.js'
@@ -21,14 +22,15 @@ export interface FullStatus extends Status {
 
 const HOOK_WORDS = { ok: 'ok', absent: 'none', broken: 'broken', 'no-git': 'no git' }
 
-export function statusLines({ daemon, repos, here, personal, rollup, problems }: FullStatus, paths: Paths): string[] {
+export function statusLines({ daemon, repos, here, personal, rollup, problems }: FullStatus, paths: Paths, isFull = false): string[] {
   const isCurrent = daemon.running && daemon.responsive !== false
   const columns = { Hooks: (repo: WithHooks<RepoStatus>): string => (repo.problem ? '-' : HOOK_WORDS[repo.hooks.state]) }
   const age = { Checked: (repo: RepoStatus): string => (repo.checkedAt ? ago(repo.checkedAt) : 'never') }
   const queued = personal.queued + (repos.find(repo => repo.root === here?.root)?.queued ?? 0)
+  const elsewhere = sum(repos.filter(repo => repo.root !== here?.root).map(repo => repo.queued))
   const advice = [
     ...repos.flatMap(repo =>
-      remarksOn(repo).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`)),
+      remarksOn(repo, isFull).flatMap(([outcome, text]) => marked(outcome, `${displayPath(repo.root, undefined, paths)}: ${text}`)),
     ),
     ...problems.flatMap(({ file, message }) => marked('bad', `${file}: ${message}`)),
     ...rollup.failures
@@ -39,11 +41,13 @@ export function statusLines({ daemon, repos, here, personal, rollup, problems }:
     ...(repos.length > 0 && here?.watched === false && here.hooks.state !== 'no-git'
       ? marked('warn', 'This repository is not watched; run memd init.')
       : []),
+    ...(isFull ? [] : countedAdvice(repos)),
     ...(personal.queued > 0 ? marked('warn', `${plural(personal.queued, 'finding')} on your own memory.`) : []),
     ...(personal.elsewhere > 0
       ? marked('warn', `${plural(personal.elsewhere, 'finding')} on your memory of other projects; run memd queue there.`)
       : []),
     ...(queued > 0 ? marked('warn', `Run memd approve to review ${plural(queued, 'queued fix', 'queued fixes')}.`) : []),
+    ...(elsewhere > 0 ? marked('warn', `Run memd approve --all-repos for ${plural(elsewhere, 'fix', 'fixes')} in ${queued > 0 ? 'other' : 'watched'} repositories.`) : []),
   ]
   const summary = [
     ...daemonLine(daemon),
@@ -78,15 +82,34 @@ function daemonLine({ running, pid, responsive, problem }: FullStatus['daemon'])
     : marked('ok', `The daemon is running (pid ${pid}).`)
 }
 
-function remarksOn({ problem, paused, watch, hooks, notes, suspects }: WithHooks<RepoStatus>): ['bad' | 'warn', string][] {
+/** A first day has advice on dozens of files, which would push the table off the screen. */
+function countedAdvice(repos: RepoStatus[]): string[] {
+  const total = (count: (repo: RepoStatus) => number): number => sum(repos.map(count))
+  const [long, untouched, unchecked] = (['overCap', 'untouched', 'unchecked'] as const).map(key => total(repo => repo.advice[key]))
+  const suspects = total(repo => repo.suspects)
+  const parts = [
+    ...(long ? [`${plural(long, 'memory file')} over the line cap`] : []),
+    ...(untouched ? [`${plural(untouched, 'memory file')} untouched for 30 days`] : []),
+  ]
+  return [
+    ...(unchecked ? marked('warn', `Health leaves out ${plural(unchecked, 'file')}; memd verify says why.`) : []),
+    ...(parts.length > 0 ? marked('warn', `${parts.join(', ')}; memd status --full lists them.`) : []),
+    ...(suspects > 0 ? marked('warn', `${suspectsText(suspects)}.`) : []),
+  ]
+}
+
+function suspectsText(count: number): string {
+  return `${plural(count, 'suspect')} in the queue (${SUSPECT_MEANING})`
+}
+
+function remarksOn({ problem, paused, watch, hooks, notes, suspects }: WithHooks<RepoStatus>, withAdvice: boolean): ['bad' | 'warn', string][] {
   if (problem) return [['bad', problem]]
   const warnings = [
     ...(paused ? [`paused until the ${paused} is over`] : []),
     ...(watch?.mode === 'degraded'
       ? [`degraded: no file watches are left (raise fs.inotify.max_user_watches); looking every ${watch.reconcileSeconds} s`]
       : []),
-    ...notes,
-    ...(suspects > 0 ? [`${plural(suspects, 'suspect')} in the queue (${SUSPECT_MEANING})`] : []),
+    ...(withAdvice ? [...notes, ...(suspects > 0 ? [suspectsText(suspects)] : [])] : []),
   ].map((text): ['warn', string] => ['warn', text])
   return hooks.problem ? [['bad', hooks.problem], ...warnings] : warnings
 }

@@ -1,5 +1,5 @@
 import { claimingFiles, type Verification } from '../model/verification.js'
-import { Approver, type Choice, type Outcome, type Pending, type Wanted } from '../queue/approver.js'
+import { Approver, type Choice, handled, type Outcome, type Pending, SETTLED, type Wanted } from '../queue/approver.js'
 import { isProven } from '../queue/queue.js'
 import { byPlace } from '../support/collections.js'
 import { MemdError, messageOf } from '../support/errors.js'
@@ -9,6 +9,7 @@ import { countClaims, healthOf } from '../verify/health.js'
 import { meterOf } from '../verify/meter.js'
 import type { Workspace } from '../verify/workspace.js'
 import type { Host } from './host.js'
+import { withChangesMade } from './own-change.js'
 import { objectionToWording } from './own-wording.js'
 import { outdatedPersonal, recheckPersonal } from './personal-audits.js'
 import { lapseOf } from './proposals.js'
@@ -55,12 +56,15 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   const before = await check()
   const current = pendingIn(workspace, askedIds)
   const approver = new Approver(stamps)
-  approver.want(
+  const { ready, settled, refused: unmade } = await withChangesMade(
+    workspace,
+    before,
     withGroupsExpanded(asked, stored, current).map((choice): Wanted => ({
       ...choice,
       ...(findPending(stored, choice.id) ?? findPending(current, choice.id) ?? notQueued(choice.id)),
     })),
   )
+  approver.want(ready)
   let after = before
   for (;;) {
     if (all) approver.want(pendingIn(workspace).filter(({ entry }) => isProven(entry) && (stamps || entry.finding.rule !== STAMP_RULE)))
@@ -77,8 +81,16 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   }
   if (approver.outcome.applied.length > 0) await recheckPersonal(host, outdatedPersonal(host))
   const gain = before && after && after !== before ? gainOf(workspace, before, after) : undefined
-  const { applied, refused } = approver.outcome
+  const applied = withSettled(approver.outcome.applied, settled)
+  const refused = [...approver.outcome.refused, ...unmade]
   return { applied: applied.toSorted(byPlace), refused: refused.toSorted(byPlace), remaining: pendingIn(workspace).length, gain }
+}
+
+/** A finding counts as fixed when the text that takes it along was written, and that may itself have gone with another. */
+function withSettled(applied: Outcome['applied'], waiting: Wanted[]): Outcome['applied'] {
+  const done = new Set(applied.map(one => one.id))
+  const settled = waiting.filter(({ entry, settledBy = '' }) => done.has(settledBy) && !done.has(entry.id))
+  return settled.length > 0 ? withSettled([...applied, ...settled.map(({ entry }) => ({ ...handled(entry), title: SETTLED }))], waiting) : applied
 }
 
 /** A group means its members of today. One that has none left is refused through those that it had. */

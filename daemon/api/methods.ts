@@ -1,9 +1,12 @@
+import { allQueues } from './all-queues.js'
 import { approve } from './approve.js'
 import { audit, auditList } from './audit.js'
+import { causes, explain } from './causes.js'
 import { falseLines } from './false-lines.js'
 import { forget } from './forget.js'
 import { inventory } from './inventory.js'
 import { ltm } from './ltm.js'
+import { checkEdit, textToEdit } from './own-edit.js'
 import { checkWording } from './own-wording.js'
 import { reportPage } from './page/page.js'
 import { promote } from './promote.js'
@@ -25,8 +28,13 @@ export const methods = {
   why,
   inventory,
   queue: listQueue,
+  allQueues,
   approve,
+  causes,
+  explain,
   checkWording,
+  textToEdit,
+  checkEdit,
   dismiss,
   undo,
   score,

@@ -30,6 +30,8 @@ export interface RepoStatus extends WatchedWorktree, Upkeep {
   queued: number
   /** How many of the queued fixes are for suspects. */
   suspects: number
+  /** How many files the notes are about. `unchecked` are those that health leaves out. */
+  advice: Upkeep['advice'] & { unchecked: number }
   /** ISO time of the check behind `health` and `queued`. */
   checkedAt: string | null
   /** Null without a daemon. */
@@ -91,7 +93,7 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
     await assertSound(workspace.location)
     await refreshIfOwed(workspace)
     const summary = storedSummary(host.paths, worktree.root)
-    const { score, notes } = storedUpkeep(workspace)
+    const { score, notes, advice } = storedUpkeep(workspace)
     const pending = queueOf(workspace).pending()
     const skipped = summary?.skipped.length ? [`health leaves out ${summary.skipped.join(', ')}; memd verify says why`] : []
     return {
@@ -103,12 +105,13 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
       checkedAt: summary?.checkedAt ?? null,
       score,
       notes: [...skipped, ...notes],
+      advice: { ...advice, unchecked: summary?.skipped.length ?? 0 },
       watch,
       paused: operationInProgress(workspace.location) ?? null,
       problem: state?.error ?? null,
     }
   } catch (error) {
     const unknown = { health: null, coverage: null, queued: 0, suspects: 0, checkedAt: null, score: null }
-    return { ...worktree, ...unknown, notes: [], watch, paused: null, problem: messageOf(error) }
+    return { ...worktree, ...unknown, notes: [], advice: { overCap: 0, untouched: 0, unchecked: 0 }, watch, paused: null, problem: messageOf(error) }
   }
 }

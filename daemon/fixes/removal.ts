@@ -15,26 +15,33 @@ export function removalOf(claim: CheckedClaim, page: Page): Replacement | undefi
   const block = page.blockOf(claim)
   if (!claim.gone || claim.safety || !block || !page.isProse) return undefined
   const span = block.kind === 'fence' ? fenceLine(claim, block, page) : item(claim, block, page)
-  if (!span) return undefined
+  return span && page.replace(linesToRemove(span, page), '')
+}
 
+/** The span's whole lines. It leaves no doubled blank line behind, and no final line end that the file did not have. */
+export function linesToRemove(span: Span, page: Page): Span {
   const { text } = page.document
   let { start, end } = wholeLines(text, span)
   const isBlank = (offset: number): boolean => page.slice(linesAround(text, { start: offset, end: offset })).trim() === ''
   const previousLineEnd = (): number => start - (text.endsWith('\r\n', start) ? 2 : 1)
-  // It leaves no doubled blank line behind, and no final line end that the file did not have.
   if (end < text.length && isBlank(end) && (start === 0 || isBlank(previousLineEnd()))) end = wholeLines(text, { start: end, end }).end
   else if (end === text.length && start > 0) {
     if (isBlank(previousLineEnd())) start = linesAround(text, { start: previousLineEnd(), end }).start
     if (start > 0 && !isLineEnd(text.at(-1))) start = previousLineEnd()
   }
-  return page.replace({ start, end }, '')
+  return { start, end }
 }
 
-function item(claim: CheckedClaim, block: Block, page: Page): Span | undefined {
+/** An item, paragraph or table row that nothing else hangs from. */
+export function standsAlone(block: Block, page: Page): boolean {
   const isLeaf = page.slice({ start: block.end, end: block.outer.end }).replace(/[\s|]/g, '') === ''
   const isItem = block.kind === 'row' ? Boolean(block.header) : block.kind === 'item' || block.kind === 'paragraph'
   const leadsIn = page.document.blocks.some(other => other.leadIn === block) && block.text.trimEnd().endsWith(':')
-  if (!isItem || !isLeaf || leadsIn || !isAlone(claim, page.claimsOn(block.line, block.endLine))) return undefined
+  return isItem && isLeaf && !leadsIn
+}
+
+function item(claim: CheckedClaim, block: Block, page: Page): Span | undefined {
+  if (!standsAlone(block, page) || !isAlone(claim, page.claimsOn(block.line, block.endLine))) return undefined
 
   const holds = (span: Span): boolean => span.start <= claim.start && claim.end <= span.end
   const subject = block.inlines.find(holds) ?? claim
@@ -53,13 +60,20 @@ function item(claim: CheckedClaim, block: Block, page: Page): Span | undefined {
 /** A tree entry with nothing beneath it, or a command that has its line to itself. */
 function fenceLine(claim: CheckedClaim, block: Block, page: Page): Span | undefined {
   const line = page.line(claim.line)
-  const indentOf = (text: string): number => text.search(/[\p{L}\d._@[]/u)
   const isJoined = /&&|\|\||;|\s\|\s+\w|\\$/.test(line) || page.line(claim.line - 1).endsWith('\\')
   const span = page.document.lineSpan(claim.line)
-  const hasChildren = span.end < block.end && indentOf(page.line(claim.line + 1)) > indentOf(line)
   const isOnlyLine = line.trim() === block.text.trim()
   const isArgument = claim.type !== 'SCRIPT' && span.start + indentOf(line) < claim.start
-  return isAlone(claim, page.claimsOn(claim.line)) && !isJoined && !hasChildren && !isOnlyLine && !isArgument ? span : undefined
+  return isAlone(claim, page.claimsOn(claim.line)) && !isJoined && !hasChildren(claim.line, block, page) && !isOnlyLine && !isArgument ? span : undefined
+}
+
+/** For a line of a fence: the next one is indented further. */
+export function hasChildren(line: number, block: Block, page: Page): boolean {
+  return page.document.lineSpan(line).end < block.end && indentOf(page.line(line + 1)) > indentOf(page.line(line))
+}
+
+function indentOf(text: string): number {
+  return text.search(/[\p{L}\d._@[]/u)
 }
 
 /** The package manager of a command is no statement of its own. */

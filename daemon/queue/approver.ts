@@ -13,14 +13,24 @@ export interface Choice {
   option?: number
   /** The user's own text for the finding's line, and the line as they saw it. */
   wording?: { text: string; was?: string }
+  /** What the user chose in place of the queued fixes. */
+  change?: OwnChange
+  /** The id of another choice whose text takes this finding with it. Nothing is written for this one. */
+  settledBy?: string
 }
+
+/** `was` is what the user saw: the text to be removed, or the whole file before they edited it. */
+export type OwnChange = { kind: 'successor'; text: string } | { kind: 'removal'; was: string } | { kind: 'edit'; was: string; text: string }
 
 export interface Pending {
   queue: Queue
   entry: QueueEntry
 }
 
-export type Wanted = Pending & Omit<Choice, 'id'>
+/** `made` is the fix for a `change`. */
+export type Wanted = Pending & Omit<Choice, 'id'> & { made?: Fix }
+
+export const SETTLED = 'settled by another fix'
 
 /** Names a finding that something was done with. */
 export interface Handled {
@@ -70,8 +80,9 @@ export class Approver {
 
   /** `pending` is what the queues hold after a fresh check. Returns whether a file changed. */
   async applyRound(pending: Pending[], memoryFiles: Set<string>): Promise<boolean> {
-    // The user's own wording goes first, since it cannot be worked out again.
-    const wanted = this.#waiting.toSorted((a, b) => Number(!a.wording) - Number(!b.wording))
+    // What the user typed goes first, then what they picked, since neither can be worked out again.
+    const turnOf = ({ wording, change }: Wanted): number => (wording || change?.kind === 'edit' ? 0 : change ? 1 : 2)
+    const wanted = this.#waiting.toSorted((a, b) => turnOf(a) - turnOf(b))
     const latest = new Map(pending.map(({ entry }) => [entry.id, entry]))
     const isLaterRound = this.outcome.applied.length > 0
     const approved = wanted.flatMap(choice => this.#resolve(choice, latest, isLaterRound))
@@ -84,7 +95,11 @@ export class Approver {
         const { applied, refused, deferred } = await applyFixes(queue, own, { approval: this.#approval, stamps: this.stamps, memoryFiles })
         this.outcome.applied.push(...applied.map(({ entry, fix }) => ({ ...handled(entry), title: fix.title })))
         for (const { entry, why } of refused) this.#refuse(entry, why)
-        this.#waiting.push(...own.filter(one => deferred.includes(one)))
+        for (const one of own.filter(each => deferred.includes(each))) {
+          // Looked for again, its text might be found on a twin line that the user never saw.
+          if (one.made) this.#refuse(one.entry, 'another fix of this approval changes the same text')
+          else this.#waiting.push(one)
+        }
         changed ||= applied.length > 0
       } catch (error) {
         if (this.outcome.applied.length === 0) throw error
@@ -105,7 +120,7 @@ export class Approver {
         return [{ ...choice, entry, fix: fixFor(choice, entry) }]
       }
       if (isLaterRound && !choice.wording && !basis && origin !== 'reader')
-        this.outcome.applied.push({ ...handled(choice.entry), title: 'settled by another fix' })
+        this.outcome.applied.push({ ...handled(choice.entry), title: SETTLED })
       else this.#refuse(choice.entry, 'its line or its evidence has changed since it was queued')
     } catch (error) {
       this.#refuse(choice.entry, messageOf(error))
@@ -127,7 +142,8 @@ function renamed({ finding: old }: QueueEntry, latest: Map<string, QueueEntry>):
   )
 }
 
-function fixFor({ queue, option, wording }: Wanted, entry: QueueEntry): Fix {
+function fixFor({ queue, option, wording, made }: Wanted, entry: QueueEntry): Fix {
+  if (made) return made
   if (wording) return rewording(queue, entry, wording.was ?? entry.lineText, wording.text)
   const { fixes, origin } = entry.finding
   if (fixes.length === 0) throw new MemdError('it waits for your own wording; give it with --text')

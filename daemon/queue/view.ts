@@ -89,7 +89,7 @@ export function outdatedAuditFixes(queue: Queue, entries: QueueEntry[]): string[
   return entries.filter(isOutdated).map(entry => entry.id)
 }
 
-function optionOf(entry: QueueEntry, fix: Fix, drafts: Drafts, { home }: Queue): FixOption {
+export function optionOf(entry: QueueEntry, fix: Fix, drafts: Drafts, { home }: Queue): FixOption {
   try {
     const plan = planFix(fix, entry.finding.origin, drafts, home)
     assertHarmless(plan, home)

@@ -172,7 +172,7 @@ function isCrowded(page: Page, line: number): boolean {
   return (end - start) * page.countOn(line) > LONGEST_LINE * MOST_CLAIMS_ON_LONGEST
 }
 
-function pagesOf(verification: Verification, { root, paths }: FindingContext): Page[] {
+export function pagesOf(verification: Verification, { root, paths }: Pick<FindingContext, 'root' | 'paths'>): Page[] {
   const claimsByFile = groupBy(verification.claims, claim => claim.file)
   return claimingFiles(verification).map(
     file => new Page(path.resolve(root, expandHome(file.path, paths)), file, claimsByFile.get(file.path) ?? []),

@@ -22,6 +22,8 @@ export interface StatementParams {
   all?: boolean
   /** Only the statements that are open for one of these reasons. */
   reasons?: Reason[]
+  /** Only the statements that hold one of these claims. */
+  claims?: string[]
   size?: BatchSize
   /** Spares the work of writing the later tasks. */
   mostTasks?: number
@@ -52,7 +54,7 @@ export const statements: ReaderJob<StatementParams> = {
 }
 
 /** Verifies, and sorts the statements into those that are answered and those that a review with these parameters would ask about. */
-export async function survey(workspace: Workspace, { cwd, files = [], all = false, reasons }: StatementParams): Promise<Survey> {
+export async function survey(workspace: Workspace, { cwd, files = [], all = false, reasons, claims }: StatementParams): Promise<Survey> {
   const named = new NamedFiles(workspace, cwd, files)
   let snapshot!: RecordingSnapshot
   const verification = await refresh(workspace, { onSnapshot: own => (snapshot = own.fork()) })
@@ -67,7 +69,9 @@ export async function survey(workspace: Workspace, { cwd, files = [], all = fals
     isDismissed: dismissalTest(workspace, verification),
     isIgnored: (file, line) => hasIgnoreComment(line, at => lineOf(file, at)),
   })
-  return { verification, snapshot, named, read, open: open.filter(({ reason }) => reasons?.includes(reason) ?? true) }
+  const isWanted = (one: OpenStatement): boolean =>
+    (reasons?.includes(one.reason) ?? true) && (!claims || one.claims.some(claim => claims.includes(claim.id)))
+  return { verification, snapshot, named, read, open: open.filter(isWanted) }
 }
 
 function assertHoldsMemory(name: string, named: NamedFiles, { files, problems }: Verification): void {

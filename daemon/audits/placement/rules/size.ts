@@ -13,7 +13,7 @@ export const size: Rule = {
   check(audited) {
     const { file, site } = audited
     const { lineCount } = file.document
-    const lineLimit = lineCount > MOST_LINES ? MOST_LINES : sizeThresholdOf(audited)
+    const lineLimit = lineLimitOf(audited)
     const excess = [
       ...(lineCount > lineLimit ? [`${lineCount} lines, over ${lineLimit}`] : []),
       ...(file.tokens > MOST_TOKENS ? [`about ${file.tokens} tokens, over ${MOST_TOKENS}`] : []),
@@ -33,6 +33,11 @@ export const size: Rule = {
   },
 }
 
-export function sizeThresholdOf({ role }: Audited): number {
+/** The highest limit that the file is over, or else the one that it has to keep. */
+export function lineLimitOf(audited: Pick<Audited, 'file' | 'role'>): number {
+  return audited.file.document.lineCount > MOST_LINES ? MOST_LINES : sizeThresholdOf(audited)
+}
+
+export function sizeThresholdOf({ role }: Pick<Audited, 'role'>): number {
   return role === 'child' ? 60 : 200
 }

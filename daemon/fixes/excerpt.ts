@@ -1,0 +1,76 @@
+import type { CheckedClaim } from '../model/claim.js'
+import type { FilePatch } from '../repo/git/patch.js'
+import { type Swap, swapsOf, wordPattern } from '../repo/history/swaps.js'
+import { sum, unique } from '../support/collections.js'
+import { withCredentialsMasked } from '../support/credentials.js'
+import { isWithin } from '../support/repo-path.js'
+import { plural } from '../support/text.js'
+
+/** The lines of a commit's diff that concern one claim. */
+export interface Excerpt {
+  /** A file, or what became of one. */
+  heading: string
+  /** Each starts with `-` or `+`. */
+  lines: string[]
+}
+
+const MOST_LINES = 2
+
+/** `successors` are the names on offer, so that the lines which speak for them are the ones shown. */
+export function excerptsOf(claim: CheckedClaim, successors: string[], patch: FilePatch[]): Excerpt[] {
+  const names = namesOf(claim)
+  const swaps = names.flatMap(name => swapsOf(name, patch).flatMap(([first]) => first ?? []))
+  const telling = unique(successors.flatMap(text => swaps.find(swap => text.includes(swap.name)) ?? [])).map(swapExcerpt)
+  if (claim.type === 'PATH') return [...fateOf(claim, successors, patch), ...telling]
+  if (telling.length > 0) return telling
+  return names.flatMap(name => removalIn(patch, name, claim.evidence[0]?.text ?? '', successors)).slice(0, 1)
+}
+
+/** The anchor without its call brackets, then the parts by which code would know it. */
+export function namesOf({ anchor, type }: CheckedClaim): string[] {
+  const whole = anchor.replace(/\(.*\)$/s, '').replace(/^\.\/|\/$/g, '')
+  if (type === 'PATH') return [whole]
+  const words = whole.split(' ')
+  const parts = type === 'SYMBOL' ? whole.split(/\.|::|#/).slice(-1) : type === 'DEP' ? words.slice(0, 1) : words.slice(-1)
+  return unique([whole, ...parts]).filter(name => name.length > 1)
+}
+
+function swapExcerpt({ file, removed, added }: Swap): Excerpt {
+  return excerptOf(file, [removed], [added])
+}
+
+function excerptOf(heading: string, removed: string[], added: string[]): Excerpt {
+  const signed = (sign: string, lines: string[]): string[] =>
+    lines.slice(0, MOST_LINES).map(line => `${sign} ${withCredentialsMasked(line.trim())}`)
+  return { heading, lines: [...signed('-', removed), ...signed('+', added)] }
+}
+
+/** A move is told in full by the finding itself. A deletion is not: its size, and the new files on offer, say what happened. */
+function fateOf({ targets = [], rename }: CheckedClaim, successors: string[], patch: FilePatch[]): Excerpt[] {
+  if (rename) return []
+  const size = (files: FilePatch[]): string =>
+    plural(sum(files.flatMap(file => file.hunks.map(hunk => hunk.removed.length + hunk.added.length))), 'line')
+  const deleted = patch.filter(({ from, to }) => from && !to && targets.some(target => isWithin(target, from)))
+  const added = patch.filter(({ from, to }) => to && !from && successors.some(text => `/${to}`.endsWith(`/${text.replace(/^[./]*\//, '')}`)))
+  const what = deleted.length === 1 ? deleted[0]?.from : `${deleted.length} files in ${targets.join(', ')}`
+  return [
+    ...(deleted.length > 0 ? [{ heading: `${what} (deleted, ${size(deleted)})`, lines: [] }] : []),
+    ...added.map(file => ({ heading: `${file.to} (new, ${size([file])})`, lines: [] })),
+  ]
+}
+
+/** By preference in the file that the evidence names. */
+function removalIn(patch: FilePatch[], name: string, evidence: string, successors: string[]): Excerpt[] {
+  const pattern = wordPattern(name, 'i')
+  const isNamed = ({ from }: FilePatch): boolean => from !== undefined && evidence.includes(from)
+  for (const { from, to, hunks } of [...patch.filter(isNamed), ...patch]) {
+    const hunk = hunks.find(({ removed }) => removed.some(line => pattern.test(line)))
+    if (!hunk) continue
+    const related = hunk.added.filter(line => pattern.test(line) || successors.some(text => line.includes(text)))
+    // Of a long new passage, the first lines have nothing to do with the name.
+    const added = related.length > 0 || hunk.added.length > MOST_LINES ? related : hunk.added
+    const removed = hunk.removed.filter(line => pattern.test(line))
+    return [excerptOf(to ?? `${from} (deleted)`, removed, added.filter(Boolean))]
+  }
+  return []
+}

@@ -1,0 +1,92 @@
+import type { CheckedClaim } from '../model/claim.js'
+import type { FilePatch } from '../repo/git/patch.js'
+import { removalOf } from '../repo/history/renames.js'
+import { swapsOf } from '../repo/history/swaps.js'
+import { isForeign } from '../repo/role.js'
+import type { Snapshot } from '../repo/types.js'
+import { unique } from '../support/collections.js'
+import { childOf, extensionOf, nameOf, parentOf } from '../support/repo-path.js'
+import { namesOf } from './excerpt.js'
+
+/* Guesses for a person to pick from, where verification found no successor. No verdict, id or dismissal depends on them. */
+
+const MOST_SUCCESSORS = 5
+const MOST_NAMESAKES = 3
+/** A part of a split file has at least this many of its lines, and this share of its own lines comes from there. */
+const PART = { lines: 3, share: 0.3 }
+/** Shorter lines, such as a closing bracket, stand in every file. */
+const TELLING_LENGTH = 12
+/** Anything else would need escaping that depends on where the path stands. */
+const PLAIN_PATH = /^[\p{L}\d_@.+/-]+$/u
+
+/** Replacements for the whole anchor, the likeliest first. `patch` is that of the commit which broke the claim. */
+export async function likelySuccessors(claim: CheckedClaim, patch: FilePatch[], snapshot: Snapshot): Promise<string[]> {
+  const find = claim.type === 'PATH' ? pathSuccessors : claim.type === 'SYMBOL' ? nameSuccessors : undefined
+  return unique((await find?.(claim, patch, snapshot)) ?? []).slice(0, MOST_SUCCESSORS)
+}
+
+async function nameSuccessors(claim: CheckedClaim, patch: FilePatch[], snapshot: Snapshot): Promise<string[]> {
+  const found: string[] = []
+  for (const old of namesOf(claim)) {
+    const swaps = swapsOf(old, patch)
+    const most = swaps[0]?.length ?? 0
+    for (const { length, 0: swap } of swaps.slice(0, MOST_SUCCESSORS)) {
+      // One changed line may be a call of something unrelated.
+      if (!swap || length < most / 4 || (length === 1 && !sharesWord(old, swap.name))) continue
+      const identifier = swap.name.split(/\W+/).at(-1) ?? ''
+      if (identifier && (await snapshot.mentions(identifier)).length > 0) found.push(claim.anchor.replace(old, () => swap.name))
+    }
+    if (found.length > 0) break
+  }
+  return found
+}
+
+function sharesWord(a: string, b: string): boolean {
+  const wordsOf = (name: string): string[] => (name.match(/[A-Z]?[a-z]{3,}|[A-Z]{3,}(?![a-z])/g) ?? []).map(word => word.toLowerCase())
+  return wordsOf(a).some(word => wordsOf(b).includes(word))
+}
+
+async function pathSuccessors({ anchor, targets = [] }: CheckedClaim, patch: FilePatch[], snapshot: Snapshot): Promise<string[]> {
+  const [old] = targets
+  if (old === undefined || snapshot.kind(old)) return []
+  const history = await snapshot.history()
+  const removal = removalOf(history, old)
+  if (removal === undefined) return []
+  const isNew = (path: string): boolean => !history.at(removal - 1).kind(path)
+
+  const ending = extensionOf(old)
+  const stem = nameOf(old).slice(0, -ending.length)
+  const isNewFormat = (path: string): boolean =>
+    nameOf(path) === stem + extensionOf(path) && (isNew(path) || extensionOf(path).includes(ending))
+  const siblings = ending === '' ? [] : snapshot.list(parentOf(old)).map(name => childOf(parentOf(old), name))
+  const namesakes = snapshot.named(nameOf(old))
+  const paths = [
+    ...siblings.filter(isNewFormat),
+    ...partsOf(old, patch),
+    ...(namesakes.length <= MOST_NAMESAKES ? namesakes.filter(path => isNew(path) && !isForeign(path)) : []),
+  ]
+  return paths.filter(path => snapshot.kind(path) && PLAIN_PATH.test(path)).flatMap(path => spelledLike(anchor, old, path) ?? [])
+}
+
+/** The new files of the commit that took over lines of the old one, those with the most first. */
+function partsOf(old: string, patch: FilePatch[]): string[] {
+  const telling = (lines: string[]): string[] => unique(lines.map(line => line.trim())).filter(line => line.length >= TELLING_LENGTH)
+  const lines = new Set(telling(patch.find(file => file.from === old)?.hunks.flatMap(hunk => hunk.removed) ?? []))
+  return patch
+    .flatMap(({ from, to, hunks }) => {
+      if (to === undefined || (from !== undefined && from !== old)) return []
+      const own = telling(hunks.flatMap(hunk => hunk.added))
+      const taken = from === old ? Infinity : own.filter(line => lines.has(line)).length
+      return taken >= PART.lines && taken >= own.length * PART.share ? [{ to, taken }] : []
+    })
+    .sort((a, b) => b.taken - a.taken)
+    .map(({ to }) => to)
+}
+
+/** From the same folder as the anchor starts at, and with its leading dots and its closing slash. */
+function spelledLike(anchor: string, old: string, path: string): string | undefined {
+  const [, lead = '', written = '', slash = ''] = /^((?:\.{0,2}\/)*)(.*?)(\/?)$/s.exec(anchor) ?? []
+  if (!`/${old}`.endsWith(`/${written}`)) return undefined
+  const base = old.slice(0, -written.length)
+  return path.startsWith(base) ? lead + path.slice(base.length) + slash : lead === '' ? path + slash : undefined
+}
