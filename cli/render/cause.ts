@@ -2,7 +2,7 @@ import type { CommitTitle, Excerpt, Offer, QueuedCause } from '../../daemon/api/
 import type { QueuedFix } from '../../daemon/api/queue.js'
 import { groupBy, unique } from '../../daemon/support/collections.js'
 import { plural } from '../../daemon/support/text.js'
-import { type Batch, batchesOf, isRemoval, type Member, subjectOf } from '../review/members.js'
+import { type Batch, batchesOf, isQueuedRemoval, type Member, subjectOf } from '../review/members.js'
 import { place, renderEvidence, renderFix } from './findings.js'
 import { marks } from './marks.js'
 import { style, visible } from './terminal.js'
@@ -24,16 +24,16 @@ export function renderCauseList(page: ShownCause[], first: number): string[] {
   ]
 }
 
-function summaryOf({ fixes, commit }: ShownCause): string {
+function summaryOf({ fixes, commit, title }: ShownCause): string {
   const [fix] = fixes as [QueuedFix]
   if (fixes.length > 1) {
-    const cause = commit ? `${commit.sha.slice(0, 7)} ${commit.subject}` : (fix.evidence[0]?.text ?? fix.reason)
+    const cause = commit ? `${commit.sha.slice(0, 7)} ${commit.subject}` : (title ?? fix.reason)
     return `${countOf(fixes)}  ${visible(cause)}`
   }
   const { options } = fix
-  const title = options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording')
+  const offer = options.length > 1 ? `${options.length} options` : (options[0]?.title ?? 'needs your own wording')
   const where = place(fix).length > screenWidth() / 2 ? marks.ellipsis + place(fix).slice(-screenWidth() / 2 + 3) : place(fix)
-  return `${where}  ${fix.suspect ? 'suspect: ' : ''}${visible(title)}`
+  return `${where}  ${fix.suspect ? 'suspect: ' : ''}${visible(offer)}`
 }
 
 function countOf(fixes: QueuedFix[]): string {
@@ -105,18 +105,19 @@ function renderBatch({ members, firstChoice }: Batch, withFile: boolean, hasNeig
   ]
 }
 
-/** A line that only changes a name is shown around that name. Any other is shown as `r` would take it out. */
+/** A line that only changes a name is shown around that name. Any other is shown as far as it would be taken out. */
 function renderLine({ number, fix, anchor = '', offers, removal }: Member): string[] {
   const lead = `${`#${number}`.padStart(7)} ${`:${fix.line}`.padEnd(5)} `
   const indent = ' '.repeat(lead.length)
-  const isSwap = offers.length > 0 && !offers.some(isRemoval)
+  const [offer] = offers
+  const isSwap = offer !== undefined && offer.shown === undefined && !isQueuedRemoval(offer)
   const line = fix.lineText?.trim() ?? '(not shown, since it holds a credential)'
-  const text = visible((isSwap ? line : (removal?.text ?? line)).replace(/\s+/g, ' '))
+  const text = visible((isSwap ? line : (offer?.shown ?? removal?.shown ?? line)).replace(/\s+/g, ' '))
   const doubts = fix.suspect ? fix.evidence.slice(1).filter(one => !one.direct) : []
   const notes = [
     ...(fix.suspect ? [['suspect', ...doubts.slice(-1).map(one => one.text)].join(': ')] : []),
-    ...(removal || isSwap ? [] : [fix.reason.endsWith(SAFETY_NOTE) ? 'safety: rewrite only' : 'cannot be removed']),
-    ...unique(offers.flatMap(offer => (offer.problem ? [`cannot be applied: ${offer.problem}`] : []))),
+    ...(removal || offer ? [] : [fix.reason.endsWith(SAFETY_NOTE) ? 'safety: rewrite only' : 'cannot be removed']),
+    ...unique(offers.flatMap(({ problem }) => (problem ? [`cannot be applied: ${problem}`] : []))),
   ]
   return [
     ...(isSwap ? [lead + around(text, visible(anchor), screenWidth() - lead.length)] : wrap(text, lead, indent)),

@@ -64,7 +64,7 @@ export function renderFix(fix: ReviewItem, label = '', rest?: string, cause: str
 }
 
 /** Follows the place of a group's first member: " and 3 more lines". */
-function furtherLines(fix: ReviewItem): string {
+export function furtherLines(fix: ReviewItem): string {
   const count = 'members' in fix ? linesAmong(fix.members).length - 1 : 0
   return count > 0 ? ` and ${plural(count, 'more line')}` : ''
 }

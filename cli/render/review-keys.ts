@@ -30,7 +30,7 @@ export function renderKeys(open: Member[]): string[] {
     ...reach('a fixes', open.filter(defaultOffer).length),
     ...reach('r removes', open.filter(member => member.removal).length),
     ...(open.some(needsWording) ? ['w asks your agent'] : []),
-    ...(open.length > 1 ? [`s #${open[0]?.number} skips one`] : []),
+    ...(open.length > 1 ? [`s #${open[0]?.number} skips just that`] : []),
     '? explains',
   ]).map(style.dim)
 }

@@ -60,8 +60,8 @@ export function defaultOffer({ offers, fix }: Member): Offer | undefined {
   return offers.length === 1 || fix.origin !== 'verify' ? offers[0] : undefined
 }
 
-export function isRemoval({ swaps }: Offer): boolean {
-  return swaps.length > 0 && swaps.every(([, text]) => text === '')
+export function isQueuedRemoval({ choice, swaps }: Offer): boolean {
+  return choice.option !== undefined && swaps.length > 0 && swaps.every(([, text]) => text === '')
 }
 
 /** A reader is asked only about claims for which memd has no certain replacement. */

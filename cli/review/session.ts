@@ -16,7 +16,7 @@ import { wrap } from '../render/wrap.js'
 import { type Answer, parseAnswer } from './answers.js'
 import { askReader } from './ask-reader.js'
 import { Decisions } from './decisions.js'
-import { countChoices, defaultOffer, isRemoval, type Member, membersOf, needsWording, offersNumbered } from './members.js'
+import { countChoices, defaultOffer, isQueuedRemoval, type Member, membersOf, needsWording, offersNumbered } from './members.js'
 import { editFile, rewordLine } from './own-text.js'
 
 export interface SessionOptions {
@@ -162,8 +162,8 @@ export class Session {
       // An earlier one of these may have taken this one's text with it.
       if (this.decisions.has(fix)) continue
       // Removals that are worked out together leave no doubled blank line between them.
-      const taken = removal && isRemoval(offer) && offers.length > 1 ? removal : offer
-      const gone = [...(fix.settles ?? []), ...(isRemoval(taken) ? (removal?.covers ?? []) : [])]
+      const taken = removal && isQueuedRemoval(offer) && offers.length > 1 ? removal : offer
+      const gone = [...(fix.settles ?? []), ...((isQueuedRemoval(taken) ? removal : taken)?.covers ?? [])]
       this.decisions.take(
         fix,
         taken,
@@ -181,7 +181,7 @@ export class Session {
     const offers = withOffer(chosen, member => member.removal)
     this.#take(offers, 'that cannot be removed: it is about safety, or other text depends on it; reword it with e or o')
     // A whole line was on the screen as it goes. Of a part, the user has not seen what stays.
-    const diffs = offers.filter(([{ fix, removal }]) => offers.length === 1 || removal?.text !== fix.lineText?.trim())
+    const diffs = offers.filter(([{ fix, removal }]) => offers.length === 1 || removal?.shown !== fix.lineText?.trim())
     print(...firstOfEach(diffs, ([, offer]) => offer.diff).flatMap(([, offer]) => renderDiff(offer.diff, '    ')))
     print(...wrap(`The text of ${plural(offers.length, 'finding')} will be removed; b takes that back.`).map(style.dim))
     return 'on'

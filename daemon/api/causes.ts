@@ -1,5 +1,6 @@
 import { type Excerpt, excerptsOf } from '../fixes/excerpt.js'
 import { likelySuccessors } from '../fixes/successors.js'
+import type { Span } from '../model/document.js'
 import type { Fix } from '../model/finding.js'
 import type { Choice, Pending } from '../queue/approver.js'
 import { causesAmong } from '../queue/causes.js'
@@ -10,7 +11,7 @@ import { cached } from '../support/collections.js'
 import { credentialsIn } from '../support/credentials.js'
 import { overlaps } from '../support/edits.js'
 import type { Host } from './host.js'
-import { cutOf, objectionToSuccessor, removalFix, successorFix } from './own-change.js'
+import { objectionToSuccessor, removalBy, removalFix, successorFix, type Way } from './own-change.js'
 import { pendingIn } from './queue.js'
 import { claimFinder, type QueuedClaim } from './queued-claims.js'
 
@@ -25,6 +26,8 @@ export interface CauseParams {
 export interface QueuedCause {
   key: string
   commit?: CommitTitle
+  /** What they have in common, where that is no commit. */
+  title?: string
   ids: string[]
 }
 
@@ -33,6 +36,9 @@ export interface Offer extends FixOption {
   choice: Omit<Choice, 'id'>
   /** The old and the new text of each place that it changes. */
   swaps: [string, string][]
+  /** Where it takes text out: that text as it is to be shown, and the ids of the claims in it. */
+  shown?: string
+  covers?: string[]
 }
 
 /** What a person needs to decide on a contradiction or suspect without looking elsewhere. */
@@ -40,10 +46,10 @@ export interface Explanation {
   id: string
   anchor: string
   excerpts: Excerpt[]
-  /** The queued replacements, or else likely successors, or else the queued removal. */
+  /** The first of these that there is: queued replacements, likely successors, the queued removal, dropping the name. */
   offers: Offer[]
-  /** `text` is what goes, and `covers` are the claims in it. */
-  removal?: Offer & { text: string; covers: string[] }
+  /** Takes out the line, or of a longer one the sentence. */
+  removal?: Offer
 }
 
 /** The fixes by what caused them, in the order of review. */
@@ -56,9 +62,10 @@ export async function causes(host: Host, { cwd, ids }: CauseParams): Promise<Que
     workspace.root,
     found.flatMap(cause => cause.commit ?? []),
   )
-  return found.map(({ key, commit, entries: own }) => ({
+  return found.map(({ key, commit, title, entries: own }) => ({
     key,
-    commit: titles.find(title => title.sha === commit),
+    title,
+    commit: titles.find(one => one.sha === commit),
     ids: own.map(entry => entry.id),
   }))
 }
@@ -99,25 +106,31 @@ export async function explain(host: Host, { cwd, ids, stamps = true }: CausePara
       const fix = successorFix(found, text)
       return fix ? [offerOf(fix, { change: { kind: 'successor', text } })] : []
     })
-    const span = cutOf(found)
-    const text = span && page.slice(span).trim()
+    const removalOffer = (way: Way): Offer | undefined => {
+      const cut = removalBy(way, found)
+      const shown = cut && (way === 'drop' ? withDropMarked(found, cut.span) : cut.text)
+      // The text comes back unchanged to say what was seen, so it cannot be masked.
+      if (!cut || !shown || credentialsIn(shown).length > 0) return undefined
+      const covers = page.claims.filter(other => overlaps(other, cut.span)).map(other => other.id)
+      return { ...offerOf(removalFix(found, way, cut.span), { change: { kind: way, was: cut.text } }), shown, covers }
+    }
+    const queued = entry.finding.fixes.map((fix, option) => offerOf(fix, { option }))
+    const drop = claim.gone && known.length === 0 ? removalOffer('drop') : undefined
     explanations.push({
       id: entry.id,
       anchor: claim.anchor,
       excerpts: cached(excerpts, subject, () => excerptsOf(claim, [...known, ...likely], patch)),
-      offers: guesses.length > 0 ? guesses : entry.finding.fixes.map((fix, option) => offerOf(fix, { option })),
-      // The text is shown, and comes back unchanged to say what was seen, so it cannot be masked.
-      removal:
-        span && text && credentialsIn(text).length === 0
-          ? {
-              ...offerOf(removalFix(found, span), { change: { kind: 'removal', was: text } }),
-              text,
-              covers: page.claims.filter(other => overlaps(other, span)).map(other => other.id),
-            }
-          : undefined,
+      offers: [guesses, queued, drop ? [drop] : []].find(offers => offers.length > 0) ?? [],
+      removal: removalOffer('removal'),
     })
   }
   return explanations
+}
+
+/** The claim's sentence, marked as `git diff --word-diff` does it. */
+function withDropMarked({ claim: { sentence }, page }: QueuedClaim, span: Span): string {
+  const [before, after] = [page.slice({ start: sentence.start, end: span.start }), page.slice({ start: span.end, end: sentence.end })]
+  return `${before}[-${page.slice(span)}-]${after}`
 }
 
 function chosenOf(pending: Pending[], ids: string[]): Pending[] {

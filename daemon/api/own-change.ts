@@ -1,5 +1,7 @@
 import { correctionOf } from '../fixes/correction.js'
 import { cutsOf } from '../fixes/cuts.js'
+import { dropsOf } from '../fixes/drops.js'
+import type { CheckedClaim } from '../model/claim.js'
 import type { Span } from '../model/document.js'
 import type { Fix } from '../model/finding.js'
 import { claimingFiles, type Verification } from '../model/verification.js'
@@ -18,6 +20,12 @@ export interface Sorted {
   settled: Wanted[]
   refused: Outcome['refused']
 }
+
+const WAYS = {
+  removal: { title: 'remove the text', spansOf: cutsOf },
+  drop: { title: 'drop the name', spansOf: dropsOf },
+}
+export type Way = keyof typeof WAYS
 
 const CHANGED = 'its line or its evidence has changed since it was queued'
 
@@ -42,45 +50,43 @@ export async function withChangesMade(workspace: Workspace, verification: Verifi
         const made = successorFix(found, change.text)
         if (objection || !made) throw new MemdError(objection ?? 'the file has no way to say the new text')
         sorted.ready.push({ ...choice, made })
-      } else if (textOfCut(found) === change.was) removals.push({ ...found, choice })
+      } else if (removalBy(change.kind, found)?.text === change.was) removals.push({ ...found, choice, way: change.kind })
       else throw new MemdError(CHANGED)
     } catch (error) {
       sorted.refused.push({ ...handled(entry), why: messageOf(error) })
     }
   }
-  for (const own of groupBy(removals, removal => removal.page).values()) sortRemovals(own, sorted)
+  for (const own of groupBy(removals, ({ way, claim }) => `${way} ${claim.file}`).values()) sortRemovals(own, sorted)
   return sorted
 }
 
-type Removal = QueuedClaim & { choice: Wanted }
+type Removal = QueuedClaim & { choice: Wanted; way: Way }
 
-/** Those of one file are worked out together, since two sentences may be all that an item says. */
+/** Those of one file are worked out together: two sentences may be all that an item says, and two names share a comma. */
 function sortRemovals(removals: Removal[], sorted: Sorted): void {
-  const [{ page }] = removals as [Removal]
+  const [{ page, way }] = removals as [Removal]
   const byClaim = new Map(removals.map(({ claim, choice }) => [claim, choice]))
-  let previous: Wanted | undefined
-  for (const [claim, span] of cutsOf([...byClaim.keys()], page)) {
+  const owners = new Map<number, string>()
+  for (const [claim, span] of WAYS[way].spansOf([...byClaim.keys()], page)) {
     const choice = byClaim.get(claim) as Wanted
     byClaim.delete(claim)
-    if (span.start === span.end) sorted.settled.push({ ...choice, settledBy: previous?.entry.id })
-    else sorted.ready.push({ ...(previous = choice), made: removalFix({ claim, page }, span) })
+    if (owners.has(span.end)) sorted.settled.push({ ...choice, settledBy: owners.get(span.end) })
+    else {
+      owners.set(span.end, choice.entry.id)
+      sorted.ready.push({ ...choice, made: removalFix({ claim, page }, way, span) })
+    }
   }
   for (const { entry } of byClaim.values()) sorted.refused.push({ ...handled(entry), why: 'it would leave an empty item with others beneath it' })
 }
 
-/** What removing this claim's line alone takes out. */
-export function cutOf({ claim, page }: QueuedClaim): Span | undefined {
-  return cutsOf([claim], page).get(claim)
+/** What goes if this claim alone is taken out, and that text without the space around it, which depends on its neighbours. */
+export function removalBy(way: Way, { claim, page }: QueuedClaim): { span: Span; text: string } | undefined {
+  const span = WAYS[way].spansOf([claim], page).get(claim)
+  return span && { span, text: page.slice(span).trim() }
 }
 
-/** Without the blank lines around it, which differ from one neighbour to the next. */
-export function textOfCut(found: QueuedClaim): string | undefined {
-  const span = cutOf(found)
-  return span && found.page.slice(span).trim()
-}
-
-export function removalFix({ page }: QueuedClaim, span: Span): Fix {
-  return { title: 'remove the text', proven: false, operations: [page.replace(span, '')] }
+export function removalFix({ page }: QueuedClaim, way: Way, span: Span): Fix {
+  return { title: WAYS[way].title, proven: false, operations: [page.replace(span, '')] }
 }
 
 /** It gets no stamp, since the choice is the user's and no evidence vouches for it. */
@@ -99,5 +105,7 @@ export async function objectionToSuccessor(
   const file = claimingFiles(verification).find(one => one.path === claim.file)
   if (!file) return CHANGED
   const { faults, unconfirmed } = await checkNewText(file, { start: claim.start, end: claim.end, text }, workspace)
-  return faults[0] ?? (unconfirmed.some(other => other.suspect) ? `\`${text}\` is in doubt too` : undefined)
+  // An example or a warning may name what is gone without being accused, but its evidence still cites the commit.
+  const isInDoubt = ({ suspect, evidence }: CheckedClaim): boolean => suspect === true || evidence.some(one => one.commit)
+  return faults[0] ?? (unconfirmed.some(isInDoubt) ? `\`${text}\` is in doubt too` : undefined)
 }

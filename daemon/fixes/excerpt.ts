@@ -15,9 +15,12 @@ export interface Excerpt {
 }
 
 const MOST_LINES = 2
+const LONGEST_START = 40
 
 /** `successors` are the names on offer, so that the lines which speak for them are the ones shown. */
 export function excerptsOf(claim: CheckedClaim, successors: string[], patch: FilePatch[]): Excerpt[] {
+  // The finding itself tells all of a proven move.
+  if (claim.type === 'PATH' && claim.rename) return []
   const names = namesOf(claim)
   const swaps = names.flatMap(name => swapsOf(name, patch).flatMap(([first]) => first ?? []))
   const telling = unique(successors.flatMap(text => swaps.find(swap => text.includes(swap.name)) ?? [])).map(swapExcerpt)
@@ -35,19 +38,20 @@ export function namesOf({ anchor, type }: CheckedClaim): string[] {
   return unique([whole, ...parts]).filter(name => name.length > 1)
 }
 
-function swapExcerpt({ file, removed, added }: Swap): Excerpt {
-  return excerptOf(file, [removed], [added])
+function swapExcerpt({ file, removed, added, name }: Swap): Excerpt {
+  return excerptOf(file, [removed], [added], added.trimStart().indexOf(name))
 }
 
-function excerptOf(heading: string, removed: string[], added: string[]): Excerpt {
+/** `column` is where the name stands. A screen cuts off the end of a line, so a long start is left out. */
+function excerptOf(heading: string, removed: string[], added: string[], column: number): Excerpt {
+  const shown = (line: string): string => (column > LONGEST_START && line.length > column ? `...${line.slice(column - LONGEST_START / 2)}` : line)
   const signed = (sign: string, lines: string[]): string[] =>
-    lines.slice(0, MOST_LINES).map(line => `${sign} ${withCredentialsMasked(line.trim())}`)
+    lines.slice(0, MOST_LINES).map(line => `${sign} ${shown(withCredentialsMasked(line.trim()))}`)
   return { heading, lines: [...signed('-', removed), ...signed('+', added)] }
 }
 
-/** A move is told in full by the finding itself. A deletion is not: its size, and the new files on offer, say what happened. */
-function fateOf({ targets = [], rename }: CheckedClaim, successors: string[], patch: FilePatch[]): Excerpt[] {
-  if (rename) return []
+/** The size of what was deleted, and of the new files on offer. */
+function fateOf({ targets = [] }: CheckedClaim, successors: string[], patch: FilePatch[]): Excerpt[] {
   const size = (files: FilePatch[]): string =>
     plural(sum(files.flatMap(file => file.hunks.map(hunk => hunk.removed.length + hunk.added.length))), 'line')
   const deleted = patch.filter(({ from, to }) => from && !to && targets.some(target => isWithin(target, from)))
@@ -66,11 +70,9 @@ function removalIn(patch: FilePatch[], name: string, evidence: string, successor
   for (const { from, to, hunks } of [...patch.filter(isNamed), ...patch]) {
     const hunk = hunks.find(({ removed }) => removed.some(line => pattern.test(line)))
     if (!hunk) continue
-    const related = hunk.added.filter(line => pattern.test(line) || successors.some(text => line.includes(text)))
-    // Of a long new passage, the first lines have nothing to do with the name.
-    const added = related.length > 0 || hunk.added.length > MOST_LINES ? related : hunk.added
+    const added = hunk.added.filter(line => pattern.test(line) || successors.some(text => line.includes(text)))
     const removed = hunk.removed.filter(line => pattern.test(line))
-    return [excerptOf(to ?? `${from} (deleted)`, removed, added.filter(Boolean))]
+    return [excerptOf(to ?? `${from} (deleted)`, removed.slice(0, 1), added, removed[0]?.trimStart().search(pattern) ?? 0)]
   }
   return []
 }

@@ -3,7 +3,7 @@ import type { FilePatch } from '../repo/git/patch.js'
 import { removalOf } from '../repo/history/renames.js'
 import { swapsOf } from '../repo/history/swaps.js'
 import { isForeign } from '../repo/role.js'
-import type { Snapshot } from '../repo/types.js'
+import type { Files, Snapshot } from '../repo/types.js'
 import { unique } from '../support/collections.js'
 import { childOf, extensionOf, nameOf, parentOf } from '../support/repo-path.js'
 import { namesOf } from './excerpt.js'
@@ -11,7 +11,8 @@ import { namesOf } from './excerpt.js'
 /* Guesses for a person to pick from, where verification found no successor. No verdict, id or dismissal depends on them. */
 
 const MOST_SUCCESSORS = 5
-const MOST_NAMESAKES = 3
+const MOST_NAMESAKES = 10
+const NAMESAKE_SHARE = 0.25
 /** A part of a split file has at least this many of its lines, and this share of its own lines comes from there. */
 const PART = { lines: 3, share: 0.3 }
 /** Shorter lines, such as a closing bracket, stand in every file. */
@@ -33,8 +34,8 @@ async function nameSuccessors(claim: CheckedClaim, patch: FilePatch[], snapshot:
     for (const { length, 0: swap } of swaps.slice(0, MOST_SUCCESSORS)) {
       // One changed line may be a call of something unrelated.
       if (!swap || length < most / 4 || (length === 1 && !sharesWord(old, swap.name))) continue
-      const identifier = swap.name.split(/\W+/).at(-1) ?? ''
-      if (identifier && (await snapshot.mentions(identifier)).length > 0) found.push(claim.anchor.replace(old, () => swap.name))
+      const uses = await Promise.all((swap.name.match(/[\w$]+/g) ?? []).map(identifier => snapshot.mentions(identifier)))
+      if (uses.length > 0 && uses.every(files => files.length > 0)) found.push(claim.anchor.replace(old, () => swap.name))
     }
     if (found.length > 0) break
   }
@@ -52,25 +53,24 @@ async function pathSuccessors({ anchor, targets = [] }: CheckedClaim, patch: Fil
   const history = await snapshot.history()
   const removal = removalOf(history, old)
   if (removal === undefined) return []
-  const isNew = (path: string): boolean => !history.at(removal - 1).kind(path)
+  const then = history.at(removal - 1)
 
   const ending = extensionOf(old)
-  const stem = nameOf(old).slice(0, -ending.length)
+  const stemWithDot = nameOf(old).slice(0, -ending.length)
   const isNewFormat = (path: string): boolean =>
-    nameOf(path) === stem + extensionOf(path) && (isNew(path) || extensionOf(path).includes(ending))
+    nameOf(path) === stemWithDot + extensionOf(path) && (!then.kind(path) || extensionOf(path).includes(ending))
   const siblings = ending === '' ? [] : snapshot.list(parentOf(old)).map(name => childOf(parentOf(old), name))
-  const namesakes = snapshot.named(nameOf(old))
   const paths = [
     ...siblings.filter(isNewFormat),
     ...partsOf(old, patch),
-    ...(namesakes.length <= MOST_NAMESAKES ? namesakes.filter(path => isNew(path) && !isForeign(path)) : []),
+    ...swappedIn(anchor, patch, snapshot),
+    ...(await namesakesOf(old, then, snapshot)),
   ]
   return paths.filter(path => snapshot.kind(path) && PLAIN_PATH.test(path)).flatMap(path => spelledLike(anchor, old, path) ?? [])
 }
 
 /** The new files of the commit that took over lines of the old one, those with the most first. */
 function partsOf(old: string, patch: FilePatch[]): string[] {
-  const telling = (lines: string[]): string[] => unique(lines.map(line => line.trim())).filter(line => line.length >= TELLING_LENGTH)
   const lines = new Set(telling(patch.find(file => file.from === old)?.hunks.flatMap(hunk => hunk.removed) ?? []))
   return patch
     .flatMap(({ from, to, hunks }) => {
@@ -81,6 +81,28 @@ function partsOf(old: string, patch: FilePatch[]): string[] {
     })
     .sort((a, b) => b.taken - a.taken)
     .map(({ to }) => to)
+}
+
+/** What the commit wrote in its own code where that named the path, as in an include. */
+function swappedIn(anchor: string, patch: FilePatch[], files: Files): string[] {
+  const [usual] = swapsOf(anchor, patch)
+  const written = usual?.[0]?.name ?? ''
+  const paths = files.named(nameOf(written)).filter(path => `/${path}`.endsWith(`/${written}`))
+  return paths.length === 1 ? paths : []
+}
+
+/** Files of the same name that have some of its text: too little to prove a move, or they came in another commit. */
+async function namesakesOf(old: string, then: Files, now: Files): Promise<string[]> {
+  const namesakes = now.named(nameOf(old)).filter(path => !isForeign(path))
+  if (namesakes.length === 0 || namesakes.length > MOST_NAMESAKES) return []
+  const linesIn = async (files: Files, path: string): Promise<string[]> => telling((await files.read(path))?.split('\n') ?? [])
+  const lines = new Set(await linesIn(then, old))
+  const shared = await Promise.all(namesakes.map(async path => (await linesIn(now, path)).filter(line => lines.has(line)).length))
+  return namesakes.filter((_, at) => (shared[at] ?? 0) >= Math.max(PART.lines, lines.size * NAMESAKE_SHARE))
+}
+
+function telling(lines: string[]): string[] {
+  return unique(lines.map(line => line.trim())).filter(line => line.length >= TELLING_LENGTH)
 }
 
 /** From the same folder as the anchor starts at, and with its leading dots and its closing slash. */
