@@ -1,31 +1,15 @@
-import { spawn, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
 import t from 'tap'
 import { apiOf } from '../helpers/api.js'
-import { BIN, movedFrom } from '../helpers/sandbox.js'
+import { movedFrom } from '../helpers/sandbox.js'
+import { needsTerminal, onTerminal } from '../helpers/terminal.js'
 import { brokenProject, code } from './helpers.js'
 
-/** Runs memd on a real terminal, and types each answer when its prompt appears. */
-async function onTerminal(repo, command, answers) {
-  const child = spawn('script', ['-qec', `"${process.execPath}" "${BIN}" ${command}`, '/dev/null'], { cwd: repo.root, env: repo.env, timeout: 60_000 })
-  let output = ''
-  let answered = 0
-  child.stdout.on('data', chunk => {
-    output += chunk
-    const prompts = output.match(/\[q\]uit\?|\[Y\/n\]|\[0J> /g)?.length ?? 0
-    if (answered < prompts) child.stdin.write(answers[answered++] ?? '\x04')
-  })
-  await once(child, 'close')
-  return output
-}
-
-const hasScript = /util-linux/.test(spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout ?? '')
-
-t.test('review on a terminal', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+t.test('review on a terminal', needsTerminal, async t => {
   const words = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven']
-  const lines = [...words.map(word => `- ${word} \`src/${word}.ts\``), '- `src/gone.ts`', '- last `src/b.ts`']
+  const lines = [...words.map(word => `- ${word} \`src/${word}.ts\``), '- `src/gone.ts`', '- last `src/ok.ts`']
   const { repo } = brokenProject(t, { 'CLAUDE.md': lines.join('\n'), ...Object.fromEntries(words.map(word => [`src/${word}.ts`, code(word)])) })
-  repo.commit(Object.fromEntries(words.map(word => [`lib/${word}.ts`, movedFrom(`src/${word}.ts`)])))
+  for (const word of words) repo.commit({ [`lib/${word}.ts`]: movedFrom(`src/${word}.ts`) })
+  repo.commit({ 'lib/ok.ts': movedFrom('src/ok.ts') })
   t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
 
   t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
@@ -39,16 +23,16 @@ t.test('review on a terminal', { skip: !hasScript && 'needs script from util-lin
   t.strictSame((await apiOf(repo)('queue')).fixes.map(fix => fix.line), [2, 6, 8, 9, 10, 12])
 })
 
-t.test('a rename is one question, and suspects come last', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+t.test('a rename is one question, and suspects come last', needsTerminal, async t => {
   const doubts = 'abcdefg'.split('').map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`).join('')
   const { repo } = brokenProject(t, `${doubts}Start in \`src/a.ts\`.\n\nEnd in \`src/a.ts\`.\n`)
   t.match(await onTerminal(repo, 'verify', []), /plan-e.ts[^!]*2 more; --brief or --full lists them all/)
-  const output = await onTerminal(repo, 'approve --no-stamp', ['e\r', 'all\r', 'd\r', 'q\r'])
-  t.match(output, /\[1\/8\] CLAUDE.md:15 and 1 more line [^]*A rename is decided as a whole[^]*\[2\/8\] CLAUDE.md:1 .* suspect[^]*APPROVED: 2 {2}SKIPPED: 6/)
+  const output = await onTerminal(repo, 'approve --no-stamp', ['all\r', 'd 1\r', 'q\r'])
+  t.match(output, /\[1\/2\] 2 findings in CLAUDE.md[^]*\[2\/2\] 7 suspects in CLAUDE.md[^]*6 suspects left[^]*APPROVED: 2 {2}SKIPPED: 6/)
   t.equal(repo.read('CLAUDE.md'), `${doubts}Start in \`lib/a.ts\`.\n\nEnd in \`lib/a.ts\`.\n`)
 })
 
-t.test('a long diff is cut short until it is asked for', { skip: !hasScript && 'needs script from util-linux' }, async t => {
+t.test('a long diff is cut short until it is asked for', needsTerminal, async t => {
   const remarks = Array.from({ length: 60 }, (_, n) => `- Remark ${n}\n`).join('')
   const { repo } = brokenProject(t, { 'CLAUDE.md': '# Shop\n\nA shop that sells tea.\n\n@lib/CLAUDE.md\n', 'lib/CLAUDE.md': remarks })
   repo.memd('audit')

@@ -101,7 +101,24 @@ t.test('status notes a file that outgrew its cap, and two that nobody touches', 
   const notes = () => repo.json('status').repos[0].notes
   t.same(notes(), ['2 memory files are untouched for 30 days: CLAUDE.md, src/CLAUDE.md'])
   repo.write({ 'src/CLAUDE.md': Array.from({ length: 90 }, (_, index) => `- Keep handler ${index} thin.\n`).join('') })
-  t.same(notes(), ['src/CLAUDE.md has grown to 90 lines, past its cap of 80; see memd audit'])
+  t.same(notes(), ['src/CLAUDE.md has grown to 90 lines, past its cap of 60; see memd audit'])
+  t.match(repo.memd('audit', 'src/CLAUDE.md').stdout, '90 lines, over 60', 'the audit has the same figures')
+})
+
+t.test('status counts its advice, and lists it when asked', async t => {
+  const { repo, init } = daemonSandbox(t)
+  const notes = lines => Array.from({ length: lines }, (_, index) => `Handler ${index} stays thin.\n`).join('')
+  const children = Array.from({ length: 30 }, (_, index) => [`part${index}/CLAUDE.md`, notes(60 + index)])
+  repo.commit({ ...SMALL_PROJECT, ...Object.fromEntries(children) })
+  await init()
+  const { stdout } = repo.memd('status')
+  t.match(stdout, '29 memory files over the line cap; memd status --full lists them.')
+  t.ok(stdout.split('\n').length <= 12, stdout)
+
+  const listed = [...repo.memd('status', '--full').stdout.matchAll(/(\S+) has grown to (\d+) lines, past its cap of (\d+)/g)]
+  const audited = repo.json('audit', '.').files.flatMap(({ path, findings }) => findings.filter(({ rule }) => rule === 'size').map(({ reason }) => `${path} ${reason}`))
+  t.strictSame(listed.map(([, file, lines, cap]) => `${file} ${lines} lines, over ${cap}`).sort(), audited.sort())
+  t.strictSame(repo.json('status').repos[0].advice, { overCap: 29, untouched: 0, unchecked: 0 })
 })
 
 t.test("the user's own memory is watched", async t => {
