@@ -67,7 +67,7 @@ export function renderUnworded(listing: QueueListing): string[] {
   if (waiting === 0) return []
   return [
     ...wrap(
-      `${plural(waiting, 'finding needs', 'findings need')} new wording; \`memd approve --reader NAME\` has your agent write it.`,
+      `${plural(waiting, 'finding has', 'findings have')} no certain fix; \`memd approve --reader NAME\` has your agent word all such lines first.`,
     ).map(style.dim),
     '',
   ]

@@ -2,7 +2,6 @@ import type { Offer, QueuedCause } from '../../daemon/api/causes.js'
 import type { QueuedFix } from '../../daemon/api/queue.js'
 import { cached, groupBy } from '../../daemon/support/collections.js'
 import { MemdError } from '../../daemon/support/errors.js'
-import { plural } from '../../daemon/support/text.js'
 import type { Context, Options } from '../command.js'
 import { renderCause, renderCauseList, renderInFull, renderRest, type ShownCause } from '../render/cause.js'
 import { withoutReworded } from '../render/decisions.js'
@@ -12,7 +11,6 @@ import { ask } from '../render/prompt.js'
 import { questionFor, renderHelp, renderKeys } from '../render/review-keys.js'
 import { say } from '../render/setup.js'
 import { print, style } from '../render/terminal.js'
-import { wrap } from '../render/wrap.js'
 import { type Answer, parseAnswer } from './answers.js'
 import { askReader } from './ask-reader.js'
 import { Decisions } from './decisions.js'
@@ -183,7 +181,7 @@ export class Session {
     // A whole line was on the screen as it goes. Of a part, the user has not seen what stays.
     const diffs = offers.filter(([{ fix, removal }]) => offers.length === 1 || removal?.shown !== fix.lineText?.trim())
     print(...firstOfEach(diffs, ([, offer]) => offer.diff).flatMap(([, offer]) => renderDiff(offer.diff, '    ')))
-    print(...wrap(`The text of ${plural(offers.length, 'finding')} will be removed; b takes that back.`).map(style.dim))
+    print(style.dim('It will be removed; b takes that back.'))
     return 'on'
   }
 

@@ -14,7 +14,6 @@ export interface Excerpt {
   lines: string[]
 }
 
-const MOST_LINES = 2
 const LONGEST_START = 40
 
 /** `successors` are the names on offer, so that the lines which speak for them are the ones shown. */
@@ -26,7 +25,7 @@ export function excerptsOf(claim: CheckedClaim, successors: string[], patch: Fil
   const telling = unique(successors.flatMap(text => swaps.find(swap => text.includes(swap.name)) ?? [])).map(swapExcerpt)
   if (claim.type === 'PATH') return [...fateOf(claim, successors, patch), ...telling]
   if (telling.length > 0) return telling
-  return names.flatMap(name => removalIn(patch, name, claim.evidence[0]?.text ?? '', successors)).slice(0, 1)
+  return names.flatMap(name => removalIn(patch, name, claim, successors)).slice(0, 1)
 }
 
 /** The anchor without its call brackets, then the parts by which code would know it. */
@@ -39,15 +38,14 @@ export function namesOf({ anchor, type }: CheckedClaim): string[] {
 }
 
 function swapExcerpt({ file, removed, added, name }: Swap): Excerpt {
-  return excerptOf(file, [removed], [added], added.trimStart().indexOf(name))
+  return excerptOf(file, removed, added, added.trimStart().indexOf(name))
 }
 
 /** `column` is where the name stands. A screen cuts off the end of a line, so a long start is left out. */
-function excerptOf(heading: string, removed: string[], added: string[], column: number): Excerpt {
+function excerptOf(heading: string, removed: string, added: string | undefined, column: number): Excerpt {
   const shown = (line: string): string => (column > LONGEST_START && line.length > column ? `...${line.slice(column - LONGEST_START / 2)}` : line)
-  const signed = (sign: string, lines: string[]): string[] =>
-    lines.slice(0, MOST_LINES).map(line => `${sign} ${shown(withCredentialsMasked(line.trim()))}`)
-  return { heading, lines: [...signed('-', removed), ...signed('+', added)] }
+  const signed = (sign: string, line: string): string => `${sign} ${shown(withCredentialsMasked(line.trim()))}`
+  return { heading, lines: [signed('-', removed), ...(added === undefined ? [] : [signed('+', added)])] }
 }
 
 /** The size of what was deleted, and of the new files on offer. */
@@ -63,16 +61,19 @@ function fateOf({ targets = [] }: CheckedClaim, successors: string[], patch: Fil
   ]
 }
 
-/** By preference in the file that the evidence names. */
-function removalIn(patch: FilePatch[], name: string, evidence: string, successors: string[]): Excerpt[] {
+/** By preference in the file that the evidence names, and on a line that has the value which the claim states. */
+function removalIn(patch: FilePatch[], name: string, { anchor, evidence }: CheckedClaim, successors: string[]): Excerpt[] {
   const pattern = wordPattern(name, 'i')
-  const isNamed = ({ from }: FilePatch): boolean => from !== undefined && evidence.includes(from)
+  const value = anchor.split(' ').at(-1) ?? ''
+  const isNamed = ({ from }: FilePatch): boolean => from !== undefined && Boolean(evidence[0]?.text.includes(from))
   for (const { from, to, hunks } of [...patch.filter(isNamed), ...patch]) {
-    const hunk = hunks.find(({ removed }) => removed.some(line => pattern.test(line)))
-    if (!hunk) continue
-    const added = hunk.added.filter(line => pattern.test(line) || successors.some(text => line.includes(text)))
-    const removed = hunk.removed.filter(line => pattern.test(line))
-    return [excerptOf(to ?? `${from} (deleted)`, removed.slice(0, 1), added, removed[0]?.trimStart().search(pattern) ?? 0)]
+    const found = hunks.flatMap(hunk => hunk.removed.filter(line => pattern.test(line)).map(line => ({ line, hunk })))
+    const best = found.find(({ line }) => line.includes(value)) ?? found[0]
+    if (!best) continue
+    const { line, hunk } = best
+    const start = line.slice(0, Math.max(line.indexOf(value), line.search(pattern) + name.length))
+    const added = hunk.added.find(other => other.startsWith(start) || successors.some(text => other.includes(text)))
+    return [excerptOf(to ?? `${from} (deleted)`, line, added, line.trimStart().search(pattern))]
   }
   return []
 }
