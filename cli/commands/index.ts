@@ -14,7 +14,13 @@ const JUDGEMENT_OPTIONS: typeof READER_OPTIONS = [['--review', 'have the reader 
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [
   { usage: 'init', summary: 'set memd up in this repository', load: () => import('./init.js') },
-  { usage: 'status', summary: 'show the daemon, repositories, queue and hooks', options: [['--full', 'list the advice that is otherwise counted']], formats: ['json'], load: () => import('./status.js') },
+  {
+    usage: 'status',
+    summary: 'show the daemon, repositories, queue and hooks',
+    options: [['--full', 'list the advice that is otherwise counted']],
+    formats: ['json'],
+    load: () => import('./status.js'),
+  },
   {
     usage: 'verify [file...]',
     summary: 'check the claims in memory files, and queue fixes',
@@ -36,7 +42,13 @@ export const COMMANDS: CommandSpec[] = [
     formats: ['json'],
     load: () => import('./inventory.js'),
   },
-  { usage: 'queue', summary: 'show pending fixes with their diffs', options: [['--all', 'of every watched repository']], formats: ['json'], load: () => import('./queue.js') },
+  {
+    usage: 'queue',
+    summary: 'show pending fixes with their diffs',
+    options: [['--all', 'of every watched repository']],
+    formats: ['json'],
+    load: () => import('./queue.js'),
+  },
   {
     usage: 'approve [id...]',
     summary: 'review and apply fixes',

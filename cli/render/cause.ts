@@ -95,7 +95,9 @@ function renderSubjects(open: Member[], withDiff: boolean): string[] {
 
 function renderBatch({ members, firstChoice }: Batch, withFile: boolean, hasNeighbours: boolean): string[] {
   const [{ offers }] = members
-  const titles = offers.map(withDoubt).flatMap(({ title }, index) => wrap(visible(title), `  ${firstChoice ? `${firstChoice + index})` : marks.arrow} `))
+  const titles = offers
+    .map(withDoubt)
+    .flatMap(({ title }, index) => wrap(visible(title), `  ${firstChoice ? `${firstChoice + index})` : marks.arrow} `))
   return [
     ...(titles.length === 0 && hasNeighbours ? ['  no fix:'] : titles.map(style.cyan)),
     ...[...groupBy(members, ({ fix }) => fix.file)].flatMap(([file, own]) => [
@@ -133,5 +135,12 @@ function around(text: string, name: string, width: number): string {
   const at = text.indexOf(name)
   if (at < 0 || widthOf(text.slice(0, at + name.length)) < width - marks.ellipsis.length) return truncate(text, width)
   const room = Math.max(0, Math.floor((width - widthOf(name)) / 2))
-  return truncate(marks.ellipsis + Array.from(text.slice(0, at)).slice(-room || Infinity).join('') + text.slice(at), width)
+  return truncate(
+    marks.ellipsis +
+      Array.from(text.slice(0, at))
+        .slice(-room || Infinity)
+        .join('') +
+      text.slice(at),
+    width,
+  )
 }

@@ -47,7 +47,12 @@ export function statusLines({ daemon, repos, here, personal, rollup, problems }:
       ? marked('warn', `${plural(personal.elsewhere, 'finding')} on your memory of other projects; run memd queue there.`)
       : []),
     ...(queued > 0 ? marked('warn', `Run memd approve to review ${plural(queued, 'queued fix', 'queued fixes')}.`) : []),
-    ...(elsewhere > 0 ? marked('warn', `Run memd approve --all-repos for ${plural(elsewhere, 'fix', 'fixes')} in ${queued > 0 ? 'other' : 'watched'} repositories.`) : []),
+    ...(elsewhere > 0
+      ? marked(
+          'warn',
+          `Run memd approve --all-repos for ${plural(elsewhere, 'fix', 'fixes')} in ${queued > 0 ? 'other' : 'watched'} repositories.`,
+        )
+      : []),
   ]
   const summary = [
     ...daemonLine(daemon),
@@ -102,7 +107,10 @@ function suspectsText(count: number): string {
   return `${plural(count, 'suspect')} in the queue (${SUSPECT_MEANING})`
 }
 
-function remarksOn({ problem, paused, watch, hooks, notes, suspects }: WithHooks<RepoStatus>, withAdvice: boolean): ['bad' | 'warn', string][] {
+function remarksOn(
+  { problem, paused, watch, hooks, notes, suspects }: WithHooks<RepoStatus>,
+  withAdvice: boolean,
+): ['bad' | 'warn', string][] {
   if (problem) return [['bad', problem]]
   const warnings = [
     ...(paused ? [`paused until the ${paused} is over`] : []),

@@ -35,7 +35,8 @@ const TAKE_NO_NUMBERS: Action[] = ['all', 'back', 'help', 'quit']
 /** Undefined for text that is no answer. */
 export function parseAnswer(typed: string, { choices, members, list }: Bounds): Answer | undefined {
   const text = typed.trim().toLowerCase()
-  if (choices > 0 && /^\d+$/.test(text)) return Number(text) >= 1 && Number(text) <= choices ? { action: 'choose', choice: Number(text) } : undefined
+  if (choices > 0 && /^\d+$/.test(text))
+    return Number(text) >= 1 && Number(text) <= choices ? { action: 'choose', choice: Number(text) } : undefined
   if (/^(?:(?:select|apply)\s+)?\d/.test(text)) {
     const numbers = parseNumbers(text, ...list)
     return numbers && { action: 'select', numbers }

@@ -58,7 +58,9 @@ export class Decisions {
 
   /** What the user has made of this file in their editor so far. */
   editOf(file: string): { fix: QueuedFix; was: string; text: string } | undefined {
-    return this.taken.flatMap(({ fix, choice: { change } }) => (fix.file === file && change?.kind === 'edit' ? [{ ...change, fix }] : []))[0]
+    return this.taken.flatMap(({ fix, choice: { change } }) =>
+      fix.file === file && change?.kind === 'edit' ? [{ ...change, fix }] : [],
+    )[0]
   }
 
   /** The finding's line with the changes that are decided for it. */

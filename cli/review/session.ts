@@ -1,7 +1,7 @@
 import type { Offer, QueuedCause } from '../../daemon/api/causes.js'
 import type { QueuedFix } from '../../daemon/api/queue.js'
 import { cached, groupBy } from '../../daemon/support/collections.js'
-import { MemdError } from '../../daemon/support/errors.js'
+import { MemdError, messageOf } from '../../daemon/support/errors.js'
 import type { Context, Options } from '../command.js'
 import { renderCause, renderCauseList, renderInFull, renderRest, type ShownCause } from '../render/cause.js'
 import { withoutReworded } from '../render/decisions.js'
@@ -79,7 +79,13 @@ export class Session {
     const { api, cwd } = this.context
     return cached(this.#members, cause.key, async () => {
       const ids = cause.fixes.map(fix => fix.id)
-      return membersOf(cause.fixes, await withProgress('Reading the commit', api.call('explain', { cwd, ids, stamps: this.options.stamps })))
+      const explaining = withProgress('Reading the commit', api.call('explain', { cwd, ids, stamps: this.options.stamps }))
+      // The queued fixes can still be decided on without it.
+      const explanations = await explaining.catch((error: unknown) => {
+        say('warn', messageOf(error))
+        return []
+      })
+      return membersOf(cause.fixes, explanations)
     })
   }
 
@@ -101,8 +107,7 @@ export class Session {
       else {
         const next = await this.#act(answer, open).catch((error: unknown): Next => {
           // A missing editor or reader must not cost the answers given so far.
-          if (!(error instanceof MemdError)) throw error
-          say('bad', error.message)
+          say('bad', messageOf(error))
           return 'on'
         })
         if (next !== 'on') return next

@@ -56,7 +56,11 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
   const before = await check()
   const current = pendingIn(workspace, askedIds)
   const approver = new Approver(stamps)
-  const { ready, settled, refused: unmade } = await withChangesMade(
+  const {
+    ready,
+    settled,
+    refused: unmade,
+  } = await withChangesMade(
     workspace,
     before,
     withGroupsExpanded(asked, stored, current).map((choice): Wanted => ({
@@ -90,7 +94,9 @@ export async function approve(host: Host, { cwd, ids = [], choices = [], all = f
 function withSettled(applied: Outcome['applied'], waiting: Wanted[]): Outcome['applied'] {
   const done = new Set(applied.map(one => one.id))
   const settled = waiting.filter(({ entry, settledBy = '' }) => done.has(settledBy) && !done.has(entry.id))
-  return settled.length > 0 ? withSettled([...applied, ...settled.map(({ entry }) => ({ ...handled(entry), title: SETTLED }))], waiting) : applied
+  return settled.length > 0
+    ? withSettled([...applied, ...settled.map(({ entry }) => ({ ...handled(entry), title: SETTLED }))], waiting)
+    : applied
 }
 
 /** A group means its members of today. One that has none left is refused through those that it had. */

@@ -1,3 +1,4 @@
+import { isEntryFor } from '../fixes/cuts.js'
 import { type Excerpt, excerptsOf } from '../fixes/excerpt.js'
 import { likelySuccessors } from '../fixes/successors.js'
 import type { Span } from '../model/document.js'
@@ -46,7 +47,7 @@ export interface Explanation {
   id: string
   anchor: string
   excerpts: Excerpt[]
-  /** The first of these that there is: queued replacements, likely successors, the queued removal, dropping the name. */
+  /** The first of these that there is: queued replacements, likely successors, the queued removal, taking out the name or its entry. */
   offers: Offer[]
   /** Takes out the line, or of a longer one the sentence. */
   removal?: Offer
@@ -95,7 +96,11 @@ export async function explain(host: Host, { cwd, ids, stamps = true }: CausePara
     const found = claimOf(entry)
     if (!found) continue
     const { claim, page } = found
-    const offerOf = (fix: Fix, choice: Offer['choice']): Offer => ({ ...optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue), choice, swaps: swapsIn(fix) })
+    const offerOf = (fix: Fix, choice: Offer['choice']): Offer => ({
+      ...optionOf(entry, stamps ? fix : { ...fix, stamp: undefined }, drafts, queue),
+      choice,
+      swaps: swapsIn(fix),
+    })
     const commit = claim.evidence[0]?.commit ?? ''
     const patch = await cached(patches, commit, () => patchOf(workspace.root, commit))
     const subject = JSON.stringify([commit, claim.type, claim.anchor, claim.file])
@@ -115,12 +120,12 @@ export async function explain(host: Host, { cwd, ids, stamps = true }: CausePara
       return { ...offerOf(removalFix(found, way, cut.span), { change: { kind: way, was: cut.text } }), shown, covers }
     }
     const queued = entry.finding.fixes.map((fix, option) => offerOf(fix, { option }))
-    const drop = claim.gone && known.length === 0 ? removalOffer('drop') : undefined
+    const last = claim.gone && known.length === 0 ? removalOffer(isEntryFor(claim, page) ? 'removal' : 'drop') : undefined
     explanations.push({
       id: entry.id,
       anchor: claim.anchor,
       excerpts: cached(excerpts, subject, () => excerptsOf(claim, [...known, ...likely], patch)),
-      offers: [guesses, queued, drop ? [drop] : []].find(offers => offers.length > 0) ?? [],
+      offers: [guesses, queued, last ? [last] : []].find(offers => offers.length > 0) ?? [],
       removal: removalOffer('removal'),
     })
   }

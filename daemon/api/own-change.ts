@@ -76,7 +76,8 @@ function sortRemovals(removals: Removal[], sorted: Sorted): void {
       sorted.ready.push({ ...choice, made: removalFix({ claim, page }, way, span) })
     }
   }
-  for (const { entry } of byClaim.values()) sorted.refused.push({ ...handled(entry), why: 'it would leave an empty item with others beneath it' })
+  for (const { entry } of byClaim.values())
+    sorted.refused.push({ ...handled(entry), why: 'it would leave an empty item with others beneath it' })
 }
 
 /** What goes if this claim alone is taken out, and that text without the space around it, which depends on its neighbours. */

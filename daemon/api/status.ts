@@ -112,6 +112,14 @@ async function repoStatus(host: Host, worktree: WatchedWorktree, daemon: DaemonR
     }
   } catch (error) {
     const unknown = { health: null, coverage: null, queued: 0, suspects: 0, checkedAt: null, score: null }
-    return { ...worktree, ...unknown, notes: [], advice: { overCap: 0, untouched: 0, unchecked: 0 }, watch, paused: null, problem: messageOf(error) }
+    return {
+      ...worktree,
+      ...unknown,
+      notes: [],
+      advice: { overCap: 0, untouched: 0, unchecked: 0 },
+      watch,
+      paused: null,
+      problem: messageOf(error),
+    }
   }
 }

@@ -16,6 +16,7 @@ interface Piece extends Span {
 
 /** White space, and the markers of a quotation on the lines that it goes on to. */
 const GAP = /^[ \t]*(?:[\r\n][\s>]*)?/
+const CAPTION = /^[*_`]*\s*(?:[:(–—]|-\s)/
 const BRACKETS = ['()', '[]', '{}']
 
 /**
@@ -42,12 +43,23 @@ export function cutsOf(claims: CheckedClaim[], page: Page): Map<CheckedClaim, Sp
   return cuts
 }
 
+/** The claim's item opens with its name and goes on to describe it, so without the thing there is nothing left to say. */
+export function isEntryFor(claim: CheckedClaim, page: Page): boolean {
+  const block = page.blockOf(claim)
+  if (block?.kind !== 'item') return false
+  const text = block.text.replace(/^[*_`]+/, '')
+  const isOneSentence = withoutStamp(block.text).trim() === page.slice(claim.sentence).trim()
+  return isOneSentence && text.startsWith(claim.anchor) && CAPTION.test(text.slice(claim.anchor.length))
+}
+
 function piecesIn(block: Block, claims: CheckedClaim[], page: Page): Piece[] {
   const pieces = claims
     .flatMap(claim => pieceOf(claim, block, page) ?? [])
     .filter(piece => !page.claims.some(other => other.safety && overlaps(other, piece)))
     .sort((a, b) => a.start - b.start)
-  const kept = [...pieces, { start: block.end }].map(({ start }, at) => page.slice({ start: pieces[at - 1]?.end ?? block.start, end: start }))
+  const kept = [...pieces, { start: block.end }].map(({ start }, at) =>
+    page.slice({ start: pieces[at - 1]?.end ?? block.start, end: start }),
+  )
   const isEmptied = block.kind === 'row' || withoutStamp(kept.join(' ')).replace(/[\s>]/g, '') === ''
   if (!isEmptied) return pieces
   const lines = linesAround(page.document.text, block.outer)

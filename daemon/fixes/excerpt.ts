@@ -43,7 +43,8 @@ function swapExcerpt({ file, removed, added, name }: Swap): Excerpt {
 
 /** `column` is where the name stands. A screen cuts off the end of a line, so a long start is left out. */
 function excerptOf(heading: string, removed: string, added: string | undefined, column: number): Excerpt {
-  const shown = (line: string): string => (column > LONGEST_START && line.length > column ? `...${line.slice(column - LONGEST_START / 2)}` : line)
+  const shown = (line: string): string =>
+    column > LONGEST_START && line.length > column ? `...${line.slice(column - LONGEST_START / 2)}` : line
   const signed = (sign: string, line: string): string => `${sign} ${shown(withCredentialsMasked(line.trim()))}`
   return { heading, lines: [signed('-', removed), ...(added === undefined ? [] : [signed('+', added)])] }
 }
@@ -53,7 +54,9 @@ function fateOf({ targets = [] }: CheckedClaim, successors: string[], patch: Fil
   const size = (files: FilePatch[]): string =>
     plural(sum(files.flatMap(file => file.hunks.map(hunk => hunk.removed.length + hunk.added.length))), 'line')
   const deleted = patch.filter(({ from, to }) => from && !to && targets.some(target => isWithin(target, from)))
-  const added = patch.filter(({ from, to }) => to && !from && successors.some(text => `/${to}`.endsWith(`/${text.replace(/^[./]*\//, '')}`)))
+  const added = patch.filter(
+    ({ from, to }) => to && !from && successors.some(text => `/${to}`.endsWith(`/${text.replace(/^[./]*\//, '')}`)),
+  )
   const what = deleted.length === 1 ? deleted[0]?.from : `${deleted.length} files in ${targets.join(', ')}`
   return [
     ...(deleted.length > 0 ? [{ heading: `${what} (deleted, ${size(deleted)})`, lines: [] }] : []),

@@ -64,7 +64,9 @@ function fenceLine(claim: CheckedClaim, block: Block, page: Page): Span | undefi
   const span = page.document.lineSpan(claim.line)
   const isOnlyLine = line.trim() === block.text.trim()
   const isArgument = claim.type !== 'SCRIPT' && span.start + indentOf(line) < claim.start
-  return isAlone(claim, page.claimsOn(claim.line)) && !isJoined && !hasChildren(claim.line, block, page) && !isOnlyLine && !isArgument ? span : undefined
+  return isAlone(claim, page.claimsOn(claim.line)) && !isJoined && !hasChildren(claim.line, block, page) && !isOnlyLine && !isArgument
+    ? span
+    : undefined
 }
 
 /** For a line of a fence: the next one is indented further. */

@@ -1,7 +1,7 @@
 import type { CheckedClaim } from '../model/claim.js'
 import type { FilePatch } from '../repo/git/patch.js'
 import { removalOf } from '../repo/history/renames.js'
-import { swapsOf } from '../repo/history/swaps.js'
+import { type Swap, swapsOf, wordPattern } from '../repo/history/swaps.js'
 import { isForeign } from '../repo/role.js'
 import type { Files, Snapshot } from '../repo/types.js'
 import { unique } from '../support/collections.js'
@@ -11,6 +11,7 @@ import { namesOf } from './excerpt.js'
 /* Guesses for a person to pick from, where verification found no successor. No verdict, id or dismissal depends on them. */
 
 const MOST_SUCCESSORS = 5
+const MOST_FILES_READ = 20
 const MOST_NAMESAKES = 10
 const NAMESAKE_SHARE = 0.25
 /** A part of a split file has at least this many of its lines, and this share of its own lines comes from there. */
@@ -31,15 +32,23 @@ async function nameSuccessors(claim: CheckedClaim, patch: FilePatch[], snapshot:
   for (const old of namesOf(claim)) {
     const swaps = swapsOf(old, patch)
     const most = swaps[0]?.length ?? 0
-    for (const { length, 0: swap } of swaps.slice(0, MOST_SUCCESSORS)) {
+    for (const same of swaps.slice(0, MOST_SUCCESSORS)) {
+      const name = same[0]?.name ?? ''
       // One changed line may be a call of something unrelated.
-      if (!swap || length < most / 4 || (length === 1 && !sharesWord(old, swap.name))) continue
-      const uses = await Promise.all((swap.name.match(/[\w$]+/g) ?? []).map(identifier => snapshot.mentions(identifier)))
-      if (uses.length > 0 && uses.every(files => files.length > 0)) found.push(claim.anchor.replace(old, () => swap.name))
+      if (same.length < most / 4 || (same.length === 1 && !sharesWord(old, name))) continue
+      if (await isStillUsed(name, same, snapshot)) found.push(claim.anchor.replace(old, () => name))
     }
     if (found.length > 0) break
   }
   return found
+}
+
+/** Each part of a qualified name may have outlived the whole, so the whole is looked for. */
+async function isStillUsed(name: string, swaps: Swap[], snapshot: Snapshot): Promise<boolean> {
+  const users = await snapshot.mentions(name.split(/[^\w$]+/).findLast(Boolean) ?? name)
+  if (users.length === 0) return false
+  const files = unique([...users, ...swaps.slice(0, MOST_FILES_READ).map(swap => swap.file)])
+  return (await Promise.all(files.map(file => snapshot.read(file)))).some(text => wordPattern(name).test(text ?? ''))
 }
 
 function sharesWord(a: string, b: string): boolean {

@@ -20,7 +20,8 @@ export interface Choice {
 }
 
 /** A removal takes out the line or sentence, and a drop only the name. `was` is what the user saw: the text to be removed, or the whole file before they edited it. */
-export type OwnChange = { kind: 'successor'; text: string } | { kind: 'removal' | 'drop'; was: string } | { kind: 'edit'; was: string; text: string }
+export type OwnChange =
+  { kind: 'successor'; text: string } | { kind: 'removal' | 'drop'; was: string } | { kind: 'edit'; was: string; text: string }
 
 export interface Pending {
   queue: Queue

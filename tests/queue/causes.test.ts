@@ -139,6 +139,11 @@ for (const [kind, cases] of Object.entries(TAKEN_OUT))
       t.equal(repo.read('CLAUDE.md'), before)
     })
 
+t.test('an item that describes what is gone is offered for removal, and one that only starts with it is not', async t => {
+  const { repo } = brokenProject(t, `- **${GONE}** (since \`v2\`): small helpers, and more\n- ${GONE} is slow, so prefer \`src/ok.ts\`\n`)
+  t.strictSame((await explained(repo)).explanations.map(titlesOf), [['remove the text'], []])
+})
+
 t.test('a removal takes only the text that was shown', async t => {
   const twin = `- Use ${GONE}, and be quick\n`
   const { repo } = brokenProject(t, `${twin}- Keep\n${twin}\nUse ${GONE} for\nsmall jobs.\n`)
