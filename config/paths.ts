@@ -29,6 +29,30 @@ export function resolvePaths(env: NodeJS.ProcessEnv = process.env): Paths {
   }
 }
 
+/** Where agents keep their settings. Not part of `Paths`, since the daemon does not depend on them. */
+export interface AgentFolders {
+  claude: string
+  /** Claude Code's file of accounts, projects and MCP servers. */
+  claudeState: string
+  codex: string
+  gemini: string
+  copilot: string
+  opencode: string
+  cursor: string
+}
+
+export function agentFolders({ home, claudeDir, codexDir }: Paths, env: NodeJS.ProcessEnv = process.env): AgentFolders {
+  return {
+    claude: claudeDir,
+    claudeState: path.join(env.CLAUDE_CONFIG_DIR ? claudeDir : home, '.claude.json'),
+    codex: codexDir,
+    gemini: path.resolve(env.GEMINI_CLI_HOME || home, '.gemini'),
+    copilot: path.resolve(env.COPILOT_HOME || path.join(home, '.copilot')),
+    opencode: path.resolve(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode'),
+    cursor: path.join(home, '.cursor'),
+  }
+}
+
 export function expandHome(file: string, { home }: Paths): string {
   return file.startsWith('~/') ? path.join(home, file.slice(2)) : file
 }
