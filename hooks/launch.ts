@@ -5,7 +5,7 @@ export function shellQuote(word: string): string {
 }
 
 /** The end of a launcher script. It holds all that is special to this machine, and uses only shell built-ins, since a GUI client's PATH is bare. */
-export function launchLines(entry: string): string {
+export function launchLines(entry: string, ending = '"$node" "$entry" "$@"\nexit 0'): string {
   const defaults = Object.entries(locationVariables()).map(([name, value]) => `[ -n "$${name}" ] || export ${name}=${shellQuote(value)}\n`)
   return `node=${shellQuote(process.execPath)}
 entry=${shellQuote(entry)}
@@ -13,7 +13,6 @@ entry=${shellQuote(entry)}
 [ -f "$entry" ] || exit 0
 ${defaults.join('')}# A project's own Node settings are not meant for memd, and slow its start.
 unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-"$node" "$entry" "$@"
-exit 0
+${ending}
 `
 }

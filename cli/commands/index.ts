@@ -155,10 +155,15 @@ export const COMMANDS: CommandSpec[] = [
   },
   {
     usage: 'hooks <install|uninstall>',
-    summary: 'install or uninstall the git hooks',
-    options: [['--claude', "Claude Code's hooks instead, for all repositories"]],
+    summary: "install or uninstall git's hooks, or an agent's",
+    options: [
+      ['--agent <name>', "an agent's hooks and MCP server instead: claude, codex, gemini, copilot, opencode or cursor"],
+      ['--project', "with --agent: hooks in this repository's settings, to share with the team"],
+      ['--claude', 'the same as --agent claude'],
+    ],
     load: () => import('./hooks.js'),
   },
+  { usage: 'agent-hook <agent>', summary: "answer a hook in a project's settings", hidden: true, load: () => import('./agent-hook.js') },
   { usage: 'mcp', summary: 'serve findings to an agent, over MCP on stdio', load: () => import('./mcp.js') },
   {
     usage: 'lsp',

@@ -4,8 +4,10 @@ import { MemdError } from '../../daemon/support/errors.js'
 import { gather } from '../../daemon/support/collections.js'
 import { alsoAt } from '../../daemon/support/places.js'
 import { plural } from '../../daemon/support/text.js'
+import { findAgents } from '../../hooks/agent/setup/find.js'
 import { installHooks } from '../../hooks/git/install.js'
 import type { Run } from '../command.js'
+import { sayAgentsFound } from '../render/agents.js'
 import { queuedText } from '../render/decisions.js'
 import { place, renderProblems } from '../render/findings.js'
 import { figuresAfterHeadline, gapIn } from '../render/headline.js'
@@ -24,6 +26,7 @@ export const run: Run = async ({ cwd, paths, api }) => {
     ({ pid, alreadyRunning }) => say('ok', `${alreadyRunning ? 'The daemon is running' : 'Started the daemon'} (pid ${pid}).`),
     sayAndGoOn,
   )
+  sayAgentsFound(findAgents(paths))
   sayFindings(await withProgress('Verifying', api.call('verify', { cwd })))
   return 0
 }

@@ -1,4 +1,3 @@
-import type { AgentHookInstall, SettingsChange } from '../../hooks/agent/install.js'
 import type { HookChanges, HookInstall } from '../../hooks/git/install.js'
 import { marks } from './marks.js'
 import { print, style, visible } from './terminal.js'
@@ -28,14 +27,4 @@ export function sayHooksInstalled({ changed, shared, managers, refusals }: HookI
 export function sayHooksRemoved({ changed, shared }: HookChanges): void {
   say('ok', changed.length > 0 ? 'Removed the git hooks.' : 'No git hook of this install was left to remove.')
   if (shared.length > 0) say('warn', `Restored ${shared.join(', ')}.`)
-}
-
-export function sayAgentHooksInstalled({ file, changed, switchedOff }: AgentHookInstall): void {
-  const what = changed ? `Added SessionStart and PostToolUse hooks to ${file}.` : `The hooks are in place in ${file}.`
-  say('ok', `${what} In every repository, they tell Claude Code which lines of its memory files are false.`)
-  if (switchedOff) say('warn', 'That file sets disableAllHooks, so they will not run.')
-}
-
-export function sayAgentHooksRemoved({ file, changed }: SettingsChange): void {
-  say('ok', changed ? `Removed memd's hooks from ${file}.` : `${file} has no hook of memd's.`)
 }

@@ -16,11 +16,11 @@ import { findUserSources } from '../sources/user.js'
 import type { Workspace } from '../verify/workspace.js'
 import { projectsOf } from './personal-audits.js'
 
-/* The false claims in what Claude Code loads from the user's own folder when it starts in a repository. */
+/* The false claims in what an agent loads from the user's own folder when it starts in a repository. */
 
-export async function falseInInstructions(workspace: Workspace, snapshot: RecordingSnapshot): Promise<CheckedClaim[]> {
+export async function falseInInstructions(agent: string, workspace: Workspace, snapshot: RecordingSnapshot): Promise<CheckedClaim[]> {
   const { paths } = workspace
-  const files = (await findUserSources(paths)).files.filter(file => file.loadedBy[claude.id] === 'always')
+  const files = (await findUserSources(paths)).files.filter(file => file.loadedBy[agent] === 'always')
   const claims = await falseInstructions(files, workspace, snapshot)
   return claims.filter(({ file, line }) => {
     const lines = readLines(file, { paths })
@@ -28,7 +28,7 @@ export async function falseInInstructions(workspace: Workspace, snapshot: Record
   })
 }
 
-/** Of the auto-memory, only the index is loaded, and that up to its cap. */
+/** Of Claude Code's auto-memory, only the index is loaded, and that up to its cap. */
 export async function falseInIndex(workspace: Workspace, snapshot: RecordingSnapshot): Promise<CheckedClaim[]> {
   const { paths } = workspace
   if (!isRuleOn((await loadConfig(paths)).config, 'promote/contradicted')) return []

@@ -33,3 +33,6 @@ export interface Unreached {
   agent: string
   reason: string
 }
+
+/** What makes an agent load a file on demand: using a skill, or opening a file at or below `path` that matches one of `globs` from there. */
+export type LoadTrigger = { skill: string } | { path: string; globs?: string[] }

@@ -1,29 +1,37 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import { parseLine } from '../../daemon/api/protocol.js'
-import { textAt } from '../../daemon/support/fields.js'
-
-/** The events that memd hooks, each with the matcher it is installed under. A shell command can move or delete files too. */
-export const MATCHERS = { SessionStart: undefined, PostToolUse: 'Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell' }
+import type { HookedAgent, ToolKind } from './agents/types.js'
 
 export interface AgentEvent {
-  name: keyof typeof MATCHERS
+  agent: HookedAgent
+  /** As the agent calls it. */
+  name: string
+  /** Entering another checkout is a start too, since that has memory files of its own. */
+  kind: 'start' | Exclude<ToolKind, 'enter'>
+  /** Each subagent has its own. */
   conversation: string
   /** Where to look for the repository. */
   folder: string
-  /** Absolute. Unknown after a shell command. */
-  edited?: string
+  /** Absolute: the file that was edited or read. */
+  file?: string
+  skill?: string
 }
 
-/** Undefined for input that is not one of those events as Claude Code documents them. */
-export function parseEvent(stdin: string): AgentEvent | undefined {
-  const input = parseLine<unknown>(stdin)
-  const [name, conversation, cwd] = ['hook_event_name', 'session_id', 'cwd'].map(key => textAt(input, key))
-  if ((name !== 'SessionStart' && name !== 'PostToolUse') || !conversation || !cwd || !path.isAbsolute(cwd)) return undefined
-  const file = textAt(input, 'tool_input', 'file_path') ?? textAt(input, 'tool_input', 'notebook_path')
-  if (file === undefined) return { name, conversation, folder: nearestFolder(cwd) }
-  const edited = path.resolve(cwd, file)
-  return { name, conversation, folder: nearestFolder(path.dirname(edited)), edited }
+/** Undefined for input that is not one of the agent's hooked events. */
+export function parseEvent(agent: HookedAgent, stdin: string): AgentEvent | undefined {
+  const { event: name = '', session, subagent, cwd, tool = '', file, skill } = agent.read(parseLine<unknown>(stdin))
+  if (!Object.hasOwn(agent.events, name) || !session || !cwd || !path.isAbsolute(cwd)) return undefined
+  const kind = Object.hasOwn(agent.tools, tool) ? agent.tools[tool] : undefined
+  // With the agent's id, since some agents also run Claude Code's hooks and then drop what those say.
+  const event = { agent, name, conversation: JSON.stringify([agent.id, session, subagent]), folder: nearestFolder(cwd) }
+  if (agent.startEvents.includes(name) || kind === 'enter') return { ...event, kind: 'start' }
+  if (kind === 'skill') return { ...event, kind, skill }
+  if (kind === 'command' || (kind === 'edit' && !file)) return { ...event, kind: 'command' }
+  if (!kind || !file) return undefined
+  const absolute = path.resolve(cwd, file)
+  // An edit concerns the file's own repository. Reading loads memory only from the one in which the agent works.
+  return { ...event, kind, file: absolute, folder: kind === 'edit' ? nearestFolder(path.dirname(absolute)) : event.folder }
 }
 
 /** The command may have moved the folder that it ran in. */

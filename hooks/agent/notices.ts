@@ -16,12 +16,20 @@ const PERSONAL_WAYS_OUT: Record<PersonalKind, string> = {
 }
 
 export function startNotice(lines: FalseLine[]): string {
+  return listNotice('the loaded memory files', lines)
+}
+
+export function loadNotice(lines: FalseLine[]): string {
+  return listNotice('the memory files that apply to what was just opened', lines)
+}
+
+function listNotice(checked: string, lines: FalseLine[]): string {
   const listed: string[] = []
   for (const item of lines.slice(0, MAX_LISTED).map(itemOf)) if ([...listed, item].join('\n').length <= MAX_LIST_LENGTH) listed.push(item)
   const rest = lines.length > listed.length ? [`${lines.length - listed.length} more are listed by \`memd verify\`.`] : []
   const waysOut = unique(lines.map(({ personal }) => (personal ? PERSONAL_WAYS_OUT[personal] : WAY_OUT)))
   return [
-    `memd checked the loaded memory files against the repository and found ${plural(lines.length, 'false statement')}:`,
+    `memd checked ${checked} against the repository and found ${plural(lines.length, 'false statement')}:`,
     ...listed,
     ...rest,
     ...waysOut,
@@ -43,9 +51,10 @@ export function editNotice(lines: FalseLine[], suppressed: number): string {
   return [...told, ...rest].join('\n')
 }
 
-function itemOf({ file, line, anchor, because, replacements, isViolatedRule }: FalseLine): string {
+function itemOf({ file, line, anchor, because, replacements, isViolatedRule, isSuspect }: FalseLine): string {
   const place = `- ${inert(file, 200)}:${line}`
   if (isViolatedRule) return `${place} rules out ${code(anchor)}, but ${inert(because, 400)}.`
+  if (isSuspect) return `${place} now says ${code(anchor)}, which is probably wrong, though not proven so: ${inert(because, 400)}.`
   const options = replacements.slice(0, MAX_CANDIDATES).map(code)
   const instead =
     options.length === 0 ? '' : replacements.length === 1 ? ` It is now ${options[0]}.` : ` It may now be ${options.join(' or ')}.`

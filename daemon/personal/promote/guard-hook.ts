@@ -1,5 +1,6 @@
 import type { Operation, Quote } from '../../model/finding.js'
-import { addHook, SettingsError } from '../../support/claude-settings.js'
+import { addHook } from '../../support/claude-settings.js'
+import { SettingsError } from '../../support/json-edit.js'
 import { replaceSpan } from '../../support/edits.js'
 import { slugOf } from '../../audits/prose/skill-file.js'
 import { fullText } from './content.js'
