@@ -41,10 +41,9 @@ const copilot: Agent = {
   imports: { hops: Infinity },
   ruleGlobs: { folder: '.github/instructions', key: 'applyTo', matching: 'any-depth' },
   places: [
-    ...inRoot('AGENTS.md', 'CLAUDE.md'),
+    ...anywhere('AGENTS.md', 'CLAUDE.md'),
     ...withoutImports([
-      ...anywhere('.github/copilot-instructions.md'),
-      ...inRoot('GEMINI.md'),
+      ...anywhere('.github/copilot-instructions.md', 'GEMINI.md'),
       rules('.github/instructions/**/*.instructions.md', unlessNarrowedBy('applyTo')),
       { ...rules('.claude/rules/**/*.md', unlessNarrowedBy('paths')), rootOnly: true },
     ]),
