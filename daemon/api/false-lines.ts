@@ -90,7 +90,10 @@ export async function falseLines(
   })
   const own = [...claims, ...(await newlyWritten(suspects, workspace, snapshot.head))].map(claim => lineOf(claim))
   if (!withPersonal) return own
-  const [instructions, index] = await Promise.all([falseInInstructions(agent, workspace, snapshot), agent === claude.id ? falseInIndex(workspace, snapshot) : []])
+  const [instructions, index] = await Promise.all([
+    falseInInstructions(agent, workspace, snapshot),
+    agent === claude.id ? falseInIndex(workspace, snapshot) : [],
+  ])
   return [...own, ...instructions.map(claim => lineOf(claim, 'instructions')), ...index.map(claim => lineOf(claim, 'auto-memory'))]
 }
 

@@ -1,4 +1,4 @@
-import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from 'jsonc-parser'
+import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree, stripComments } from 'jsonc-parser'
 import { linesAround } from './edits.js'
 import { parseJson } from './json.js'
 import { lineEndOf } from './text.js'
@@ -155,6 +155,7 @@ function cut(text: string, member: Node, container: Node): string {
   const start = text.slice(0, member.offset).trimEnd().length
   const [before, space, after] = [part(0, start), text.slice(start, member.offset), part(endOf(member), text.length)]
   // The line end stays where a comment before it would otherwise swallow what follows.
-  const endsComment = /\/\/[^\r\n]*$/.test(text.slice(previous ? endOf(previous) : container.offset, start)) && !/^[ \t]*[\r\n]/.test(after)
+  const gap = text.slice(previous ? endOf(previous) : container.offset + 1, start)
+  const endsComment = !stripComments(`${gap}]`).endsWith(']') && !/^[ \t]*[\r\n]/.test(after)
   return before + (endsComment ? space : '') + after
 }

@@ -2,6 +2,7 @@ import path from 'node:path'
 import type { Paths } from '../../config/paths.js'
 import type { FalseLine, FalseLinesParams } from '../../daemon/api/false-lines.js'
 import { watchedRoots } from '../../daemon/api/watch-list.js'
+import type { LoadTrigger } from '../../daemon/model/source.js'
 import { locate, type Location } from '../../daemon/repo/git/locate.js'
 import { readStatus } from '../../daemon/repo/git/status.js'
 import { readIfPresent } from '../../daemon/support/files.js'
@@ -33,9 +34,7 @@ export async function respond(event: AgentEvent, paths: Paths, ask: Ask, origin:
   const isStart = event.kind === 'start'
   const reportsBreaks = (event.kind === 'edit' || event.kind === 'command') && !marks.has(LAST_WORD)
   const isFired = firedBy(event, root)
-  // Agents read all the time, so a read costs a verification only where a false line may be waiting for it.
-  const mayLoadFalseLine = (): boolean => event.kind !== 'command' && (conversation.waiting(checkout)?.some(isFired) ?? true)
-  if (!isStart && !reportsBreaks && !mayLoadFalseLine()) return ''
+  if (!isStart && !reportsBreaks && (event.kind === 'command' || !takeWaiting(conversation, checkout, isFired))) return ''
   // Most shell commands change nothing, and git tells that for far less than a verification costs.
   const state = gitDir && (isStart || event.kind === 'command') ? await stateOf(location) : undefined
   if (!isStart && state && marks.has(state)) return ''
@@ -71,6 +70,17 @@ export async function respond(event: AgentEvent, paths: Paths, ask: Ask, origin:
 async function stateOf(location: Location): Promise<string> {
   const { head, changes, untracked } = await readStatus(location)
   return JSON.stringify([location.root, head, [...changes], [...untracked]])
+}
+
+/**
+ * Agents read all the time, so a read costs a verification only where a false line may be waiting for it. The trigger is spent
+ * until a check has answered, or each read in a repository that is too slow would wait for the deadline.
+ */
+function takeWaiting(conversation: Conversation, checkout: string, isFired: (trigger: LoadTrigger) => boolean): boolean {
+  const waiting = conversation.waiting(checkout)
+  if (waiting && !waiting.some(isFired)) return false
+  conversation.keepWaiting(checkout, waiting?.filter(trigger => !isFired(trigger)) ?? [])
+  return true
 }
 
 function misleads(line: FalseLine): boolean {

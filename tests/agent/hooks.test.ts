@@ -9,6 +9,8 @@ import { resolvePaths } from '../../config/paths.js'
 import { falseLines } from '../../daemon/api/false-lines.js'
 import { Host } from '../../daemon/api/host.js'
 import { folderNameOf } from '../../daemon/personal/promote/folder-name.js'
+import { claude } from '../../hooks/agent/agents/claude.js'
+import { hookedAgent } from '../../hooks/agent/agents/index.js'
 import { parseEvent } from '../../hooks/agent/event.js'
 import { editNotice, startNotice } from '../../hooks/agent/notices.js'
 import { respond } from '../../hooks/agent/respond.js'
@@ -26,6 +28,7 @@ const start = (cwd, session = 'one', source = 'startup') => ({ ...base(cwd, sess
 const tool = (cwd, tool_name, tool_input, session) => ({ ...base(cwd, session), hook_event_name: 'PostToolUse', tool_name, tool_use_id: 'toolu_01', tool_input, tool_response: {} })
 const bash = (cwd, session = 'one') => tool(cwd, 'Bash', { command: 'git mv a b' }, session)
 const edit = (cwd, file, session = 'one') => tool(cwd, 'Edit', { file_path: path.join(cwd, file), old_string: 'a', new_string: 'b' }, session)
+const read = (cwd, file, session = 'one') => tool(cwd, 'Read', { file_path: path.join(cwd, file) }, session)
 const moved = (name, by = 'an uncommitted change') =>
   `- CLAUDE.md:${NAMES.indexOf(name) + 1} says \`src/${name}.ts\`, but ${by} moved it to lib/${name}.ts. It is now \`lib/${name}.ts\`.`
 const move = (...names) => Object.fromEntries(names.map(name => [`lib/${name}.ts`, movedFrom(`src/${name}.ts`)]))
@@ -44,12 +47,13 @@ function project(t, more = {}) {
   box.repo.commit({ ...code, 'CLAUDE.md': NAMES.map(name => `- The ${name} code is in \`src/${name}.ts\`.\n`).join(''), ...more })
   const paths = resolvePaths(box.env)
   const host = new Host(paths)
+  const checks: unknown[] = []
   /** The lines of context, without the process and its deadline. */
   async function hear(input) {
-    const output = await respond(parseEvent(JSON.stringify(input))!, paths, params => falseLines(host, params))
+    const output = await respond(parseEvent(claude, JSON.stringify(input))!, paths, params => (checks.push(params), falseLines(host, params)))
     return output ? JSON.parse(output).hookSpecificOutput.additionalContext.split('\n') : []
   }
-  return { ...box, root: box.repo.root, hear }
+  return { ...box, root: box.repo.root, hear, checks }
 }
 
 t.test('SessionStart', async t => {
@@ -113,7 +117,7 @@ t.test('PostToolUse tells each break once, and stops at the limit of the convers
 t.test('a shell command that changes nothing costs no verification', async t => {
   const { repo, root, env, hear } = project(t)
   let asked = 0
-  const afterShell = () => respond(parseEvent(JSON.stringify(bash(root)))!, resolvePaths(env), async () => (asked++, [])).then(() => asked)
+  const afterShell = () => respond(parseEvent(claude, JSON.stringify(bash(root)))!, resolvePaths(env), async () => (asked++, [])).then(() => asked)
   await hear(start(root))
   t.equal(await afterShell(), 0)
   repo.write({ 'src/db.ts': 'one\n' })
@@ -168,6 +172,75 @@ t.test("a switch of branch and a merge in progress are not the agent's edits", a
   t.same(await hear(bash(root)), [])
   const sha = repo.commit().slice(0, 7)
   t.same(await hear(bash(root)), [SINCE, moved('jobs', sha)], 'once it is concluded')
+})
+
+t.test('a file that loads later is told of once, and other reads cost no verification', async t => {
+  const says = name => `The ${name} code is in \`src/${name}.ts\`.\n`
+  const rule = `---\npaths: "api/*.{ts,js}, *.sql"\n---\n${says('api')}`
+  const { repo, root, hear, checks } = project(t, { 'CLAUDE.md': '# Shop\n', 'web/CLAUDE.md': 'See @../docs/mail.md\n', 'docs/mail.md': says('mail'), '.claude/rules/api.md': rule, 'api/a.ts': '', 'a.sql': '', 'web/GEMINI.md': says('db') })
+  repo.commit(move('db', 'api', 'mail'))
+  const placesAfter = async input => (await hear(input)).filter(line => line.startsWith('- ')).map(line => line.split(' ')[1])
+  t.same(await hear(start(root)), [])
+  for (const file of ['src/jobs.ts', 'website/a.ts', 'api/deep/a.ts', '../elsewhere/web/a.ts']) t.same(await hear(read(root, file)), [], file)
+  t.equal(checks.length, 1)
+
+  t.same(await placesAfter(read(root, 'web/deep/page.ts')), ['docs/mail.md:1'], "what a folder's file imports")
+  t.same(await placesAfter(edit(root, 'api/a.ts')), ['.claude/rules/api.md:4'], 'a rule whose glob matches')
+  t.same([await hear(read(root, 'web/other.ts')), await hear(read(root, 'a.sql')), checks.length], [[], [], 3])
+
+  await hear(start(root, 'one', 'compact'))
+  t.same(await placesAfter(read(root, 'db/schema.sql')), ['.claude/rules/api.md:4'], 'again after compaction')
+  t.same(await placesAfter(read(root, 'docs/mail.md', 'two')), ['docs/mail.md:1'], 'the file itself, and with the start missed')
+})
+
+t.test('reads do not keep waiting for a check that gives no answer', async t => {
+  const { root, env } = project(t)
+  let asked = 0
+  for (const name of NAMES) await respond(parseEvent(claude, JSON.stringify(read(root, `src/${name}.ts`)))!, resolvePaths(env), async () => (asked++, null))
+  t.equal(asked, 1)
+})
+
+t.test('a subagent has a limit of its own', async t => {
+  const { repo, root, hear } = project(t)
+  const inSubagent = input => hear({ ...input, agent_id: 'a1' })
+  await hear(start(root))
+  repo.write(move('db', 'api', 'jobs', 'mail'))
+  await hear(bash(root))
+  t.equal((await inSubagent({ ...start(root), hook_event_name: 'SubagentStart' }))[0], `${START} 4 false statements:`)
+  repo.write(move('feed'))
+  t.same([await hear(bash(root)), await inSubagent({ ...bash(root), hook_event_name: 'PostToolUseFailure' })], [[], [SINCE, moved('feed')]])
+})
+
+t.test('a suspect is told only to whoever has just written it', async t => {
+  const { repo, root, hear } = project(t, { 'CLAUDE.md': '# Shop\n' })
+  repo.commit({ 'src/db.ts': null, 'src/api.ts': null })
+  repo.commit({ 'CLAUDE.md': '- Queries are in `src/db.ts`.\n' })
+  t.same(await hear(start(root)), [])
+  repo.write({ 'CLAUDE.md': `${repo.read('CLAUDE.md')}- Routes are in \`src/api.ts\`.\n` })
+  for (const session of ['one', 'start missed']) {
+    const [, told, ...more] = await hear(edit(root, 'CLAUDE.md', session))
+    t.match(told, /^- CLAUDE\.md:2 now says `src\/api\.ts`, which is probably wrong, though not proven so: \w+ deleted it/, session)
+    t.same([more, await hear(edit(root, 'CLAUDE.md', session))], [[], []])
+  }
+})
+
+t.test('each agent hears of the files that it loads, in its own format', async t => {
+  const line = 'The project keeps queries in `src/db.ts`.\n'
+  const { repo, root, home, env } = project(t, { 'CLAUDE.md': line, 'AGENTS.md': line, 'GEMINI.md': line, '.cursorrules': line })
+  writeTree(home, { '.claude/CLAUDE.md': `# The project repo\n\n${line}`, '.gemini/GEMINI.md': `# The project repo\n\n${line}` })
+  repo.commit(move('db'))
+  const paths = resolvePaths(env)
+  const cases = [
+    ['codex', start(root), reply => reply.hookSpecificOutput.additionalContext, ['AGENTS.md']],
+    ['gemini', start(root), reply => reply.hookSpecificOutput.additionalContext, ['GEMINI.md', '~/.gemini/GEMINI.md']],
+    ['copilot', { sessionId: 'one', cwd: root }, reply => reply.additionalContext, ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md']],
+    ['cursor', { hook_event_name: 'sessionStart', conversation_id: 'one', cwd: '', workspace_roots: [root] }, reply => reply.additional_context, ['.cursorrules', 'AGENTS.md', 'CLAUDE.md']],
+  ] as const
+  for (const [name, input, textIn, files] of cases) {
+    const reply = await respond(parseEvent(hookedAgent(name), JSON.stringify(input))!, paths, params => falseLines(new Host(paths), params))
+    t.same(textIn(JSON.parse(reply)).match(/(?<=^- )[^:]+/gm), files, name)
+  }
+  t.equal(parseEvent(claude, JSON.stringify(cases[3][1])), undefined, "Claude Code's hook is silent when Cursor runs it")
 })
 
 t.test('a rule that the repository breaks is never called false', async t => {
@@ -261,7 +334,12 @@ t.test('settings', async t => {
   const ours = [{ type: 'command', command: `'${repo.env.MEMD_HOME}/claude-hook' 2>/dev/null || true # added by memd`, timeout: 10 }]
   t.strictSame(JSON.parse(installed), {
     ...JSON.parse(original),
-    hooks: { PostToolUse: [mine, { matcher: 'Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell', hooks: ours }], SessionStart: [{ hooks: ours }] },
+    hooks: {
+      PostToolUse: [mine, { matcher: 'Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Agent|Read|Skill|EnterWorktree', hooks: ours }],
+      SessionStart: [{ hooks: ours }],
+      SubagentStart: [{ hooks: ours }],
+      PostToolUseFailure: [{ matcher: 'Bash|PowerShell', hooks: ours }],
+    },
   })
   t.match(repo.memd('hooks', 'install', '--claude').stdout, 'are in place')
   t.equal(repo.read(file), installed, 'installing again changes nothing')

@@ -18,8 +18,8 @@ export interface Driver {
   /** For one headless turn in which every tool is allowed. */
   args: string[]
   env?: Record<string, string>
-  /** How the model sees one of memd's MCP tools. */
-  verifyTool: string
+  /** A call of memd's MCP tool. */
+  verify: Call
   write(file: string, content: string): Call
   shell(command: string): Call
   read?(file: string): Call
@@ -30,8 +30,8 @@ const script = (raw: string): Call => ({ name: 'exec', input: { raw } })
 export const DRIVERS: Record<string, Driver> = {
   claude: {
     memory: 'CLAUDE.md',
-    args: ['-p', PROMPT, '--allowedTools', 'Agent,Skill,EnterWorktree'],
-    verifyTool: 'mcp__memd__verify',
+    args: ['-p', PROMPT, '--allowedTools', 'Agent,Skill,EnterWorktree,mcp__memd__verify'],
+    verify: { name: 'mcp__memd__verify', input: {} },
     write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
     shell: command => ({ name: 'Bash', input: { command } }),
     read: file_path => ({ name: 'Read', input: { file_path } }),
@@ -39,7 +39,7 @@ export const DRIVERS: Record<string, Driver> = {
   codex: {
     memory: 'AGENTS.md',
     args: ['exec', PROMPT],
-    verifyTool: 'mcp__memd__verify',
+    verify: script('text(await tools.mcp__memd__verify({}))'),
     write: (file, content) => script(`text(await tools.apply_patch(${json(`*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch`)}))`),
     shell: cmd => script(`text(await tools.exec_command(${json({ cmd })}))`),
   },
@@ -47,7 +47,7 @@ export const DRIVERS: Record<string, Driver> = {
     memory: 'GEMINI.md',
     args: ['-p', PROMPT, '--approval-mode', 'yolo'],
     env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-    verifyTool: 'mcp_memd_verify',
+    verify: { name: 'mcp_memd_verify', input: {} },
     write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
     shell: command => ({ name: 'run_shell_command', input: { command } }),
     read: file_path => ({ name: 'read_file', input: { file_path } }),
@@ -55,7 +55,7 @@ export const DRIVERS: Record<string, Driver> = {
   copilot: {
     memory: 'AGENTS.md',
     args: ['-p', PROMPT, '--allow-all-tools'],
-    verifyTool: 'memd-verify',
+    verify: { name: 'memd-verify', input: {} },
     write: (file, new_str) => ({ name: 'edit', input: { path: file, old_str: JOBS, new_str } }),
     shell: command => ({ name: 'bash', input: { command, description: 'x' } }),
     read: file => ({ name: 'view', input: { path: file } }),
@@ -63,7 +63,9 @@ export const DRIVERS: Record<string, Driver> = {
   opencode: {
     memory: 'AGENTS.md',
     args: ['run', PROMPT],
-    verifyTool: 'memd_verify',
+    // Before it loads any plugin it waits for an npm install of its own, which would retry for a minute.
+    env: { npm_config_offline: 'true' },
+    verify: { name: 'memd_verify', input: {} },
     write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
     shell: command => ({ name: 'bash', input: { command, description: 'x' } }),
     read: filePath => ({ name: 'read', input: { filePath } }),
@@ -104,11 +106,9 @@ export async function conversationWith(t, name: string) {
 
   async function run(calls: Call[], args: string[] = []) {
     const heard: string[] = []
-    const offered = new Set<string>()
     answer = request => {
       // Without tools it only asks for a title.
       if (toolsIn(request).length === 0) return { text: 'Title' }
-      for (const tool of toolsIn(request)) offered.add(tool)
       const call = calls[heard.push(textOf(request)) - 1]
       return call ? { calls: [call] } : { text: 'Done.' }
     }
@@ -118,7 +118,7 @@ export async function conversationWith(t, name: string) {
       )
       child.stdin!.end()
     })
-    return { ...output, heard, offered }
+    return { ...output, heard }
   }
 
   /** What the user does under /hooks. */

@@ -18,18 +18,19 @@ for (const agent of AGENTS) {
     }
     const inRepo = file => path.join(repo.root, file)
     const reads = driver.read ? [driver.read(inRepo('src/jobs.ts')), driver.read(inRepo('web/page.ts'))] : []
-    const { heard, offered, status, stderr } = await run([
+    const { heard, status, stderr } = await run([
       ...reads,
       driver.write(inRepo('src/jobs.ts'), 'export const none = 1\n'),
       driver.shell('git mv src/api.ts lib/api.ts && exit 3'),
+      driver.verify,
     ])
     t.equal(status, 0, 'the agent ends well', { stderr })
     const firstWith = (notice: string) => heard.findIndex(request => request.includes(notice))
     t.equal(firstWith(`found 1 false statement:\n- ${memory}:1 says \`src/db.ts\`, but ${sha} moved it to lib/db.ts.`), 0, 'at the start')
-    t.equal(firstWith(`- web/${memory}:1 says \`src/mail.ts\``), driver.read ? 2 : -1, 'the nested file, once its folder is opened')
+    t.equal(firstWith(`- web/${memory}:1 says \`src/mail.ts\``), firstWith('Mail is sent by'), 'a nested file, if and when the agent loads it')
     t.equal(firstWith(`- ${memory}:3 says \`jobsSetup()\`, but an uncommitted change removed it`), reads.length + 1, 'after the edit')
     t.equal(firstWith(`- ${memory}:2 says \`src/api.ts\`, but an uncommitted change moved it`), reads.length + 2, 'after the failed command')
-    t.ok(offered.has(driver.verifyTool) || firstWith(driver.verifyTool) >= 0, "memd's MCP tools are offered")
+    t.equal(firstWith('CONTRADICTED'), reads.length + 3, 'the MCP server answers')
   })
 
   t.test(`${name} with a project's hooks`, needing(agent), async t => {

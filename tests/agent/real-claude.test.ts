@@ -54,6 +54,14 @@ t.test('started in a worktree', options, async t => {
   t.same(heard.map(request => [request.includes(START), request.includes(BROKEN)]), [[true, false], [true, true]])
 })
 
+t.test('a subagent in a worktree of its own', options, async t => {
+  const { repo, driver, run } = await installed(t)
+  const input = { description: 'Move', prompt: 'MARK_TASK', subagent_type: 'general-purpose', run_in_background: false, isolation: 'worktree' }
+  const { heard } = await run([{ name: 'Agent', input }, driver.shell(MOVE)])
+  t.same(heard.map(request => [request.includes(START), request.includes(BROKEN)]), [[true, false], [true, false], [true, true], [true, false]])
+  t.match(repo.read('src/api.ts'), 'api', "the parent's checkout is as it was")
+})
+
 t.test("with the user's hooks and the project's, everything is said once", options, async t => {
   const { driver, memd, run, putMemdOnPath } = await installed(t)
   memd('hooks', 'install', '--agent', 'claude', '--project')

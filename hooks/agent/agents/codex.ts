@@ -17,5 +17,5 @@ export const codex: HookedAgent = {
   reply: replyLikeClaude,
   hooks: { user: 'hooks.json', project: '.codex/hooks.json', format: { kind: 'groups', timeout: TIMEOUT_SECONDS } },
   server: { files: folders => [path.join(folders.codex, 'config.toml')], key: 'mcp_servers', entry: commandAndArgs },
-  notes: { user: TRUST, project: `${TRUST} The project must be trusted too.` },
+  notes: { user: TRUST, project: `${TRUST} The project must be trusted too, and each teammate is asked.` },
 }

@@ -9,7 +9,6 @@ const TOOLS: Record<string, ToolKind> = {
   read_file: 'read',
   activate_skill: 'skill',
 }
-const TRUST = 'Gemini CLI runs hooks and MCP servers only in folders that you have trusted.'
 
 export const gemini: HookedAgent = {
   id: 'gemini',
@@ -24,5 +23,8 @@ export const gemini: HookedAgent = {
   hooks: { user: 'settings.json', project: '.gemini/settings.json', format: { kind: 'groups', timeout: TIMEOUT_SECONDS * 1000 } },
   server: { files: folders => [path.join(folders.gemini, 'settings.json')], key: 'mcpServers', entry: commandAndArgs },
   offSwitch: { keys: ['hooksConfig', 'enabled'], value: false },
-  notes: { user: TRUST, project: TRUST },
+  notes: {
+    user: 'Gemini CLI starts MCP servers only in folders that you have trusted.',
+    project: 'Gemini CLI runs them once you have trusted this folder, and warns each teammate that the project has new hooks.',
+  },
 }

@@ -71,7 +71,8 @@ export function uninstallAgent({ agent, root, parts, launchers }: Target, paths:
 
 function restore(file: SettingsFile, { wasMissing, blank }: Before): void {
   const holdsNothing = ['', '{}'].includes(file.text.trim())
-  if (holdsNothing && wasMissing) return fs.rmSync(file.name)
+  // The user may have moved it into a dotfiles repository since.
+  if (holdsNothing && wasMissing && !fs.lstatSync(file.name).isSymbolicLink()) return fs.rmSync(file.name)
   if (holdsNothing && blank !== undefined) file.edit(() => blank)
   file.save()
 }
