@@ -11,22 +11,26 @@ import { errorCode, MemdError, messageOf } from '../daemon/support/errors.js'
 import { MAX_FILE_BYTES } from '../daemon/support/text.js'
 import type { Context, Options, Run } from './command.js'
 import { asksForReader } from './consult.js'
+import { holdTo, minimumOf } from './fail-under.js'
 import { withProgress } from './render/progress.js'
-import { renderCandidate } from './render/score.js'
+import { renderCandidate, renderThreshold } from './render/score.js'
 import { print, printJson } from './render/terminal.js'
 
 /** The forms of `memd score` that take text. They run in this process, since asking the daemon would write to its state. */
 export const scoreCandidates: Run = async (context, [file], options) => {
   assertUsage(file, options)
-  if (options.batch || file === undefined) await scoreBatch(context)
-  else {
-    const text = await readCandidate(context, file)
-    const report = await withProgress('Scoring', scoreOne(context, file, text, options.as as string | undefined))
-    const { kind, awards, antiPatterns, topIssue, lines, lineCap } = report.file
-    if (options.format === 'json') printJson({ ...candidateScoreOf(report), kind, awards, antiPatterns, topIssue, lines, lineCap })
-    else print(...renderCandidate(report, Boolean(options.full)))
+  const minimum = minimumOf(options)
+  if (options.batch || file === undefined) {
+    await scoreBatch(context)
+    return 0
   }
-  return 0
+  const text = await readCandidate(context, file)
+  const report = await withProgress('Scoring', scoreOne(context, file, text, options.as as string | undefined))
+  const { kind, awards, antiPatterns, topIssue, lines, lineCap } = report.file
+  const failUnder = minimum === undefined ? undefined : holdTo(minimum, [report.file])
+  if (options.format === 'json') printJson({ ...candidateScoreOf(report), kind, awards, antiPatterns, topIssue, lines, lineCap, failUnder })
+  else print(...renderCandidate(report, Boolean(options.full)), ...(failUnder ? renderThreshold(failUnder) : []))
+  return failUnder?.failed.length ? 1 : 0
 }
 
 function assertUsage(file: string | undefined, options: Options): void {

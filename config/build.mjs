@@ -81,6 +81,8 @@ for (const [source, output] of Object.entries({ 'index.ts': 'index.d.mts', 'type
 }
 fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n')
 fs.chmodSync('dist/memd.js', 0o755)
+// `memd init --ci` and Claude Code's plugin cache each copy this folder alone.
+fs.copyFileSync('LICENSE', 'dist/LICENSE')
 // husky copies this shell file from beside its own module.
 fs.copyFileSync('node_modules/husky/husky', 'dist/husky')
 

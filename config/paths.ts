@@ -65,6 +65,11 @@ export function displayPath(file: string, root: string | undefined, { home }: Pa
   return inHome === undefined ? file : `~/${inHome}`
 }
 
+/** For a file as `displayPath` names it. */
+export function isInRepository(file: string): boolean {
+  return !file.startsWith('~/') && !path.isAbsolute(file)
+}
+
 /** The `/`-separated path from `folder` down to `file`, or undefined when the file lies elsewhere. */
 export function relativeInside(folder: string, file: string): string | undefined {
   const parts = path.relative(folder, file).split(path.sep)

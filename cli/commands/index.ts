@@ -13,7 +13,12 @@ const JUDGEMENT_OPTIONS: typeof READER_OPTIONS = [['--review', 'have the reader 
 
 /** In the order that `memd --help` shows. */
 export const COMMANDS: CommandSpec[] = [
-  { usage: 'init', summary: 'set memd up in this repository', load: () => import('./init.js') },
+  {
+    usage: 'init',
+    summary: 'set memd up in this repository',
+    options: [['--ci', 'also write a GitHub workflow that checks pull requests']],
+    load: () => import('./init.js'),
+  },
   {
     usage: 'status',
     summary: 'show the daemon, repositories, queue and hooks',
@@ -88,6 +93,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--full', 'the lines behind each point'],
       ['--as <path>', 'score the file, or - for stdin, as if written here'],
       ['--batch', 'score each {id, path, text} line of stdin'],
+      ['--fail-under <score>', 'exit 1 if a file of the repository scores less'],
       ...JUDGEMENT_OPTIONS,
     ],
     formats: ['json'],

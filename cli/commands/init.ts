@@ -5,9 +5,11 @@ import { gather } from '../../daemon/support/collections.js'
 import { alsoAt } from '../../daemon/support/places.js'
 import { plural } from '../../daemon/support/text.js'
 import { findAgents } from '../../hooks/agent/setup/find.js'
+import { installWorkflow } from '../../hooks/ci/install.js'
 import { installHooks } from '../../hooks/git/install.js'
 import type { Run } from '../command.js'
 import { sayAgentsFound } from '../render/agents.js'
+import { sayWorkflowInstalled } from '../render/ci.js'
 import { queuedText } from '../render/decisions.js'
 import { place, renderProblems } from '../render/findings.js'
 import { figuresAfterHeadline, gapIn } from '../render/headline.js'
@@ -18,7 +20,7 @@ import { print } from '../render/terminal.js'
 const SHOWN_FINDINGS = 3
 
 /** Setting up has succeeded whatever verification finds, so it exits 0. */
-export const run: Run = async ({ cwd, paths, api }) => {
+export const run: Run = async ({ cwd, paths, api }, _args, options) => {
   const { root, changed } = await api.call('watch', { cwd })
   say('ok', `${changed ? 'Watching' : 'Already watching'} ${root}`)
   await installHooks(cwd, paths).then(sayHooksInstalled, sayAndGoOn)
@@ -27,6 +29,7 @@ export const run: Run = async ({ cwd, paths, api }) => {
     sayAndGoOn,
   )
   sayAgentsFound(findAgents(paths))
+  if (options.ci) sayWorkflowInstalled(await installWorkflow(cwd))
   sayFindings(await withProgress('Verifying', api.call('verify', { cwd })))
   return 0
 }

@@ -1,9 +1,14 @@
 import type { ReportedGroup } from '../../daemon/api/report.js'
 import { gather, unique } from '../../daemon/support/collections.js'
 import { codeFence, tableCell } from '../../daemon/support/markdown.js'
+import { plural } from '../../daemon/support/text.js'
 import { print } from '../render/terminal.js'
+import { fittingStart } from './fitting.js'
 import type { PrintReport } from './index.js'
-import { furtherEvidenceOf, historyNoteOf, offerOf, type Remark, remarksOf, verdictOf } from './remarks.js'
+import { furtherEvidenceOf, historyNoteOf, offerOf, placeOf, type Remark, remarksOf, verdictOf } from './remarks.js'
+
+/** GitHub shows nothing at all of a step's summary that is larger than 1 MiB. The rest is for the heading and the closing lines. */
+const MAX_FINDINGS_BYTES = (1 << 20) - 2000
 
 /** For a job summary or a pull request comment. */
 export const printReport: PrintReport = (report, options) => {
@@ -11,11 +16,15 @@ export const printReport: PrintReport = (report, options) => {
   const note = historyNoteOf(report)
   const groups = new Map(report.groups.map(group => [group.id, group]))
   const rows = gather(remarks, remark => remark.claim?.group).map(same => rowOf(same, groups.get(same[0].claim?.group ?? '')))
-  const table = ['| Level | Where | Rule | Finding | Fix |', '|---|---|---|---|---|', ...rows]
+  const parts = [...rows, ...report.groups.flatMap(group => foldedDiff(group) || [])]
+  const shown = fittingStart(parts, start => Buffer.byteLength(start.join('\n\n')) <= MAX_FINDINGS_BYTES)
+  const table = ['| Level | Where | Rule | Finding | Fix |', '|---|---|---|---|---|', ...shown.slice(0, rows.length)]
+  const leftOut = shown.length < rows.length ? plural(rows.length - shown.length, 'more row') : plural(parts.length - shown.length, 'diff')
   const sections = [
     `## memd: ${verdictOf(report, remarks)}`,
     remarks.length > 0 && table.join('\n'),
-    ...report.groups.map(foldedDiff),
+    ...shown.slice(rows.length),
+    shown.length < parts.length && `${leftOut} did not fit GitHub's limit for a summary; \`memd verify --full\` shows everything.`,
     remarks.some(offerOf) && 'Run `memd approve` in a checkout to review and apply the fixes.',
     note && `> ${note}`,
   ]
@@ -25,7 +34,7 @@ export const printReport: PrintReport = (report, options) => {
 function rowOf(remarks: [Remark, ...Remark[]], group: ReportedGroup | undefined): string {
   const [remark] = remarks
   const { level, rule, message } = remark
-  const places = unique(remarks.map(({ file, place }) => code(place ? `${file}:${place.line}` : file)))
+  const places = unique(remarks.map(placeOf).map(code))
   const offer = group ? `${group.title} (${group.id})` : offerOf(remark)
   const finding = [message, ...furtherEvidenceOf(remark)].map(prose).join('<br>')
   return `| ${[level, places.join('<br>'), rule, finding, prose(offer ?? 'none')].join(' | ')} |`

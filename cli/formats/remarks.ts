@@ -102,6 +102,10 @@ export function historyNoteOf({ history, files }: Report): string | undefined {
   return files.length > 0 ? HISTORY_NOTES[history] : undefined
 }
 
+export function placeOf({ file, place }: Remark): string {
+  return place ? `${file}:${place.line}` : file
+}
+
 /** The evidence after the first, which the message holds already. */
 export function furtherEvidenceOf({ claim }: Remark): string[] {
   return claim?.evidence.slice(1).map(({ text, direct }) => (direct ? text : `${text} (inferred)`)) ?? []

@@ -1,17 +1,39 @@
 import path from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { gzipSync } from 'node:zlib'
 import type * as Sarif from 'sarif'
+import { isInRepository } from '../../config/paths.js'
 import { VERSION } from '../../config/version.js'
 import type { Region } from '../../daemon/api/report.js'
+import { digest } from '../../daemon/support/hash.js'
+import { clip, plural } from '../../daemon/support/text.js'
 import { printJson, visible } from '../render/terminal.js'
+import { fittingStart } from './fitting.js'
 import type { PrintReport } from './index.js'
-import { furtherEvidenceOf, historyNoteOf, offerOf, type Remark, remarksOf, RULES } from './remarks.js'
+import { furtherEvidenceOf, historyNoteOf, offerOf, placeOf, type Remark, remarksOf, RULES } from './remarks.js'
+
+/* Code scanning keeps 5,000 results of a run, and refuses a whole file with 25,000, or with 10 MB after gzip. */
+const MOST_RESULTS = 5000
+const MAX_PACKED_RESULTS_BYTES = 9_000_000
+const MAX_MESSAGE_LENGTH = 4000
 
 export const printReport: PrintReport = (report, options) => {
-  const note = historyNoteOf(report)
+  const remarks = remarksOf(report, options)
+  const inside = remarks.filter(remark => isInRepository(remark.file))
+  const results = fittingStart(
+    resultsOf(inside.slice(0, MOST_RESULTS)),
+    start => gzipSync(JSON.stringify(start)).length <= MAX_PACKED_RESULTS_BYTES,
+  )
+  const leftOut = inside.length - results.length
+  const warnings = [
+    historyNoteOf(report),
+    leftOut > 0 && `${plural(leftOut, 'more result')} did not fit GitHub's limits for SARIF; memd verify lists them all.`,
+    // Code scanning reads every location from the repository's root, so it would pin these on other files.
+    ...remarks.filter(remark => !isInRepository(remark.file)).map(remark => `${placeOf(remark)} ${remark.message}`),
+  ]
   const notifications: Sarif.Notification[] = [
     ...(report.failure ? [{ level: 'error' as const, message: messageOf(report.failure) }] : []),
-    ...(note ? [{ level: 'warning' as const, message: { text: note } }] : []),
+    ...warnings.flatMap(text => (text ? [{ level: 'warning' as const, message: messageOf(text) }] : [])),
   ]
   const rules = Object.entries(RULES).map(([id, text]) => ({
     id,
@@ -28,7 +50,7 @@ export const printReport: PrintReport = (report, options) => {
         invocations: [{ executionSuccessful: !report.failure, toolExecutionNotifications: notifications }],
         originalUriBaseIds: { SRCROOT: { uri: pathToFileURL(path.join(report.root, path.sep)).href } },
         columnKind: 'utf16CodeUnits',
-        results: remarksOf(report, options).map(resultOf),
+        results,
         properties: { health: report.health, coverage: report.coverage, since: report.since?.base },
       },
     ],
@@ -36,7 +58,21 @@ export const printReport: PrintReport = (report, options) => {
   printJson(log)
 }
 
-function resultOf(remark: Remark): Sarif.Result {
+/**
+ * Code scanning tells alerts apart by `primaryLocationLineHash` alone. Left to itself it would hash the text there, which merges
+ * two findings on one line, and reopens a dismissed alert when the next line is edited.
+ */
+function resultsOf(remarks: Remark[]): Sarif.Result[] {
+  const counts = new Map<string, number>()
+  return remarks.map(remark => {
+    const hash = digest(remark.rule, remark.file, remark.id ?? '')
+    const occurrence = (counts.get(hash) ?? 0) + 1
+    counts.set(hash, occurrence)
+    return resultOf(remark, `${hash}:${occurrence}`)
+  })
+}
+
+function resultOf(remark: Remark, primaryLocationLineHash: string): Sarif.Result {
   const { rule, level, file, place, message, id, claim } = remark
   const artifactLocation = artifactOf(file)
   const offer = offerOf(remark)
@@ -52,7 +88,7 @@ function resultOf(remark: Remark): Sarif.Result {
     level,
     message: messageOf([message, ...furtherEvidenceOf(remark), ...(offer ? [`fix: ${offer}`] : [])].join('; ')),
     locations: [{ physicalLocation: { artifactLocation, region: regionOf(place ?? { line: 1 }) } }],
-    partialFingerprints: id === undefined ? undefined : { 'memdId/v1': id },
+    partialFingerprints: { primaryLocationLineHash, ...(id !== undefined && { 'memdId/v1': id }) },
     fixes: fixes?.length ? fixes : undefined,
     properties: claim?.suspect ? { suspect: true } : undefined,
   }
@@ -61,23 +97,14 @@ function resultOf(remark: Remark): Sarif.Result {
 /** In a SARIF message, brackets make a link and braces a placeholder. */
 function messageOf(text: string): Sarif.Message {
   return {
-    text: visible(text)
+    text: clip(visible(text), MAX_MESSAGE_LENGTH)
       .replace(/[\\[\]]/g, '\\$&')
       .replace(/[{}]/g, '$&$&'),
   }
 }
 
 function artifactOf(file: string): Sarif.ArtifactLocation {
-  if (path.isAbsolute(file)) return { uri: pathToFileURL(file).href }
-  const isInHome = file.startsWith('~/')
-  return {
-    uri: file
-      .slice(isInHome ? 2 : 0)
-      .split('/')
-      .map(encodeURIComponent)
-      .join('/'),
-    uriBaseId: isInHome ? 'HOME' : 'SRCROOT',
-  }
+  return { uri: file.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' }
 }
 
 function regionOf({ line, column, endLine, endColumn }: Partial<Region>): Sarif.Region {

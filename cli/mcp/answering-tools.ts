@@ -1,7 +1,9 @@
 import type { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
+import { shellQuote } from '../../hooks/launch.js'
 import type { Context } from '../command.js'
 import { answer, refusal } from './answers.js'
+import { cwdOf, folder } from './folder.js'
 
 /** A person has to read each proposal through. */
 const MAX_TEXT = 8000
@@ -10,7 +12,8 @@ const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHin
 const file = z.string().min(1).max(1000)
 const line = z.number().int().min(1)
 
-export function addAnsweringTools(server: McpServer, { api, cwd }: Context): void {
+export function addAnsweringTools(server: McpServer, context: Context): void {
+  const { api } = context
   server.registerTool(
     'propose_fix',
     {
@@ -34,14 +37,18 @@ export function addAnsweringTools(server: McpServer, { api, cwd }: Context): voi
           .min(1)
           .max(10)
           .describe('The lines of the repository that prove the edit right.'),
+        folder,
       }),
       annotations,
     },
-    async ({ old_text: oldText, new_text: newText, ...proposal }) => {
+    async ({ old_text: oldText, new_text: newText, folder: named, ...proposal }) => {
+      const cwd = await cwdOf(context, named)
       const result = await api.call('proposeFix', { cwd, oldText, newText, ...proposal })
       if ('rejected' in result) return refusal(['Rejected; nothing was queued:', ...result.rejected.map(fault => `- ${fault}`)].join('\n'))
       const { id, diff, evidence } = result.queued
-      return answer({ queued: id, diff, evidence, next: `Nothing has changed yet. The user decides with: memd approve ${id}` })
+      // Each worktree has its own queue, and the user's shell may be in another.
+      const memd = named ? `memd -C ${shellQuote(cwd)}` : 'memd'
+      return answer({ queued: id, diff, evidence, next: `Nothing has changed yet. The user decides with: ${memd} approve ${id}` })
     },
   )
 
@@ -50,9 +57,9 @@ export function addAnsweringTools(server: McpServer, { api, cwd }: Context): voi
     {
       description:
         'Records that the text behind an open question was read and is right as it stands. It is asked again when the text or its evidence changes. No verdict, score or audit result changes.',
-      inputSchema: z.strictObject({ id: z.string().describe('From open_questions.') }),
+      inputSchema: z.strictObject({ id: z.string().describe('From open_questions.'), folder }),
       annotations,
     },
-    async ({ id }) => answer(await api.call('closeQuestion', { cwd, id })),
+    async ({ id, folder: named }) => answer(await api.call('closeQuestion', { cwd: await cwdOf(context, named), id })),
   )
 }

@@ -4,6 +4,7 @@ import type { Report, ReportedClaim } from '../../daemon/api/report.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import type { Context } from '../command.js'
 import { answer, page } from './answers.js'
+import { cwdOf, folder } from './folder.js'
 
 const QUESTIONS_PER_PAGE = 10
 const PROBLEMS_SHOWN = 10
@@ -12,16 +13,19 @@ const PROBLEMS_SHOWN = 10
 const annotations = { readOnlyHint: true, openWorldHint: false }
 const offset = z.number().int().min(0).default(0).describe('The next_offset of the previous answer.')
 
-export function addReadingTools(server: McpServer, { api, cwd }: Context): void {
+export function addReadingTools(server: McpServer, context: Context): void {
+  const { api } = context
   server.registerTool(
     'status',
     {
       description:
         "Whether memd's daemon runs and watches this repository, with the stored health, coverage and queue length. Checks nothing.",
+      // Not strict, since clients have been free to pass this tool anything.
+      inputSchema: z.object({ folder }),
       annotations,
     },
-    async () => {
-      const { daemon, here, repos } = await api.call('status', { cwd })
+    async params => {
+      const { daemon, here, repos } = await api.call('status', { cwd: await cwdOf(context, params.folder) })
       return answer({ daemon, ...here, ...repos.find(repo => repo.root === here?.root) })
     },
   )
@@ -38,20 +42,22 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
         since: z.string().optional().describe('Only what broke since the branch left this ref; HEAD for uncommitted changes.'),
         stale: z.boolean().default(false).describe('Also list the claims that are in doubt but no suspects.'),
         offset,
+        folder,
       }),
       annotations,
     },
-    async ({ since, ...view }) => answer(findingsOf(await api.call('verify', { cwd, since }), view)),
+    async ({ since, folder: named, ...view }) =>
+      answer(findingsOf(await api.call('verify', { cwd: await cwdOf(context, named), since }), view)),
   )
 
   server.registerTool(
     'why',
     {
       description: 'The whole chain of evidence behind a claim, conflict, queued fix or group.',
-      inputSchema: z.strictObject({ id: z.string().describe('From verify or queue.') }),
+      inputSchema: z.strictObject({ id: z.string().describe('From verify or queue.'), folder }),
       annotations,
     },
-    async ({ id }) => answer(await api.call('why', { cwd, id })),
+    async ({ id, folder: named }) => answer(await api.call('why', { cwd: await cwdOf(context, named), id })),
   )
 
   server.registerTool(
@@ -60,11 +66,11 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
       description:
         'The fixes that wait for the user to run `memd approve`, with their diffs. One with an empty diff needs new wording, which propose_fix can give. ' +
         'Fixes with the same group follow from one rename, and the user decides on them together. Suspects come last.',
-      inputSchema: z.strictObject({ offset }),
+      inputSchema: z.strictObject({ offset, folder }),
       annotations,
     },
-    async ({ offset: from }) => {
-      const { fixes } = await api.call('queue', { cwd, check: true })
+    async ({ offset: from, folder: named }) => {
+      const { fixes } = await api.call('queue', { cwd: await cwdOf(context, named), check: true })
       const items = fixes.slice(from).map(({ id, origin, file, line, lineText, reason, diff, suspect, group }) => ({
         id,
         origin,
@@ -90,10 +96,12 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
         file: z.string().optional().describe('Only questions about this memory file.'),
         density: z.boolean().default(false).describe('Also ask about wordy or repeated text.'),
         offset,
+        folder,
       }),
       annotations,
     },
-    async params => {
+    async ({ folder: named, ...params }) => {
+      const cwd = await cwdOf(context, named)
       const { questions, total } = await api.call('openQuestions', { cwd, ...params, limit: QUESTIONS_PER_PAGE })
       return answer(page(questions, params.offset, total))
     },
@@ -102,7 +110,7 @@ export function addReadingTools(server: McpServer, { api, cwd }: Context): void 
 
 /** Confirmed claims are only counted, since they would fill the agent's context and tell it nothing. */
 function findingsOf(
-  { health, coverage, counts, history, files, claims, conflicts, problems, failure }: Report,
+  { root, health, coverage, counts, history, files, claims, conflicts, problems, failure }: Report,
   view: { file?: string; stale: boolean; offset: number },
 ): object {
   if (view.file !== undefined && !files.some(file => file.path === view.file))
@@ -141,6 +149,7 @@ function findingsOf(
     })),
   ]
   return {
+    root,
     failure,
     health,
     coverage,

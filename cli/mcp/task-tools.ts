@@ -4,13 +4,18 @@ import * as z from 'zod'
 import type { JobRequest } from '../../daemon/api/reader/jobs.js'
 import type { Context } from '../command.js'
 import { answer } from './answers.js'
+import { cwdOf, folder } from './folder.js'
 
 /** The agent has work of its own, so one batch should take little of its context. */
 const BATCH = { items: 8, characters: 2500 }
 const MOST_ANSWERS = 200
 
-export function addTaskTools(server: McpServer, { api, cwd }: Context): void {
-  const requestFor = (files: string[] = []): JobRequest => ({ job: 'statements', params: { cwd, files, size: BATCH, mostTasks: 1 } })
+export function addTaskTools(server: McpServer, context: Context): void {
+  const { api } = context
+  const requestFor = (cwd: string, files: string[] = []): JobRequest => ({
+    job: 'statements',
+    params: { cwd, files, size: BATCH, mostTasks: 1 },
+  })
 
   server.registerTool(
     'next_task',
@@ -20,13 +25,17 @@ export function addTaskTools(server: McpServer, { api, cwd }: Context): void {
         'It says how to judge them. Read the code, then call answer_task. Answered statements do not come again.',
       inputSchema: z.strictObject({
         file: z.string().optional().describe("Only this memory file or folder, from the repository's root; also one that loads on demand."),
+        folder,
       }),
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
-    async ({ file }) => {
+    async ({ file, folder: named }) => {
+      const cwd = await cwdOf(context, named)
       const { here } = await api.call('status', { cwd })
-      const [task] = await api.call('readerTasks', requestFor(file === undefined ? [] : [path.resolve(here?.root ?? cwd, file)]))
-      const text = task ? `${task.prompt} Pass that object to answer_task.` : 'No statement is waiting for a reader.'
+      const [task] = await api.call('readerTasks', requestFor(cwd, file === undefined ? [] : [path.resolve(here?.root ?? cwd, file)]))
+      const text = task
+        ? `${task.prompt} Pass that object to answer_task${named ? ', with the same folder' : ''}.`
+        : 'No statement is waiting for a reader.'
       return { content: [{ type: 'text', text }] }
     },
   )
@@ -44,11 +53,13 @@ export function addTaskTools(server: McpServer, { api, cwd }: Context): void {
           .min(1)
           .max(MOST_ANSWERS)
           .describe('In the form that the task describes.'),
+        folder,
       }),
       annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    async ({ answers }) => {
-      const { kept, dropped } = await api.call('readerAnswers', { ...requestFor(), answers })
+    async ({ answers, folder: named }) => {
+      const cwd = await cwdOf(context, named)
+      const { kept, dropped } = await api.call('readerAnswers', { ...requestFor(cwd), answers })
       const { open, findings } = await api.call('reviewReport', { cwd })
       return answer({ kept: kept.length, dropped, queued: findings.length, still_open: open })
     },

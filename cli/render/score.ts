@@ -3,7 +3,9 @@ import type { ScoreReport } from '../../daemon/api/score.js'
 import type { Award, FileScore, Grade } from '../../daemon/audits/score/types.js'
 import { groupBy, unique } from '../../daemon/support/collections.js'
 import { plural } from '../../daemon/support/text.js'
+import type { Threshold } from '../fail-under.js'
 import { place, renderProblems } from './findings.js'
+import { marked } from './setup.js'
 import { table } from './table.js'
 import { style, visible } from './terminal.js'
 import { wrap } from './wrap.js'
@@ -47,6 +49,14 @@ export function renderCandidate({ path, file, reward, problems }: CandidateRepor
     ...(file.topIssue ? wrap(`Top issue: ${visible(file.topIssue)}`) : []),
     ...renderProblems(problems),
   ]
+}
+
+export function renderThreshold({ score: minimum, count, failed }: Threshold): string[] {
+  if (count === 0) return marked('warn', `The repository has no file to hold to a score of ${minimum}.`)
+  if (failed.length === 0) return marked('ok', `${plural(count, 'file')} scored ${minimum} or more.`)
+  return failed.flatMap(({ path, score }) =>
+    marked('bad', score === null ? `${path} could not be scored, so it misses ${minimum}.` : `${path} scores ${score}, under ${minimum}.`),
+  )
 }
 
 function rewardLine(reward: number | null): string[] {

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { isInRepository } from '../../config/paths.js'
 import type { Verification } from '../model/verification.js'
 import type { Location } from '../repo/git/locate.js'
 import type { Files } from '../repo/types.js'
@@ -62,7 +63,3 @@ export function gitFoldersOf({ gitDir, commonDir }: Location): string[] {
 
 /** Entries of those folders whose change alters no verdict. */
 export const GIT_NOISE = /\.lock$|^(objects|memd|FETCH_HEAD|COMMIT_EDITMSG|fsmonitor.*)$/
-
-function isInRepository(file: string): boolean {
-  return !file.startsWith('~/') && !path.isAbsolute(file)
-}

@@ -27,7 +27,11 @@ const squeezed = new WeakMap<Document, string>()
 
 /** The name under which agents find the file, if it is a CLAUDE.md, AGENTS.md or GEMINI.md or the target of such a link. */
 export function mainNameOf(file: MemoryFile): string | undefined {
-  return [file.path, ...file.aliases].map(nameOf).find(name => MAIN_NAME.test(name))
+  return [file.path, ...file.aliases].map(nameOf).find(hasMainName)
+}
+
+export function hasMainName(path: string): boolean {
+  return MAIN_NAME.test(nameOf(path))
 }
 
 export function isLocal(file: MemoryFile): boolean {

@@ -1,0 +1,15 @@
+import fs from 'node:fs'
+import type { Paths } from '../../config/paths.js'
+import { locate } from '../repo/git/locate.js'
+import { MemdError } from '../support/errors.js'
+import { watchedRoots } from './watch-list.js'
+
+/**
+ * The root of the checkout that holds a folder which an agent has named. Without git it must be a project that the user chose, by
+ * starting the agent in it (`own`) or watching it, since a home or download folder would take long to list.
+ */
+export async function checkoutOf(paths: Paths, folder: string, own: string): Promise<string> {
+  const { root, gitDir } = await locate(folder)
+  if (gitDir || watchedRoots(paths).includes(root) || (fs.existsSync(own) && fs.realpathSync(own) === root)) return root
+  throw new MemdError(`${folder} is not in a git repository, and memd does not watch it; give a folder of the project, or none`)
+}
