@@ -5,7 +5,7 @@ import Ajv from 'ajv'
 import t from 'tap'
 import { parse } from 'yaml'
 import { missing } from '../helpers/daemon.js'
-import { BIN, movedFrom, PROJECT, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
+import { BIN, linkTo, movedFrom, PROJECT, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
 
 const readJson = file => JSON.parse(fs.readFileSync(path.join(PROJECT, 'node_modules', file), 'utf8'))
 const ajv = new Ajv({ schemaId: 'id', meta: false, allErrors: true, format: 'full' }).addMetaSchema(readJson('ajv/lib/refs/json-schema-draft-04.json'))
@@ -144,6 +144,90 @@ t.test('text from a repository breaks out of nothing', async t => {
   const [{ message, locations }] = log.runs[0].results
   t.same([schemaErrors(log), decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri)], [[], `${folder}/CLAUDE.md`])
   t.match(message.text, '\\[a\\](b) `c` __d__ @ana {{0}}')
+})
+
+/** `count` lines that one rename breaks, then one that a deletion does. */
+function manyBroken(t, count: number, target = 'lib/db.ts') {
+  const box = sandbox(t)
+  const steps = Array.from({ length: count }, (_, index) => `- Step ${index + 1} opens \`src/db.ts\`.`)
+  box.repo.commit({ 'src/db.ts': code('db'), 'src/gone.ts': 'export const gone = 1\n', 'CLAUDE.md': lines(...steps, '- The rest is in `src/gone.ts`.') })
+  box.repo.commit({ [target]: movedFrom('src/db.ts'), 'src/gone.ts': null })
+  return box
+}
+
+t.test('at most ten annotations of a level are made, with each cause among them', async t => {
+  const annotate = ({ repo }) => repo.memd('verify', '--format', 'github').stdout.split('\n')
+  const annotated = output => output.flatMap(line => /^::error file=CLAUDE\.md,line=(\d+)/.exec(line)?.[1] ?? []).map(Number)
+  t.same(annotated(annotate(manyBroken(t, 9))), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 'ten fit')
+
+  const output = annotate(manyBroken(t, 11, 'lib/##[error]/db.ts'))
+  t.same(annotated(output), [1, 2, 3, 4, 5, 6, 7, 8, 12])
+  t.equal(output[9], "::error title=memd::3 more did not fit GitHub's limit of 10 annotations, and are in this step's log:%0ACLAUDE.md:9, CLAUDE.md:10, CLAUDE.md:11")
+  t.match(output.slice(10), [/^memd error: CLAUDE.md:9 says `src\/db.ts`, but .*; fix: /, /^memd error: CLAUDE.md:10 /, /^memd error: CLAUDE.md:11 /, /^memd: 12 claims contradicted/])
+  t.notMatch(output.slice(10).join('\n'), '##[', 'a line of the log starts no command')
+})
+
+t.test('the warning of a shallow clone is one of the ten', async t => {
+  const { repo, base, env } = sandbox(t)
+  repo.commit(Object.fromEntries(Array.from({ length: 10 }, (_, index) => [`p${index}/CLAUDE.md`, linkTo('nowhere.md')])))
+  repo.commit({ 'CLAUDE.md': 'Be brief.\n' })
+  repo.git('clone', '--quiet', '--depth', '1', `file://${repo.root}`, path.join(base, 'ci'))
+  const warnings = new Repo(path.join(base, 'ci'), env).memd('verify', '--format', 'github').stdout.match(/^::warning .*/gm)!
+  t.match([warnings.length, ...warnings.slice(-2)], [10, '::2 more did not fit', '::This clone is shallow'])
+})
+
+t.test('a long message is cut before its fix', async t => {
+  const { repo } = manyBroken(t, 1, `${`${'folder'.repeat(30)}/`.repeat(18)}db.ts`)
+  const [, data] = /^::error .*?::(.*)$/m.exec(repo.memd('verify', '--format', 'github').stdout)!
+  t.ok(decodeURIComponent(data!).length <= 4096)
+  t.match(data, /^says `src\/db\.ts`.*\.\.\.%0AFix: replace with `folder/)
+})
+
+t.test('thousands of findings fit code scanning and a job summary', async t => {
+  const { repo } = sandbox(t)
+  const names = Array.from({ length: 5010 }, (_, index) => `src/${'module-'.repeat(20)}${index}.ts`)
+  const memory = names.map((name, index) => [`.claude/rules/r${Math.floor(index / 100)}.md`, `- See \`${name}\`.\n`] as const)
+  const rules: Record<string, string> = {}
+  for (const [file, line] of memory) rules[file] = (rules[file] ?? '') + line
+  repo.commit({ ...Object.fromEntries(names.map(name => [name, ''])), ...rules, 'src/kept.ts': code('kept') })
+  repo.commit(Object.fromEntries(names.map(name => [name, null])))
+  const verify = format => repo.run(process.execPath, [BIN, 'verify', '--format', format], { maxBuffer: 1 << 28, timeout: 280_000 })
+
+  const { status, stdout } = verify('sarif')
+  const [{ results, invocations }] = JSON.parse(stdout).runs
+  t.same([status, results.length], [1, 5000])
+  t.same(invocations[0].toolExecutionNotifications, [{ level: 'warning', message: { text: "10 more results did not fit GitHub's limits for SARIF; memd verify lists them all." } }])
+
+  const summary = verify('markdown').stdout
+  t.ok(Buffer.byteLength(summary) <= 1 << 20)
+  const [, leftOut] = /^(\d+) more rows did not fit/m.exec(summary)!
+  t.equal(summary.match(/^\| error /gm)!.length + Number(leftOut), 5010)
+})
+
+t.test('each alert has a fingerprint of its own, which outlasts edits to other lines', async t => {
+  const { repo } = sandbox(t)
+  const text = 'See `src/a.ts` and `src/b.ts`.\n'
+  repo.commit({ 'src/a.ts': code('a'), 'src/b.ts': code('b'), 'CLAUDE.md': text, '.memd.json': '{' })
+  repo.commit({ 'lib/a.ts': movedFrom('src/a.ts'), 'app/b.ts': movedFrom('src/b.ts') })
+  const fingerprints = () => JSON.parse(repo.memd('verify', '--format', 'sarif').stdout).runs[0].results.map(result => result.partialFingerprints.primaryLocationLineHash)
+  const before = fingerprints()
+  t.equal(new Set(before.filter(Boolean)).size, 3)
+  repo.commit({ 'CLAUDE.md': `# Notes\n\n${text}\nBe brief.\n` })
+  t.same(fingerprints(), before)
+})
+
+t.test('a file outside the repository gets no location', async t => {
+  const { repo, home, env } = sandbox(t)
+  repo.commit({ 'CLAUDE.md': 'Be brief.\n' })
+  for (const [folder, name] of [[env.MEMD_HOME, `${env.MEMD_HOME}/config.json`], [`${home}/memd`, '~/memd/config.json']] as const) {
+    fs.mkdirSync(folder, { mode: 0o700 })
+    writeTree(folder, { 'config.json': '{' })
+    const verify = format => new Repo(repo.root, { ...env, MEMD_HOME: folder }).memd('verify', '--format', format).stdout
+    const log = JSON.parse(verify('sarif'))
+    t.same([schemaErrors(log), log.runs[0].results], [[], []])
+    t.match(log.runs[0].invocations[0].toolExecutionNotifications, [{ level: 'warning', message: { text: name } }])
+    t.match(verify('github'), `::warning title=memd UNCHECKED::${name}`)
+  }
 })
 
 t.test("the documented workflows' steps, on the merge commit that GitHub checks out", async t => {

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import t from 'tap'
-import { BIN, linkTo, movedFrom, sandbox, writeTree } from '../helpers/sandbox.js'
+import { BIN, linkTo, movedFrom, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
 
 const RETRY = 'Failed jobs are retried three times by `retryJob()` before they are parked.'
 const MEMORY = `# Notes\n\n${RETRY}\n\n- The database is opened in \`src/db.ts\`.\n- Never log passwords or other secrets.\n`
@@ -230,4 +230,46 @@ t.test('a long list comes in pages that fit the output cap', async t => {
   while (pages.at(-1).next_offset) pages.push(await call('verify', { offset: pages.at(-1).next_offset }))
   t.same(pages.flatMap(page => page.items.map(item => item.replacement)), names.map(name => `lib/${name}`))
   t.ok(pages.length > 1 && pages.every(page => JSON.stringify(page).length < 35_000))
+})
+
+t.test('every tool works on the checkout that holds its folder', async t => {
+  const { repo, base, env, client, call } = await project(t)
+  const tree = new Repo(path.join(base, "Ana's tree"), env)
+  repo.git('worktree', 'add', '--quiet', '-b', 'work', tree.root)
+  tree.commit({ 'lib/db.ts': movedFrom('src/store/db.ts'), 'src/jobs.ts': retry('return job.attempts < 7'), 'CLAUDE.md': `${MEMORY}- Parked jobs are listed by \`listJobs()\` in the order of their arrival.\n` })
+  const folder = path.join(tree.root, 'src')
+  const { tools } = await client.listTools()
+  t.same(tools.filter(({ inputSchema }) => !inputSchema.properties?.folder || inputSchema.required?.includes('folder')), [])
+
+  t.match(await call('status', { folder }), { root: tree.root })
+  const verified = await call('verify', { folder })
+  t.match(verified, { root: tree.root, items: [{ replacement: 'lib/db.ts' }] })
+  for (const own of [{}, { folder: '' }, { folder: 'src' }]) t.match(await call('verify', own), { root: repo.root, items: [{ replacement: 'src/store/db.ts' }] })
+  t.match(await call('why', { id: verified.items[0].id, folder }), { claim: { replacement: 'lib/db.ts' } })
+  t.match(await call('queue', { folder }), { items: [{ diff: '`lib/db.ts`' }] })
+
+  const [question] = (await call('open_questions', { folder })).items
+  t.match(question.changes[0].diff, 'attempts < 7')
+  await call('close_question', { id: question.id, folder })
+  t.same([(await call('open_questions', { folder })).total, (await call('open_questions')).total], [0, 1])
+
+  const task = ((await client.callTool({ name: 'next_task', arguments: { folder } })) as any).content[0].text
+  t.match(task, /Parked jobs are listed[^]*with the same folder\.$/)
+  const stillOpen = async input => (await call('answer_task', { answers: [{ id: 'none' }], ...input })).still_open
+  t.equal(await stillOpen({ folder }), (await stillOpen({})) + 1)
+
+  const proposal = { ...SOUND, new_text: 'seven times', quotes: [{ file: 'src/jobs.ts', line: 2, text: 'return job.attempts < 7' }] }
+  t.match(await call('propose_fix', proposal), { error: /^Rejected/ })
+  const { next } = await call('propose_fix', { ...proposal, folder })
+  t.equal(repo.run('sh', ['-c', `memd() { "$0" '${BIN}' "$@"; }; ${next.split('with: ')[1]}`, process.execPath]).status, 0, 'its command works from the main checkout')
+  t.same([tree.read('CLAUDE.md').includes('seven times'), repo.read('CLAUDE.md')], [true, MEMORY])
+})
+
+t.test('a folder that is no project is refused', async t => {
+  const { repo, base, home, call } = await project(t)
+  t.match(await call('verify', { folder: home }), { error: `${home} is not in a git repository, and memd does not watch it` })
+  for (const folder of ['gone', 'CLAUDE.md']) t.same(await call('verify', { folder }), { error: `${path.join(repo.root, folder)} is not a folder` })
+  writeTree(base, { 'plain/AGENTS.md': 'Be brief.\n' })
+  repo.memd('watch', '../plain')
+  t.match(await call('verify', { folder: '../plain' }), { root: path.join(base, 'plain'), total: 0 })
 })
