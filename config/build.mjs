@@ -100,3 +100,10 @@ const licences = ['web-tree-sitter', '@vscode/tree-sitter-wasm', '@tree-sitter-g
   name => `${name}\n\n${fs.readFileSync(path.join('node_modules', name, 'LICENSE'), 'utf8')}`,
 )
 fs.writeFileSync('dist/grammars/LICENSES', licences.join('\n\n'))
+
+// Node 20 runs no TypeScript, so the manifests are bundled to be read.
+const plugin = await build({ ...shared, entryPoints: ['hooks/plugin/manifests.ts'], format: 'esm', define, write: false })
+const { MANIFESTS } = await import(`data:text/javascript,${encodeURIComponent(plugin.outputFiles[0].text)}`)
+fs.mkdirSync('dist/.claude-plugin')
+for (const [name, manifest] of Object.entries(MANIFESTS))
+  fs.writeFileSync(path.join('dist/.claude-plugin', name), `${JSON.stringify(manifest, null, 2)}\n`)
