@@ -104,6 +104,7 @@ fs.writeFileSync('dist/grammars/LICENSES', licences.join('\n\n'))
 // Node 20 runs no TypeScript, so the manifests are bundled to be read.
 const plugin = await build({ ...shared, entryPoints: ['hooks/plugin/manifests.ts'], format: 'esm', define, write: false })
 const { MANIFESTS } = await import(`data:text/javascript,${encodeURIComponent(plugin.outputFiles[0].text)}`)
+fs.copyFileSync('hooks/plugin/README.md', 'dist/README.md')
 fs.mkdirSync('dist/.claude-plugin')
 for (const [name, manifest] of Object.entries(MANIFESTS))
   fs.writeFileSync(path.join('dist/.claude-plugin', name), `${JSON.stringify(manifest, null, 2)}\n`)

@@ -1,9 +1,8 @@
 import type { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { shellQuote } from '../../hooks/launch.js'
-import type { Context } from '../command.js'
 import { answer, refusal } from './answers.js'
-import { cwdOf, folder } from './folder.js'
+import { folder, type ToolContext } from './folder.js'
 
 /** A person has to read each proposal through. */
 const MAX_TEXT = 8000
@@ -12,8 +11,7 @@ const annotations = { readOnlyHint: false, destructiveHint: false, idempotentHin
 const file = z.string().min(1).max(1000)
 const line = z.number().int().min(1)
 
-export function addAnsweringTools(server: McpServer, context: Context): void {
-  const { api } = context
+export function addAnsweringTools(server: McpServer, { api, cwd: own, inFolder }: ToolContext): void {
   server.registerTool(
     'propose_fix',
     {
@@ -41,15 +39,14 @@ export function addAnsweringTools(server: McpServer, context: Context): void {
       }),
       annotations,
     },
-    async ({ old_text: oldText, new_text: newText, folder: named, ...proposal }) => {
-      const cwd = await cwdOf(context, named)
+    inFolder(async ({ old_text: oldText, new_text: newText, ...proposal }, cwd) => {
       const result = await api.call('proposeFix', { cwd, oldText, newText, ...proposal })
       if ('rejected' in result) return refusal(['Rejected; nothing was queued:', ...result.rejected.map(fault => `- ${fault}`)].join('\n'))
       const { id, diff, evidence } = result.queued
       // Each worktree has its own queue, and the user's shell may be in another.
-      const memd = named ? `memd -C ${shellQuote(cwd)}` : 'memd'
+      const memd = cwd === own ? 'memd' : `memd -C ${shellQuote(cwd)}`
       return answer({ queued: id, diff, evidence, next: `Nothing has changed yet. The user decides with: ${memd} approve ${id}` })
-    },
+    }),
   )
 
   server.registerTool(
@@ -60,6 +57,6 @@ export function addAnsweringTools(server: McpServer, context: Context): void {
       inputSchema: z.strictObject({ id: z.string().describe('From open_questions.'), folder }),
       annotations,
     },
-    async ({ id, folder: named }) => answer(await api.call('closeQuestion', { cwd: await cwdOf(context, named), id })),
+    inFolder(async ({ id }, cwd) => answer(await api.call('closeQuestion', { cwd, id }))),
   )
 }

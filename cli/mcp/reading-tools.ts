@@ -2,9 +2,8 @@ import type { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import type { Report, ReportedClaim } from '../../daemon/api/report.js'
 import { MemdError } from '../../daemon/support/errors.js'
-import type { Context } from '../command.js'
 import { answer, page } from './answers.js'
-import { cwdOf, folder } from './folder.js'
+import { folder, type ToolContext } from './folder.js'
 
 const QUESTIONS_PER_PAGE = 10
 const PROBLEMS_SHOWN = 10
@@ -13,8 +12,7 @@ const PROBLEMS_SHOWN = 10
 const annotations = { readOnlyHint: true, openWorldHint: false }
 const offset = z.number().int().min(0).default(0).describe('The next_offset of the previous answer.')
 
-export function addReadingTools(server: McpServer, context: Context): void {
-  const { api } = context
+export function addReadingTools(server: McpServer, { api, inFolder }: ToolContext): void {
   server.registerTool(
     'status',
     {
@@ -24,10 +22,10 @@ export function addReadingTools(server: McpServer, context: Context): void {
       inputSchema: z.object({ folder }),
       annotations,
     },
-    async params => {
-      const { daemon, here, repos } = await api.call('status', { cwd: await cwdOf(context, params.folder) })
+    inFolder(async (_params, cwd) => {
+      const { daemon, here, repos } = await api.call('status', { cwd })
       return answer({ daemon, ...here, ...repos.find(repo => repo.root === here?.root) })
-    },
+    }),
   )
 
   server.registerTool(
@@ -46,8 +44,7 @@ export function addReadingTools(server: McpServer, context: Context): void {
       }),
       annotations,
     },
-    async ({ since, folder: named, ...view }) =>
-      answer(findingsOf(await api.call('verify', { cwd: await cwdOf(context, named), since }), view)),
+    inFolder(async ({ since, ...view }, cwd) => answer(findingsOf(await api.call('verify', { cwd, since }), view))),
   )
 
   server.registerTool(
@@ -57,7 +54,7 @@ export function addReadingTools(server: McpServer, context: Context): void {
       inputSchema: z.strictObject({ id: z.string().describe('From verify or queue.'), folder }),
       annotations,
     },
-    async ({ id, folder: named }) => answer(await api.call('why', { cwd: await cwdOf(context, named), id })),
+    inFolder(async ({ id }, cwd) => answer(await api.call('why', { cwd, id }))),
   )
 
   server.registerTool(
@@ -69,8 +66,8 @@ export function addReadingTools(server: McpServer, context: Context): void {
       inputSchema: z.strictObject({ offset, folder }),
       annotations,
     },
-    async ({ offset: from, folder: named }) => {
-      const { fixes } = await api.call('queue', { cwd: await cwdOf(context, named), check: true })
+    inFolder(async ({ offset: from }, cwd) => {
+      const { fixes } = await api.call('queue', { cwd, check: true })
       const items = fixes.slice(from).map(({ id, origin, file, line, lineText, reason, diff, suspect, group }) => ({
         id,
         origin,
@@ -83,7 +80,7 @@ export function addReadingTools(server: McpServer, context: Context): void {
         group,
       }))
       return answer(page(items, from, fixes.length))
-    },
+    }),
   )
 
   server.registerTool(
@@ -100,11 +97,10 @@ export function addReadingTools(server: McpServer, context: Context): void {
       }),
       annotations,
     },
-    async ({ folder: named, ...params }) => {
-      const cwd = await cwdOf(context, named)
+    inFolder(async (params, cwd) => {
       const { questions, total } = await api.call('openQuestions', { cwd, ...params, limit: QUESTIONS_PER_PAGE })
       return answer(page(questions, params.offset, total))
-    },
+    }),
   )
 }
 

@@ -2,16 +2,14 @@ import path from 'node:path'
 import type { McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import type { JobRequest } from '../../daemon/api/reader/jobs.js'
-import type { Context } from '../command.js'
 import { answer } from './answers.js'
-import { cwdOf, folder } from './folder.js'
+import { folder, type ToolContext } from './folder.js'
 
 /** The agent has work of its own, so one batch should take little of its context. */
 const BATCH = { items: 8, characters: 2500 }
 const MOST_ANSWERS = 200
 
-export function addTaskTools(server: McpServer, context: Context): void {
-  const { api } = context
+export function addTaskTools(server: McpServer, { api, inFolder }: ToolContext): void {
   const requestFor = (cwd: string, files: string[] = []): JobRequest => ({
     job: 'statements',
     params: { cwd, files, size: BATCH, mostTasks: 1 },
@@ -22,22 +20,19 @@ export function addTaskTools(server: McpServer, context: Context): void {
     {
       description:
         'A small batch of statements that only a reader can settle, the most valuable first: suspects, contradictions with no fix, statements whose proof has changed, then unread ones. ' +
-        'It says how to judge them. Read the code, then call answer_task. Answered statements do not come again.',
+        'It says how to judge them. Read the code, then call answer_task with the same folder. Answered statements do not come again.',
       inputSchema: z.strictObject({
         file: z.string().optional().describe("Only this memory file or folder, from the repository's root; also one that loads on demand."),
         folder,
       }),
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
-    async ({ file, folder: named }) => {
-      const cwd = await cwdOf(context, named)
+    inFolder(async ({ file }, cwd) => {
       const { here } = await api.call('status', { cwd })
       const [task] = await api.call('readerTasks', requestFor(cwd, file === undefined ? [] : [path.resolve(here?.root ?? cwd, file)]))
-      const text = task
-        ? `${task.prompt} Pass that object to answer_task${named ? ', with the same folder' : ''}.`
-        : 'No statement is waiting for a reader.'
+      const text = task ? `${task.prompt} Pass that object to answer_task.` : 'No statement is waiting for a reader.'
       return { content: [{ type: 'text', text }] }
-    },
+    }),
   )
 
   server.registerTool(
@@ -57,11 +52,10 @@ export function addTaskTools(server: McpServer, context: Context): void {
       }),
       annotations: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    async ({ answers, folder: named }) => {
-      const cwd = await cwdOf(context, named)
+    inFolder(async ({ answers }, cwd) => {
       const { kept, dropped } = await api.call('readerAnswers', { ...requestFor(cwd), answers })
       const { open, findings } = await api.call('reviewReport', { cwd })
       return answer({ kept: kept.length, dropped, queued: findings.length, still_open: open })
-    },
+    }),
   )
 }

@@ -4,7 +4,7 @@ import { CLAUDE_EVENTS } from '../agent/agents/claude.js'
 import { TIMEOUT_SECONDS } from '../agent/agents/common.js'
 
 const NAME = 'memd'
-const AUTHOR = { name: 'The memd authors' }
+const AUTHOR = { name: 'the memd authors' }
 const DESCRIPTION = 'Tells Claude which lines of its memory files are false, with proof from the code and git history'
 
 /** With `args` no shell is involved, so the plugin's folder may have any name. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import t from 'tap'
@@ -18,9 +19,8 @@ const SOUND = {
 }
 
 /** The server starts outside the repository, as Claude Code may start it. */
-async function connect(t, { repo, env, home }) {
-  const client = new Client({ name: 'test', version: '1.0.0' })
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: home, env: { ...env, CLAUDE_PROJECT_DIR: repo.root } }))
+async function connect(t, { repo, env, home }, client = new Client({ name: 'test', version: '1.0.0' }), flags: string[] = []) {
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, ...flags, 'mcp'], cwd: home, env: { ...env, CLAUDE_PROJECT_DIR: repo.root } }))
   t.teardown(() => client.close())
   async function call(name, input = {}) {
     const { content, isError } = (await client.callTool({ name, arguments: input })) as any
@@ -254,7 +254,7 @@ t.test('every tool works on the checkout that holds its folder', async t => {
   t.same([(await call('open_questions', { folder })).total, (await call('open_questions')).total], [0, 1])
 
   const task = ((await client.callTool({ name: 'next_task', arguments: { folder } })) as any).content[0].text
-  t.match(task, /Parked jobs are listed[^]*with the same folder\.$/)
+  t.match(task, 'Parked jobs are listed')
   const stillOpen = async input => (await call('answer_task', { answers: [{ id: 'none' }], ...input })).still_open
   t.equal(await stillOpen({ folder }), (await stillOpen({})) + 1)
 
@@ -272,4 +272,31 @@ t.test('a folder that is no project is refused', async t => {
   writeTree(base, { 'plain/AGENTS.md': 'Be brief.\n' })
   repo.memd('watch', '../plain')
   t.match(await call('verify', { folder: '../plain' }), { root: path.join(base, 'plain'), total: 0 })
+})
+
+t.test("without a folder, it follows the client's roots into a worktree", async t => {
+  const box = sandbox(t)
+  const { repo, base, addRepo } = box
+  repo.commit({ 'CLAUDE.md': MEMORY })
+  const [tree, other] = [path.join(base, 'side tree'), addRepo('other').root]
+  repo.git('worktree', 'add', '--quiet', '-b', 'side', tree)
+  const uriOf = folder => pathToFileURL(folder).href
+
+  async function checkedWith(mode, flags: string[] = []) {
+    const client = new Client({ name: 'test', version: '1.0.0' }, { capabilities: { roots: {} }, versionNegotiation: { mode } })
+    let roots: string[] | undefined
+    client.setRequestHandler('roots/list', () => (roots ? { roots: roots.map(uri => ({ uri })) } : Promise.reject(new Error('No roots.'))))
+    const { call } = await connect(t, box, client, flags)
+    return async (uris?: string[], input = {}) => ((roots = uris), (await call('status', input)).root)
+  }
+
+  for (const mode of ['legacy', { pin: '2026-07-28' }]) {
+    const checked = await checkedWith(mode)
+    t.equal(await checked([uriOf(other), uriOf(tree)]), tree)
+    t.equal(await checked([uriOf(tree)], { folder: other }), other, 'a folder goes first')
+    for (const uris of [[uriOf(repo.root)], [uriOf(tree), uriOf(repo.root)], [uriOf(other)], [uriOf(`${base}/gone`), 'file://host/share'], []])
+      t.equal(await checked(uris), repo.root, `not with ${uris.join(' and ') || 'none'}`)
+  }
+  t.equal(await (await checkedWith('legacy'))(), repo.root, 'a client that fails to name them loses nothing')
+  t.equal(await (await checkedWith('legacy', ['-C', repo.root]))([uriOf(tree)]), repo.root, '-C goes before them')
 })

@@ -31,6 +31,7 @@ async function assertWorks(t, { repo, clone, prefix, init }) {
   t.same(placesOf(commitTrips(repo, { 'src/store/db.ts': movedFrom('src/db.ts') })), ['CLAUDE.md:3'])
   t.match(repo.run(bin, ['verify']), { status: 1, stdout: 'src/store/db.ts' })
   for (const manager of ['systemd', 'launchd']) t.match(repo.run(bin, ['service', 'install', '--print', '--manager', manager]).stdout, prefix)
+  t.same(fs.readdirSync(path.join(prefix, 'lib/node_modules/agent-memd/dist/.claude-plugin')), ['marketplace.json', 'plugin.json'])
 }
 
 const skip = !fs.existsSync(path.join(PROJECT, '.git')) && 'needs a git checkout'
