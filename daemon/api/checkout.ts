@@ -16,7 +16,7 @@ export async function checkoutOf(paths: Paths, folder: string, own: string): Pro
 }
 
 export async function hasOtherWorktrees(cwd: string): Promise<boolean> {
-  return linkedRootsOf(await locate(cwd)).length > 0
+  return fs.existsSync(cwd) && linkedRootsOf(await locate(cwd)).length > 0
 }
 
 /** The other worktree of `own`'s repository that one of the folders is in. Undefined while one of them is in `own`'s checkout. */
