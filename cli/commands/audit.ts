@@ -1,5 +1,6 @@
 import type { Approval } from '../../daemon/api/approve.js'
 import type { AuditReport, ReportedFinding } from '../../daemon/api/audit.js'
+import { unique } from '../../daemon/support/collections.js'
 import { MemdError } from '../../daemon/support/errors.js'
 import { plural } from '../../daemon/support/text.js'
 import type { Context, Run } from '../command.js'
@@ -33,7 +34,7 @@ export const run: Run = async (context, args, options) => {
   const consultation = asksForReader(options) ? await consult(context, { job: 'audit', params }, options) : undefined
   if (asksForReader(options) && !consultation) return 0
   const report = await withProgress('Auditing', api.call('audit', params))
-  if (!isJson) print(...renderAudit(report), ...(consultation ? ['', ...renderConsultation(consultation)] : []), ...renderUnjudged(report))
+  if (!isJson) print(...renderAudit(report, targets.length > 0), ...(consultation ? ['', ...renderConsultation(consultation)] : []), ...renderUnjudged(report))
   const isApproved = Boolean(options.yes ?? options.fast) || args.includes('fast')
   const approval = isApproved ? await applyDefaults(context, report) : interactive && !isJson ? await askAbout(context, report) : undefined
   if (isJson)
@@ -43,11 +44,15 @@ export const run: Run = async (context, args, options) => {
   return report.files.some(file => file.verdict === 'NON-COMPLIANT') ? 1 : 0
 }
 
-/** Where two fixes touch the same text the first wins: AUTO fixes, then FAILs, or a move would carry a false line away uncorrected. */
+/**
+ * Where two fixes touch the same text the first wins: AUTO fixes, then FAILs, or a move would carry a false line away uncorrected.
+ * Copies go before all of them, since any edit to a copy or its original would hold up their removal.
+ */
 async function applyDefaults({ api, cwd }: Context, report: AuditReport): Promise<Approval | undefined> {
   const defaults = (severity: ReportedFinding['severity']): string[] =>
     idsOf(report, finding => !isAuto(finding) && finding.hasDefault && finding.severity === severity)
-  const ids = [...idsOf(report, isAuto), ...defaults('FAIL'), ...defaults('JUDGMENT')]
+  const copies = idsOf(report, finding => finding.group === 'Cost' && finding.hasDefault)
+  const ids = unique([...copies, ...idsOf(report, isAuto), ...defaults('FAIL'), ...defaults('JUDGMENT')])
   return ids.length > 0 ? withProgress('Applying', api.call('approve', { cwd, ids })) : undefined
 }
 

@@ -2,13 +2,14 @@ import type { Approval } from '../../daemon/api/approve.js'
 import type { AuditList, AuditReport, FileReport, ReportedFinding } from '../../daemon/api/audit.js'
 import { groupBy } from '../../daemon/support/collections.js'
 import { plural } from '../../daemon/support/text.js'
+import { renderCosts } from './costs.js'
 import { renderProblems } from './findings.js'
 import { marks } from './marks.js'
 import { table } from './table.js'
 import { style, visible } from './terminal.js'
 import { wrap, wrapParts } from './wrap.js'
 
-const NO_FILES = 'No CLAUDE.md, AGENTS.md or GEMINI.md to audit.'
+const NO_FILES = 'No CLAUDE.md, AGENTS.md or GEMINI.md to audit, and no rule file or skill.'
 const PAINT = { FAIL: style.red, JUDGMENT: style.yellow, INFO: style.dim }
 const GROUP_TITLES: Record<ReportedFinding['group'], string> = {
   CCP: 'CCP: what changes together stays together',
@@ -18,6 +19,7 @@ const GROUP_TITLES: Record<ReportedFinding['group'], string> = {
   Hygiene: 'Hygiene',
   CodeDir: 'CodeDir: what it says of the code',
   Density: 'Density',
+  Cost: 'Cost: what is loaded twice',
   Other: 'Other',
 }
 const INDENT = '      '
@@ -32,8 +34,19 @@ export function renderAuditList({ version, files, problems }: AuditList): string
   return [`memd ${version}`, '', ...body, ...renderProblems(problems)]
 }
 
-export function renderAudit({ version, files, problems }: AuditReport): string[] {
-  return [`memd ${version}`, ...(files.length > 0 ? files.flatMap(renderFile) : ['', NO_FILES]), ...renderProblems(problems)]
+/** `isNamed` says that the user chose the files. One CLAUDE.md that is asked for by name comes without the repository's costs. */
+export function renderAudit({ version, files, costs, problems }: AuditReport, isNamed: boolean): string[] {
+  const isSide = ({ role }: FileReport): boolean => role === 'rule' || role === 'skill'
+  // A repository can have hundreds of them.
+  const quiet = files.length > 1 ? files.filter(file => isSide(file) && file.findings.length === 0) : []
+  const isOneFile = isNamed && files.length === 1 && !files.some(isSide)
+  return [
+    `memd ${version}`,
+    ...(files.length > 0 ? files.filter(file => !quiet.includes(file)).flatMap(renderFile) : ['', NO_FILES]),
+    ...(quiet.length > 0 ? ['', `No finding in ${plural(quiet.length, 'rule file or skill', 'rule files and skills')}.`] : []),
+    ...(isOneFile ? [] : renderCosts(costs, files.map(file => file.path))),
+    ...renderProblems(problems),
+  ]
 }
 
 export function renderUnjudged({ unjudged }: AuditReport): string[] {

@@ -1,5 +1,9 @@
+import { isRuleOn } from '../../config/defaults.js'
 import { VERSION } from '../../config/version.js'
-import { auditFile } from '../audits/placement/index.js'
+import { type Removal, removalsIn } from '../audits/placement/copies/removal.js'
+import { type Costs, costsOf } from '../audits/placement/costs.js'
+import { auditedOf, auditFile, findingsBy } from '../audits/placement/index.js'
+import { copiedRules, groupsOf } from '../audits/placement/rules/copied-rules.js'
 import { Site } from '../audits/placement/site.js'
 import type { Bucket, FileAudit, PlacementFinding, Role, Severity } from '../audits/placement/types.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
@@ -35,6 +39,8 @@ export interface FileReport extends Omit<FileAudit, 'findings' | 'passed'> {
 export interface AuditReport {
   version: string
   files: FileReport[]
+  /** Of the whole repository, whichever files were audited. */
+  costs: Costs
   /** How many sections of these files wait for a reader. */
   unjudged: number
   problems: Problem[]
@@ -80,7 +86,7 @@ export async function audit(host: Host, { cwd, targets = [], density = false }: 
   const files = filesFor(targets, cwd, workspace, site)
   const readings = await readingsOf(workspace, site, snapshot.fork())
   const audits = await auditFiles(files, site, workspace, { cwd: folderOf(workspace, cwd), density, readings })
-  const open = files.flatMap(file => openPassages(file, site, readings, density))
+  const open = files.filter(file => site.files.includes(file)).flatMap(file => openPassages(file, site, readings, density))
   const queue = queueOf(workspace)
   await queue.replace(
     'placement',
@@ -90,6 +96,7 @@ export async function audit(host: Host, { cwd, targets = [], density = false }: 
   return {
     version: VERSION,
     files: audits.map(each => reportOf(each, queue)),
+    costs: costsOf(verification.files, await undeclinedCopies(site, workspace)),
     unjudged: new Set(open.map(({ section }) => section)).size,
     problems: verification.problems,
   }
@@ -123,8 +130,24 @@ export async function auditFiles(
   const queue = queueOf(workspace)
   const isDismissed = (finding: Finding): boolean => queue.isDismissed(finding)
   const audits: FileAudit[] = []
-  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density, judged: readings.get(file), isDismissed }))
+  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density, judged: readings.get(file), among: files, isDismissed }))
   return audits
+}
+
+/** Copies that the user has chosen to keep are not pointed out again. */
+async function undeclinedCopies(site: Site, workspace: Workspace): Promise<Removal[]> {
+  const { config } = await workspace.config()
+  if (!isRuleOn(config, copiedRules.id)) return []
+  const removals = await removalsIn(site)
+  const queue = queueOf(workspace)
+  const files = removals.map(({ file }) => file)
+  const open: Removal[] = []
+  for (const group of groupsOf(removals)) {
+    const [first] = group
+    const findings = await findingsBy(copiedRules, { ...auditedOf(first.file, site), among: files })
+    if (!findings.some(finding => queue.isDismissed(finding))) open.push(...group)
+  }
+  return open
 }
 
 function isQueued({ severity, claim }: PlacementFinding): boolean {

@@ -12,7 +12,7 @@ export const audit: ReaderJob<AuditParams> = {
   async tasks(host, { cwd, targets = [], density = false }) {
     const workspace = await host.workspace(cwd)
     const { site, snapshot } = await siteOf(workspace)
-    const files = filesFor(targets, cwd, workspace, site)
+    const files = filesFor(targets, cwd, workspace, site).filter(file => site.files.includes(file))
     const readings = await readingsOf(workspace, site, snapshot.fork())
     const audits = await auditFiles(files, site, workspace, { cwd: '', density, readings })
     return files.flatMap((file, at) =>

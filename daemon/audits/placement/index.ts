@@ -12,7 +12,7 @@ import { type Judged, RULE_OF } from './judgement.js'
 import { RULES } from './rules/index.js'
 import { isSettled } from './sections.js'
 import { overlaps } from '../../support/edits.js'
-import type { Site } from './site.js'
+import { sideRoleOf, type Site } from './site.js'
 import type { Audited, FileAudit, Hit, PlacementFinding, Rule } from './types.js'
 
 export interface AuditOptions {
@@ -22,6 +22,8 @@ export interface AuditOptions {
   density: boolean
   /** What a reader has settled in the file. */
   judged?: Judged
+  /** All the files of this audit. */
+  among?: MemoryFile[]
   isDismissed?: (finding: PlacementFinding) => boolean
 }
 
@@ -31,17 +33,17 @@ export function auditedOf(file: MemoryFile, site: Site, cwd = ''): Audited {
   return {
     file,
     role: site.roleOf(file, cwd),
-    parents: site.parentsOf(file),
+    parents: sideRoleOf(file) ? [] : site.parentsOf(file),
     statements: site.statementsOf(file),
     claims: site.claimsOf(file),
-    isCodeDirectory: isCodeDirectory(file, site.snapshot),
+    isCodeDirectory: sideRoleOf(file) !== 'skill' && isCodeDirectory(file, site.snapshot),
     site,
   }
 }
 
 export async function auditFile(file: MemoryFile, site: Site, options: AuditOptions): Promise<FileAudit> {
-  const { cwd, config, density, judged, isDismissed = () => false } = options
-  const audited = auditedOf(file, site, cwd)
+  const { cwd, config, density, judged, among, isDismissed = () => false } = options
+  const audited = { ...auditedOf(file, site, cwd), among }
   const rules = RULES.filter(
     rule => isRuleOn(config, rule.id) && isRuleOn(config, rule.row ?? rule.id) && (density || rule.group !== 'Density'),
   )
@@ -65,9 +67,13 @@ export async function auditFile(file: MemoryFile, site: Site, options: AuditOpti
   }
 }
 
+export async function findingsBy(rule: Rule, audited: Audited): Promise<PlacementFinding[]> {
+  return findingsOf(rule, await rule.check(audited), audited)
+}
+
 async function resultsOf(rules: Rule[], audited: Audited): Promise<Results> {
   const results: Results = new Map()
-  for (const rule of rules.filter(each => each.appliesTo?.(audited) ?? audited.role !== 'local')) {
+  for (const rule of rules.filter(each => fits(each, audited))) {
     const taken = [...results].flatMap(([other, hits]) => (rule.yieldsTo?.includes(other.id) ? hits.flatMap(hit => hit.span ?? []) : []))
     const stands = (span: Span): boolean =>
       !taken.some(other => overlaps(span, other)) && !(rule.settledBy && isSettled(span, rule.settledBy, audited))
@@ -80,6 +86,12 @@ async function resultsOf(rules: Rule[], audited: Audited): Promise<Results> {
     )
   }
   return results
+}
+
+function fits(rule: Rule, audited: Audited): boolean {
+  const side = sideRoleOf(audited.file)
+  if (side && !rule.alsoFor?.includes(side)) return false
+  return rule.appliesTo?.(audited) ?? audited.role !== 'local'
 }
 
 /** A reader's finding is left out where memd has the same one, or the user has dismissed memd's. */
@@ -113,8 +125,8 @@ function editsGenerated({ operations }: Fix, { site, file }: Audited): boolean {
 
 function findingsOf(rule: Rule, hits: Hit[], { file: { path, document }, site }: Audited): PlacementFinding[] {
   const openings: string[] = []
-  return hits.map(({ line, reason, span, evidence = [], fixes = [], severity = rule.severity, claim, tokensSaved, reading }) => {
-    const text = span ? document.text.slice(span.start, span.end).trim() : ''
+  return hits.map(({ line, reason, span, facts, evidence = [], fixes = [], severity = rule.severity, claim, tokensSaved, reading }) => {
+    const text = span ? document.text.slice(span.start, span.end).trim() : (facts?.join('\0') ?? '')
     // Another rewrite or target is another proposal, which an approval of this one must not cover.
     const opening = reading ? JSON.stringify([text, reading.flaw, reading.rewrite, reading.target]) : text.split(/[\r\n]/, 1).join()
     const occurrence = openings.filter(other => other === opening).length
@@ -130,7 +142,7 @@ function findingsOf(rule: Rule, hits: Hit[], { file: { path, document }, site }:
       line,
       reason,
       evidence,
-      fingerprint: reading ? factsFingerprint(text, reading.flaw) : digest(text, ...evidence.flatMap(each => each.commit ?? [])),
+      fingerprint: reading ? factsFingerprint(text, reading.flaw) : facts ? factsFingerprint(...facts) : digest(text, ...evidence.flatMap(each => each.commit ?? [])),
       judgment: severity === 'JUDGMENT',
       fixes,
       claim,

@@ -7,7 +7,7 @@ import { cached, groupBy, unique } from '../../support/collections.js'
 import { foldersUpFrom, isWithin, nameOf, relativeTo } from '../../support/repo-path.js'
 import { type Statement, statementsOf } from '../prose/statements.js'
 import { isLocal, mainNameOf, outermostFirst, pointedAt, withImports } from '../score/subjects.js'
-import type { Role } from './types.js'
+import type { Role, SideRole } from './types.js'
 
 const DEEPEST = 6
 const BY_PRECEDENCE = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md']
@@ -16,6 +16,8 @@ const BY_PRECEDENCE = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md']
 export class Site {
   /** Outermost first. A file that only points at another is left out. */
   readonly files: MemoryFile[]
+  /** Every agent's rule files, other instruction files and skills, by path. They are nobody's parent or child. */
+  readonly sideFiles: MemoryFile[]
   readonly #targets = new Map<MemoryFile, MemoryFile>()
   readonly #claims: Map<string, CheckedClaim[]>
   readonly #statements = new Map<MemoryFile, Statement[]>()
@@ -32,6 +34,7 @@ export class Site {
       if (target) this.#targets.set(file, target)
     }
     this.files = main.filter(file => !this.#targets.has(file))
+    this.sideFiles = verification.files.filter(file => sideRoleOf(file) && (!file.foreign || file.foreign === 'possible'))
   }
 
   claimsOf(file: MemoryFile): CheckedClaim[] {
@@ -56,6 +59,11 @@ export class Site {
     let found = [...this.files, ...this.#targets.keys()].find(each => each.path === file || each.aliases.includes(file))
     while (found && this.#targets.has(found)) found = this.#targets.get(found)
     return found
+  }
+
+  /** Like `at`, but it also finds a rule file or skill. */
+  auditableAt(file: string): MemoryFile | undefined {
+    return this.at(file) ?? this.sideFiles.find(each => each.path === file)
   }
 
   /** The shared file of a folder, by preference one that is loaded together with `like`. */
@@ -87,6 +95,8 @@ export class Site {
   }
 
   roleOf(file: MemoryFile, cwd: string): Role {
+    const side = sideRoleOf(file)
+    if (side) return side
     if (isLocal(file)) return 'local'
     if (file.scope === cwd) return this.parentsOf(file).length === 0 ? 'root' : 'child'
     return isWithin(file.scope, cwd) ? 'ancestor' : 'child'
@@ -96,6 +106,12 @@ export class Site {
   visibleFrom(cwd: string): MemoryFile[] {
     const isNearBelow = ({ scope }: MemoryFile): boolean =>
       isWithin(cwd, scope) && foldersUpFrom(relativeTo(cwd, scope)).length <= DEEPEST + 1
-    return this.files.filter(file => isWithin(file.scope, cwd) || isNearBelow(file))
+    return [...this.files, ...this.sideFiles].filter(file => isWithin(file.scope, cwd) || isNearBelow(file))
   }
+}
+
+/** An imported document has none: it is audited as a part of what imports it. */
+export function sideRoleOf(file: MemoryFile): SideRole | undefined {
+  if (mainNameOf(file)) return undefined
+  return file.kind === 'skill' ? 'skill' : file.kind === 'rule' || file.kind === 'instructions' ? 'rule' : undefined
 }

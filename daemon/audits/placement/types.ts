@@ -6,8 +6,10 @@ import type { Statement } from '../prose/statements.js'
 import type { Aspect, Flaw, Judged } from './judgement.js'
 import type { Site } from './site.js'
 
-export type Role = 'root' | 'ancestor' | 'child' | 'local'
-export type Group = 'CCP' | 'CRP' | 'ADP' | 'Schema' | 'Hygiene' | 'CodeDir' | 'Density' | 'Other'
+/** The roles of files that stand outside the chain of CLAUDE.md, AGENTS.md and GEMINI.md files. */
+export type SideRole = 'rule' | 'skill'
+export type Role = 'root' | 'ancestor' | 'child' | 'local' | SideRole
+export type Group = 'CCP' | 'CRP' | 'ADP' | 'Schema' | 'Hygiene' | 'CodeDir' | 'Density' | 'Cost' | 'Other'
 export type Severity = 'FAIL' | 'JUDGMENT' | 'INFO'
 export type Bucket = 'AUTO' | 'DISCUSS' | 'SPECIAL'
 
@@ -23,6 +25,8 @@ export interface Audited {
   isCodeDirectory: boolean
   site: Site
   judged?: Judged
+  /** All the files of this audit. */
+  among?: MemoryFile[]
 }
 
 export interface Hit {
@@ -33,6 +37,8 @@ export interface Hit {
   span?: Span
   /** All the text that it is about, where that is not just `span`. */
   covers?: Span[]
+  /** What it is known by in place of a span, where it is about whole files. */
+  facts?: string[]
   evidence?: Evidence[]
   /** The default first. A proven one puts the finding in the AUTO bucket. */
   fixes?: Fix[]
@@ -52,6 +58,8 @@ export interface Rule {
   row?: string
   group: Group
   severity: Severity
+  /** A rule runs on rule files and skills only if it names them here. */
+  alsoFor?: SideRole[]
   /** By default every file but a local one. */
   appliesTo?(audited: Audited): boolean
   /** It says nothing of text that one of these earlier rules has found. */

@@ -7,6 +7,7 @@ export const brokenLinks: Rule = {
   row: 'F',
   group: 'Hygiene',
   severity: 'INFO',
+  alsoFor: ['rule', 'skill'],
   check({ file, claims }) {
     const links = file.document.blocks.flatMap(block => block.inlines).filter(inline => inline.kind === 'link')
     return claims

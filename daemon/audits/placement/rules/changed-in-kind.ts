@@ -16,6 +16,7 @@ export const changedInKind: Rule = {
   id: 'I',
   group: 'CodeDir',
   severity: 'JUDGMENT',
+  alsoFor: ['rule'],
   settledBy: 'placement',
   appliesTo: audited => audited.isCodeDirectory,
   async check(audited) {

@@ -9,6 +9,7 @@ export const driftedLine: Rule = {
   id: 'I2',
   group: 'CodeDir',
   severity: 'JUDGMENT',
+  alsoFor: ['rule'],
   appliesTo: audited => audited.isCodeDirectory,
   check: audited =>
     audited.statements.flatMap(statement => {

@@ -9,6 +9,7 @@ function claimRule(id: string, concerns: (claim: CheckedClaim) => boolean, verb:
     id,
     group: 'CodeDir',
     severity: 'FAIL',
+    alsoFor: ['rule'],
     appliesTo: audited => audited.isCodeDirectory,
     check: ({ claims }) =>
       claims

@@ -1,6 +1,7 @@
 import type { Rule } from '../types.js'
 import { brokenLinks } from './broken-links.js'
 import { changedInKind } from './changed-in-kind.js'
+import { copiedRules } from './copied-rules.js'
 import { descendantDependency } from './descendant-dependency.js'
 import { driftedLine } from './drifted-line.js'
 import { embeddedDocumentation } from './embedded-documentation.js'
@@ -26,6 +27,7 @@ import { wordy } from './wordy.js'
 
 /** In the order in which they run and report. */
 export const RULES: Rule[] = [
+  copiedRules,
   restatedRule,
   teamContent,
   personalContent,

@@ -19,6 +19,7 @@ export const saidTwice: Rule = {
   id: 'N',
   group: 'Density',
   severity: 'JUDGMENT',
+  alsoFor: ['rule'],
   settledBy: 'density',
   yieldsTo: ['B', 'J', 'O'],
   check(audited) {

@@ -1,4 +1,6 @@
+import { nameOf } from '../../../support/repo-path.js'
 import { mainNameOf } from '../../score/subjects.js'
+import { sideRoleOf } from '../site.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 const MOST_LINES = 500
@@ -10,13 +12,17 @@ export const size: Rule = {
   row: 'F',
   group: 'Hygiene',
   severity: 'INFO',
+  alsoFor: ['rule', 'skill'],
+  // A skill's other pages are where its bulk belongs.
+  appliesTo: ({ role, file }) => role !== 'local' && (role !== 'skill' || nameOf(file.path) === 'SKILL.md'),
   check(audited) {
     const { file, site } = audited
     const { lineCount } = file.document
-    const lineLimit = lineLimitOf(audited)
+    const waits = sideRoleOf(file) !== undefined && file.loaded !== 'always'
+    const lineLimit = waits ? MOST_LINES : lineLimitOf(audited)
     const excess = [
       ...(lineCount > lineLimit ? [`${lineCount} lines, over ${lineLimit}`] : []),
-      ...(file.tokens > MOST_TOKENS ? [`about ${file.tokens} tokens, over ${MOST_TOKENS}`] : []),
+      ...(!waits && file.tokens > MOST_TOKENS ? [`about ${file.tokens} tokens, over ${MOST_TOKENS}`] : []),
     ]
     const imports = site.verification.files.filter(other => other.importedBy.includes(file.path) && !mainNameOf(other))
     const longImports = imports

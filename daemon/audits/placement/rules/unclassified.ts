@@ -1,4 +1,5 @@
 import { isContradicted } from '../../../model/claim.js'
+import { sideRoleOf } from '../site.js'
 import type { Audited, Hit, Rule } from '../types.js'
 
 /** Faults that no move or cut mends. */
@@ -6,7 +7,8 @@ export const unclassified: Rule = {
   id: 'K',
   group: 'Other',
   severity: 'JUDGMENT',
-  check: audited => [...mergeMarkers(audited), ...conflicts(audited)],
+  alsoFor: ['rule', 'skill'],
+  check: audited => [...mergeMarkers(audited), ...(sideRoleOf(audited.file) ? [] : conflicts(audited))],
 }
 
 function mergeMarkers({ file: { document } }: Audited): Hit[] {

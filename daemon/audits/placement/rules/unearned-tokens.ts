@@ -33,6 +33,7 @@ export const unearnedTokens: Rule = {
   id: 'O',
   group: 'Density',
   severity: 'JUDGMENT',
+  alsoFor: ['rule'],
   settledBy: 'density',
   yieldsTo: ['B', 'J'],
   check: audited =>

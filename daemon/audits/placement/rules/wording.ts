@@ -30,6 +30,7 @@ function sentenceRule(id: string, label: string, fails: (statement: Statement, a
     row: 'F',
     group: 'Hygiene',
     severity: 'INFO',
+    alsoFor: ['rule'],
     async check(audited) {
       const failing: Statement[] = []
       for (const statement of audited.statements.filter(isProse)) if (await fails(statement, audited)) failing.push(statement)

@@ -25,6 +25,7 @@ export const wordy: Rule = {
   id: 'L',
   group: 'Density',
   severity: 'JUDGMENT',
+  alsoFor: ['rule', 'skill'],
   settledBy: 'density',
   yieldsTo: ['B', 'J', 'O'],
   check: audited =>
