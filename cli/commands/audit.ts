@@ -34,7 +34,12 @@ export const run: Run = async (context, args, options) => {
   const consultation = asksForReader(options) ? await consult(context, { job: 'audit', params }, options) : undefined
   if (asksForReader(options) && !consultation) return 0
   const report = await withProgress('Auditing', api.call('audit', params))
-  if (!isJson) print(...renderAudit(report, targets.length > 0), ...(consultation ? ['', ...renderConsultation(consultation)] : []), ...renderUnjudged(report))
+  if (!isJson)
+    print(
+      ...renderAudit(report, targets.length > 0),
+      ...(consultation ? ['', ...renderConsultation(consultation)] : []),
+      ...renderUnjudged(report),
+    )
   const isApproved = Boolean(options.yes ?? options.fast) || args.includes('fast')
   const approval = isApproved ? await applyDefaults(context, report) : interactive && !isJson ? await askAbout(context, report) : undefined
   if (isJson)

@@ -113,7 +113,7 @@ export const COMMANDS: CommandSpec[] = [
   { usage: 'replay <commit...>', summary: 'verify past commits for report', hidden: true, load: () => import('./replay.js') },
   {
     usage: 'audit [list|number|path...]',
-    summary: 'check that each rule is in the right file',
+    summary: 'check where each rule belongs, and what costs the most',
     options: [
       ['--density', 'also look for text that does not earn its tokens'],
       ['-y, --yes', 'apply the default fix of every finding'],

@@ -44,7 +44,12 @@ export function renderAudit({ version, files, costs, problems }: AuditReport, is
     `memd ${version}`,
     ...(files.length > 0 ? files.filter(file => !quiet.includes(file)).flatMap(renderFile) : ['', NO_FILES]),
     ...(quiet.length > 0 ? ['', `No finding in ${plural(quiet.length, 'rule file or skill', 'rule files and skills')}.`] : []),
-    ...(isOneFile ? [] : renderCosts(costs, files.map(file => file.path))),
+    ...(isOneFile
+      ? []
+      : renderCosts(
+          costs,
+          files.map(file => file.path),
+        )),
     ...renderProblems(problems),
   ]
 }

@@ -28,7 +28,9 @@ function renderStart({ agents, tokens, files, copies }: StartCost, audited: stri
   return [
     ...wrap(loads + waste, '  ', '    '),
     ...renderFiles(files, paths),
-    ...(paths.every(path => audited.includes(path)) ? [] : wrap(`Audit ${visible(folder)} to have the copies removed.`, '    ')),
+    ...(paths.every(path => audited.includes(path))
+      ? []
+      : wrap(`At the root, \`memd audit ${visible(folder)}\` offers to remove the copies.`, '    ')),
   ]
 }
 

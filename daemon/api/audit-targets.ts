@@ -33,7 +33,8 @@ export function filesFor(targets: string[], cwd: string, workspace: Workspace, s
   const folder = folderOf(workspace, cwd)
   const own = site.inFolder(folder)
   const files = own ? [own] : site.sideFiles.filter(file => file.scope === folder)
-  if (files.length === 0 && site.files.length > 0) throw new MemdError('this folder has no CLAUDE.md or AGENTS.md; see the others with `memd audit list`')
+  if (files.length === 0 && site.files.length > 0)
+    throw new MemdError('this folder has no CLAUDE.md or AGENTS.md; see the others with `memd audit list`')
   return files
 }
 
@@ -57,7 +58,9 @@ function named(target: string, cwd: string, workspace: Workspace, site: Site): M
   if (found.length > 0 || inside === '') return found
   const problem = site.verification.problems.find(each => each.file === inside)
   throw new MemdError(
-    problem ? `${target}: ${problem.message}` : `no CLAUDE.md, AGENTS.md or GEMINI.md to audit at ${target}, and no rule file or skill; see \`memd audit list\``,
+    problem
+      ? `${target}: ${problem.message}`
+      : `no CLAUDE.md, AGENTS.md or GEMINI.md to audit at ${target}, and no rule file or skill; see \`memd audit list\``,
   )
 }
 

@@ -130,7 +130,8 @@ export async function auditFiles(
   const queue = queueOf(workspace)
   const isDismissed = (finding: Finding): boolean => queue.isDismissed(finding)
   const audits: FileAudit[] = []
-  for (const file of files) audits.push(await auditFile(file, site, { cwd, config, density, judged: readings.get(file), among: files, isDismissed }))
+  for (const file of files)
+    audits.push(await auditFile(file, site, { cwd, config, density, judged: readings.get(file), among: files, isDismissed }))
   return audits
 }
 

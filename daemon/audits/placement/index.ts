@@ -142,7 +142,11 @@ function findingsOf(rule: Rule, hits: Hit[], { file: { path, document }, site }:
       line,
       reason,
       evidence,
-      fingerprint: reading ? factsFingerprint(text, reading.flaw) : facts ? factsFingerprint(...facts) : digest(text, ...evidence.flatMap(each => each.commit ?? [])),
+      fingerprint: reading
+        ? factsFingerprint(text, reading.flaw)
+        : facts
+          ? factsFingerprint(...facts)
+          : digest(text, ...evidence.flatMap(each => each.commit ?? [])),
       judgment: severity === 'JUDGMENT',
       fixes,
       claim,

@@ -71,10 +71,14 @@ function textOf(block: Block, links: Inline[], spell: (link: Inline) => string, 
   let [text, done] = ['', block.start]
   for (const link of links) {
     if (link.start < done) continue
-    text += document.text.slice(done, link.start) + spell(link)
+    text += document.text.slice(done, link.start) + spell(link) + titleOf(link, document.text)
     done = link.end
   }
   return oneLine((text + document.text.slice(done, block.end)).replace(/(?<=^|[\s(])@`|`/g, ''))
+}
+
+function titleOf({ valueStart, value, end }: Inline, text: string): string {
+  return /\s\S[^]*/.exec(text.slice(valueStart + value.length, end))?.[0] ?? ''
 }
 
 /** Cursor's `mdc:` links start at the project's folder. What is no file here stays as it is written. */

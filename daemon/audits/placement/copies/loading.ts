@@ -39,7 +39,9 @@ function comesWhenever(rule: MemoryFile, original: MemoryFile): boolean {
   if (rule.loaded !== 'always' && !hasGlobs) return false
   const hasSameTrigger =
     hasGlobs && original.kind === 'rule' && ![...keysApart(rule, original), ...keysApart(original, rule)].some(key => TRIGGERS.has(key))
-  return rule.agents.every(agent => original.loadedBy[agent] === 'always' || (hasSameTrigger && original.loadedBy[agent] === rule.loadedBy[agent]))
+  return rule.agents.every(
+    agent => original.loadedBy[agent] === 'always' || (hasSameTrigger && original.loadedBy[agent] === rule.loadedBy[agent]),
+  )
 }
 
 /** Agents also read each other's files, so who loads a file does not tell for whom it was written. Its name does. */
@@ -56,7 +58,9 @@ export function toolOf(path: string, scope: string): string {
 /** The keys that `file` sets, and `other` does not set alike. */
 function keysApart(file: MemoryFile, other: MemoryFile): string[] {
   const isSet = (value: unknown): boolean => value === false || !isEmpty(value)
-  return Object.entries(fieldsOf(file)).flatMap(([key, value]) => (isSet(value) && !isDeepStrictEqual(value, fieldsOf(other)[key]) ? [key] : []))
+  return Object.entries(fieldsOf(file)).flatMap(([key, value]) =>
+    isSet(value) && !isDeepStrictEqual(value, fieldsOf(other)[key]) ? [key] : [],
+  )
 }
 
 function fieldsOf({ document }: MemoryFile): Fields {

@@ -60,12 +60,13 @@ function spareBlocks({ file: { document }, shared }: Copy): Block[] {
     block.kind === 'item' &&
     !block.parent &&
     /^[-*+]/.test(document.text.charAt(block.outer.start)) &&
-    !own.some(other => holds(block.outer, other.outer.start)) &&
     own.some(other => outermostOf(other).group === block.group)
-  return document.sections.flatMap(section => {
+  const spare = document.sections.flatMap(section => {
     if (section.blocks.some(block => !shared.has(block))) return section.blocks.filter(isSparePoint)
     return section.blocks.slice(section.depth > 0 && holdsOwn(section) ? 1 : 0)
   })
+  // An item takes along all that it holds, even a heading.
+  return spare.filter(block => !own.some(other => holds(block.outer, other.outer.start)))
 }
 
 function outermostOf(block: Block): Block {

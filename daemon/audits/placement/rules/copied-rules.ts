@@ -22,7 +22,8 @@ export const copiedRules: Rule = {
     if (!removals) return []
     const [first] = removals
     const loads = `${file.agents.join(' and ')} ${file.loaded === 'always' ? 'always ' : ''}${file.agents.length > 1 ? 'load' : 'loads'}`
-    const what = removals.length > 1 ? `second copies of ${removals.length} rule files` : `this file beside ${first.original.path}, which it copies`
+    const what =
+      removals.length > 1 ? `second copies of ${removals.length} rule files` : `this file beside ${first.original.path}, which it copies`
     return [
       {
         line: 1,

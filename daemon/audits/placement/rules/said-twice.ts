@@ -19,7 +19,6 @@ export const saidTwice: Rule = {
   id: 'N',
   group: 'Density',
   severity: 'JUDGMENT',
-  alsoFor: ['rule'],
   settledBy: 'density',
   yieldsTo: ['B', 'J', 'O'],
   check(audited) {
