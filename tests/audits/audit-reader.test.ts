@@ -21,7 +21,7 @@ const whys = report => report.run.dropped.map(({ why }) => why)
 t.test('without a flag no reader starts, and one line says what is left', async t => {
   const { repo, sent } = withReader(t, FILES)
   t.match(repo.memd('audit', '.').stdout, 'Not judged for meaning: 4 sections. Add --review to ask your agent.')
-  t.same(Object.keys(repo.json('audit')), ['version', 'files', 'problems', 'applied', 'refused'])
+  t.same(Object.keys(repo.json('audit')), ['version', 'files', 'costs', 'problems', 'applied', 'refused'])
   t.match(repo.memd('audit', '--dry-run').stdout, 'Nothing was sent.')
   t.same(sent(), [])
 })
