@@ -131,9 +131,9 @@ t.test('text moves between the shared and the local file, and a dependency goes'
 
 t.test('"changed in kind" lasts as long as its proof', async t => {
   const { repo, script } = withReader(t, { 'CLAUDE.md': lines(...TOP, '## Jobs', '', 'Nobody has written the worker yet.') })
-  const quotes = [{ file: 'src/queue/worker.ts', line: 1, text: 'export function drain() {}' }]
+  const quotes = [{ file: 'src/queue/worker.ts', line: 2, text: 'export function drain() {}' }]
   script(placement('Nobody', { verdict: 'changed', quotes, rewrite: 'The worker is `src/queue/worker.ts`.' }))
-  t.match(judged(repo.json('audit', '--review')), [{ rule: 'I', evidence: [{ text: /worker.ts:1 has/ }], fixes: ["use the reader's text"] }])
+  t.match(judged(repo.json('audit', '--review')), [{ rule: 'I', evidence: [{ text: /worker.ts:2 has/ }], fixes: ["use the reader's text"] }])
   repo.commit({ 'src/queue/worker.ts': 'export const later = 1\n' })
   t.same(judged(repo.json('audit')), [])
 })
