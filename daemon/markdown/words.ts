@@ -48,13 +48,18 @@ export const readsAsProse = remembering((text): boolean => {
     !hasSignalRun &&
     signals <= Math.max(2, words.length / 4) &&
     unique(words).length > words.length / 2 &&
-    (words.length < 10 || hasGrammar(text))
+    (words.length < 10 || mayHaveGrammar(text))
   )
 })
 
-/** A list of keywords has no articles, prepositions or pronouns. Those of most languages are not known, so their letters count. */
+/** A list of keywords has no articles, prepositions or pronouns. Only English ones count. */
 export function hasGrammar(text: string): boolean {
-  return wordsOf(text).some(word => FUNCTION_WORDS.has(word) || /[^\da-z]/.test(word)) || languageOf(text) !== undefined
+  return wordsOf(text).some(word => FUNCTION_WORDS.has(word))
+}
+
+/** In any language. The grammar of most is not known, so their letters count. */
+export function mayHaveGrammar(text: string): boolean {
+  return hasGrammar(text) || wordsOf(text).some(word => /[^\da-z]/.test(word)) || languageOf(text) !== undefined
 }
 
 /** It ends in a colon, and so speaks of what follows. */

@@ -1,5 +1,5 @@
 import { holds } from '../../markdown/inlines.js'
-import { hasGrammar, wordsOf } from '../../markdown/words.js'
+import { mayHaveGrammar, wordsOf } from '../../markdown/words.js'
 import type { Document, Span } from '../../model/document.js'
 import type { Weighed } from '../score/types.js'
 
@@ -32,5 +32,5 @@ export function unjudgedLines({ text, blocks, frontmatter }: Document, statement
 export function isProseInFence({ block, text, grounding, invocations, support }: Weighed): boolean {
   if (block.kind !== 'fence' || grounding !== 'unclear' || invocations.length > 0 || support.subject !== '') return false
   const words = text.split(' ')
-  return words.length >= 2 && words.every(word => PLAIN_WORD.test(word)) && (hasGrammar(text) || /^\W*\p{Lu}/u.test(text))
+  return words.length >= 2 && words.every(word => PLAIN_WORD.test(word)) && (mayHaveGrammar(text) || /^\W*\p{Lu}/u.test(text))
 }
