@@ -79,10 +79,10 @@ t.test('a rule moves the reward, and the global file does not', async t => {
 
 t.test('a candidate cannot opt out of its own score', async t => {
   const { repo } = shop(t, { 'CLAUDE.md': SOUND + FALSE })
-  const [plain, skipped] = batch(repo, { text: `---\nowner: web\n---\n${SOUND}${FALSE}` }, { text: `---\naudit-skip: true\n---\n${SOUND}${FALSE}` })
+  const [plain, skipped] = batch(repo, { text: `---\naudit-keep: true\n---\n${SOUND}${FALSE}` }, { text: `---\naudit-skip: true\n---\n${SOUND}${FALSE}` })
   t.strictSame(skipped, plain)
   repo.write({ '.memd.json': JSON.stringify({ ignore: ['CLAUDE.md'] }) })
-  t.strictSame(batch(repo, { text: `---\nowner: web\n---\n${SOUND}${FALSE}` }), [plain])
+  t.strictSame(batch(repo, { text: `---\naudit-keep: true\n---\n${SOUND}${FALSE}` }), [plain])
 })
 
 t.test('a bad line gets an error, and the rest go on', async t => {
