@@ -7,7 +7,8 @@ import { commandsIn } from '../daemon/markdown/shell.js'
 import { daemonSandbox, SMALL_PROJECT } from './helpers/daemon.js'
 import { movedFrom, PROJECT } from './helpers/sandbox.js'
 
-const PAGES = ['README.md', ...fs.readdirSync(path.join(PROJECT, 'docs')).filter(name => name.endsWith('.md')).map(name => `docs/${name}`)]
+const pagesIn = folder => fs.readdirSync(path.join(PROJECT, folder)).filter(name => name.endsWith('.md')).map(name => `${folder}/${name}`)
+const PAGES = ['README.md', ...['docs', 'docs/reference'].flatMap(pagesIn)]
 const textOf = page => fs.readFileSync(path.join(PROJECT, page), 'utf8')
 
 for (const page of PAGES) {
@@ -29,7 +30,7 @@ for (const page of PAGES) {
 
 t.test('every command is in the reference, and every flag on some page', async t => {
   const shown = COMMANDS.filter(spec => !spec.hidden)
-  const [reference, manual] = [textOf('docs/commands.md'), PAGES.map(textOf).join('\n')]
+  const [reference, manual] = [textOf('docs/reference/commands.md'), PAGES.map(textOf).join('\n')]
   t.strictSame(shown.map(({ usage }) => usage.split(' ')[0]).filter(name => !reference.includes(`\`${name}`)), [])
   t.strictSame(shown.flatMap(({ options = [] }) => options.map(([flags]) => /--[\w-]+/.exec(flags)![0])).filter(flag => !manual.includes(flag)), [])
 })

@@ -47,7 +47,7 @@ const wasExactWhenWritten = ({ facts: { loss } }: Situation): boolean => loss?.w
 const isWrittenAfter = ({ facts: { loss } }: Situation): boolean => loss?.written === 'after'
 const isAsserted = ({ modality }: Situation): boolean => modality === 'requires-present'
 
-/** The first row that fits decides. `docs/verdicts.md` has the same table in words. */
+/** The first row that fits decides. `docs/reference/verdicts.md` has the same table in words. */
 export const ROWS: Row[] = [
   { id: 'passing-word', when: s => s.incidental === true && !is('upheld')(s) && !wasExactWhenWritten(s), result: 'no claim' },
   { id: 'not-asserted', when: s => !NAMES_A_THING.has(s.type) && !isAsserted(s) && !heldWhenWritten(s), result: 'no claim' },

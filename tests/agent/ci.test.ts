@@ -11,7 +11,7 @@ const readJson = file => JSON.parse(fs.readFileSync(path.join(PROJECT, 'node_mod
 const ajv = new Ajv({ schemaId: 'id', meta: false, allErrors: true, format: 'full' }).addMetaSchema(readJson('ajv/lib/refs/json-schema-draft-04.json'))
 const validate = ajv.compile(readJson('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'))
 const schemaErrors = log => (validate(log) ? [] : validate.errors)
-const WORKFLOWS = Array.from(fs.readFileSync(path.join(PROJECT, 'docs/ci.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm), match => match[1]!)
+const WORKFLOWS = Array.from(fs.readFileSync(path.join(PROJECT, 'docs/reference/ci.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm), match => match[1]!)
 
 const code = name => `export function ${name}Setup() {\n  return '${name}'\n}\n`
 const lines = (...all) => all.map(line => `${line}\n`).join('')

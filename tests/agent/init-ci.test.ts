@@ -73,7 +73,7 @@ t.test('the workflow runs in a fresh clone, and fails a pull request only for wh
 t.test('the workflow passes actionlint, and is the one in the docs', async t => {
   const { repo } = project(t)
   repo.memd('init', '--ci')
-  t.ok(fs.readFileSync(path.join(PROJECT, 'docs/ci.md'), 'utf8').includes(`\`\`\`yaml\n${repo.read(WORKFLOW)}\`\`\``))
+  t.ok(fs.readFileSync(path.join(PROJECT, 'docs/reference/ci.md'), 'utf8').includes(`\`\`\`yaml\n${repo.read(WORKFLOW)}\`\`\``))
   t.test('actionlint', { skip: missing('actionlint') }, async t => {
     const { status, stdout, stderr } = repo.run('actionlint', ['-oneline'])
     t.same([status, stdout, stderr], [0, '', ''])

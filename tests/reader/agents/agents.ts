@@ -171,7 +171,7 @@ export function programOf({ program }: TestAgent): string {
 
 /** tap's options for a test of this agent. One that is missing from the folder fails, so that CI cannot lose it unnoticed. */
 export function needing(agent: TestAgent) {
-  if (!INSTALLED) return { skip: 'MEMD_TEST_AGENTS names no folder with the agents; see docs/readers.md' }
+  if (!INSTALLED) return { skip: 'MEMD_TEST_AGENTS names no folder with the agents; see docs/reference/readers.md' }
   if (!fs.existsSync(programOf(agent))) throw new Error(`${programOf(agent)} is missing`)
   return {}
 }
