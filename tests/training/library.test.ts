@@ -120,7 +120,7 @@ t.test('its declarations type-check with no other package, and the files of the 
   t.equal(run('required.cjs').stdout, 'score,verify\n')
 })
 
-const PAGE = fs.readFileSync(path.join(PROJECT, 'docs/reference/training.md'), 'utf8')
+const PAGE = fs.readFileSync(path.join(PROJECT, 'docs/training.md'), 'utf8')
 const exampleIn = (language: string) => PAGE.split(`\`\`\`${language}\n`)[1].split('```')[0]
 const GROUP = [SOUND + RULE, COMMANDS, 'not\0text', `${COMMANDS}- Café \u2028 menus.\n`]
 const expectedIn = repo => batch(repo, ...GROUP.map(text => ({ text }))).map(({ reward = 0 }) => reward)

@@ -84,6 +84,6 @@ t.test('a suspect says why it is no more than that, and joins no rename', async 
 t.test('the table in the manual is this one', async t => {
   const page = fs.readFileSync(new URL('../../docs/reference/verdicts.md', import.meta.url), 'utf8')
   const section = page.split(/^## /m).find(text => text.startsWith('The decision table')) ?? ''
-  const documented = Array.from(section.matchAll(/^\| `([\w-]+)` \|[^|]+\|([^|]+)\|([^|]*)\|$/gm), ([, ...cells]) => cells.map(cell => cell.trim()))
+  const documented = Array.from(section.matchAll(/^\| `([\w-]+)` \| \S[^|]+\| \S[^|]+\|([^|]+)\|([^|]*)\|$/gm), ([, ...cells]) => cells.map(cell => cell.trim()))
   t.strictSame(documented, ROWS.map(({ id, result, inDoubt = '', proves }) => [id, proves ? `${result}, with a proven fix` : result, inDoubt]))
 })
