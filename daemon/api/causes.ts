@@ -7,7 +7,8 @@ import type { Choice, Pending } from '../queue/approver.js'
 import { causesAmong } from '../queue/causes.js'
 import { Drafts } from '../queue/drafts.js'
 import { type FixOption, optionOf } from '../queue/view.js'
-import { type CommitTitle, type FilePatch, patchOf, titlesOf } from '../repo/git/patch.js'
+import { type FilePatch, patchOf } from '../repo/git/patch.js'
+import { type CommitTitle, readTitles } from '../repo/git/titles.js'
 import { cached } from '../support/collections.js'
 import { credentialsIn } from '../support/credentials.js'
 import { overlaps } from '../support/edits.js'
@@ -59,14 +60,14 @@ export async function causes(host: Host, { cwd, ids }: CauseParams): Promise<Que
   const entries = chosenOf(pendingIn(workspace), ids).map(one => one.entry)
   const claimOf = claimFinder(workspace, entries.some(entry => entry.finding.origin === 'verify') ? await workspace.verify() : undefined)
   const found = causesAmong(entries, entry => claimOf(entry)?.claim)
-  const titles = await titlesOf(
+  const titles = await readTitles(
     workspace.root,
     found.flatMap(cause => cause.commit ?? []),
   )
   return found.map(({ key, commit, title, entries: own }) => ({
     key,
     title,
-    commit: titles.find(one => one.sha === commit),
+    commit: titles.get(commit ?? ''),
     ids: own.map(entry => entry.id),
   }))
 }

@@ -73,11 +73,6 @@ export class Repository {
     return first && second && askGit(this.location.root, ['merge-base', first, second])
   }
 
-  /** The day, author and subject of a commit that evidence names. */
-  describeCommit(sha: string): Promise<string | undefined> {
-    return askGit(this.location.root, ['log', '-1', '--no-show-signature', '--encoding=UTF-8', '--format=%as %an: %s', sha, '--'])
-  }
-
   /** Whether commits are missing. A partial clone lacks only their content. */
   async isShallow(): Promise<boolean> {
     return (await askGit(this.location.root, ['rev-parse', '--is-shallow-repository'])) === 'true'

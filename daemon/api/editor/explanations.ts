@@ -3,6 +3,7 @@ import type { Span } from '../../model/document.js'
 import { evidenceOf } from '../../reader/proof/evidence.js'
 import type { Standing } from '../../reader/statements/standing.js'
 import type { ReadVerdict } from '../../reader/statements/store.js'
+import { type CommitTitle, readTitles } from '../../repo/git/titles.js'
 import { unique } from '../../support/collections.js'
 import { dismissalTest } from '../refresh.js'
 import type { CheckedFile } from './checker.js'
@@ -34,7 +35,8 @@ export async function explanationsAt(checked: CheckedFile, offset: number): Prom
     const { evidence, echo } = claim
     const { start, end } = echo && touches(echo, offset) ? echo : claim
     const shas = unique(evidence.flatMap(({ commit }) => commit ?? []))
-    const commits = await Promise.all(shas.map(async sha => ({ sha, summary: (await workspace.repository.describeCommit(sha)) ?? '' })))
+    const titles = await readTitles(workspace.root, shas)
+    const commits = shas.map(sha => ({ sha, summary: summaryOf(titles.get(sha)) }))
     return { start, end, evidence, commits, claim, isDismissed: claim.verdict !== 'CONFIRMED' && isDismissed(claim) }
   })
   const ofReadings = readingsAt(checked, offset).map(({ statement: { start, end }, reading, quotes }): Explanation => {
@@ -45,4 +47,8 @@ export async function explanationsAt(checked: CheckedFile, offset: number): Prom
 
 function touches({ start, end }: Span, offset: number): boolean {
   return start <= offset && offset <= end
+}
+
+function summaryOf(title: CommitTitle | undefined): string {
+  return title ? `${title.day} ${title.author}: ${title.subject}` : ''
 }

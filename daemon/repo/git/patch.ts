@@ -1,12 +1,6 @@
 import { once } from 'node:events'
-import { git, startGit } from './run.js'
-
-export interface CommitTitle {
-  sha: string
-  /** YYYY-MM-DD. */
-  day: string
-  subject: string
-}
+import { startGit } from './run.js'
+import { FULL_SHA } from './titles.js'
 
 /** Lines that were taken out at one place, and those that were put there. */
 export interface Hunk {
@@ -21,25 +15,13 @@ export interface FilePatch {
   hunks: Hunk[]
 }
 
-const SHA = /^[0-9a-f]{40,64}$/
 const MAX_BYTES = 16 << 20
 const PATIENCE_MS = 10_000
 const LONGEST_LINE = 400
 
-/** Leaves out the commits that this clone does not have. */
-export async function titlesOf(root: string, shas: string[]): Promise<CommitTitle[]> {
-  const wanted = shas.filter(sha => SHA.test(sha))
-  if (wanted.length === 0) return []
-  const log = await git(root, ['log', '--no-walk', '--ignore-missing', '-z', '--format=%H %as %s', '--stdin'], `${wanted.join('\n')}\n`)
-  return log.split('\0').flatMap(record => {
-    const [, sha, day, subject] = /^(\w+) (\S+) (.*)$/s.exec(record) ?? []
-    return sha && day ? [{ sha, day, subject: subject ?? '' }] : []
-  })
-}
-
 /** A commit against its first parent. It is for showing, never for a verdict: a huge commit or a missing object cuts it short. */
 export async function patchOf(root: string, sha: string): Promise<FilePatch[]> {
-  if (!SHA.test(sha)) return []
+  if (!FULL_SHA.test(sha)) return []
   // Finding renames reads every file first, so one missing object would leave nothing at all.
   return parsePatch((await patchText(root, sha, '--find-renames')) || (await patchText(root, sha, '--no-renames')))
 }
