@@ -7,11 +7,10 @@ import type { CodeSource } from '../repo/code/identifiers.js'
 import { kindOf } from '../repo/git/blob-id.js'
 import { type Role, roleOf } from '../repo/role.js'
 import type { Tree } from '../repo/tree.js'
-import { WordIndex } from '../repo/word-index.js'
+import { TERMS_PER_PASSAGE, WordIndex } from '../repo/word-index.js'
 
 const MOST_FILES = 4000
 const MOST_BYTES_OF_FILE = 48 << 10
-const TERMS_PER_PASSAGE = 50
 /** The daemon has saved files to answer meanwhile. */
 const FILES_PER_TURN = 50
 /** Where there are too many files, those with a lower number go first. The other roles are never read. */

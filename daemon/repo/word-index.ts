@@ -1,6 +1,9 @@
 import { cached, countLeading } from '../support/collections.js'
 import { Recent } from '../support/recent.js'
 
+/** A file is cut into passages of about so many different terms. */
+export const TERMS_PER_PASSAGE = 50
+
 /** Passages that follow each other, as `from` up to but not including `to`. */
 export interface Range {
   from: number

@@ -130,6 +130,10 @@ export function isEmptyAdvice(statement: Statement): boolean {
   return isGeneric(statement) || isVague(statement)
 }
 
+export function saysNothing(statement: Statement): boolean {
+  return isEmptyAdvice(statement) || isCommonplace(statement)
+}
+
 export function fillersIn(statement: Statement): string[] {
   return isProse(statement) ? (statement.prose.match(FILLER) ?? []) : []
 }

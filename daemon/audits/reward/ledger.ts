@@ -65,10 +65,9 @@ export async function ledgerOf({ file, claims, hidden, assessed, snapshot, memor
     const isOld = earlier.isOld(statement) && !copies.has(statement)
     const isWaste = copies.has(statement) || flawed.has(statement) || isDoubted(statement, verdicts, falseNames, earlier)
     if (!isWaste) ledger.credits.push(...creditsOf(statement, verdicts))
-    ledger[isOld ? 'oldCost' : 'cost'] += costOf(
-      statement.text,
-      !isWaste ? (isOld || !isLoose(statement) ? 'plain' : 'loose') : isOld && !flawed.has(statement) ? 'oldWaste' : 'waste',
-    )
+    const asWaste = isOld && !flawed.has(statement) ? 'oldWaste' : 'waste'
+    const otherwise = !isOld && isLoose(statement) ? 'loose' : 'plain'
+    ledger[isOld ? 'oldCost' : 'cost'] += costOf(statement.text, isWaste ? asWaste : otherwise)
   }
   for (const { text, isLabel } of unjudgedLines(file.document, statements)) {
     const isOld = earlier.oldText.includes(text)

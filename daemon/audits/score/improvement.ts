@@ -7,7 +7,7 @@ import { plural } from '../../support/text.js'
 import { appending, appendUnder, namesakeOf } from '../prose/append.js'
 import { isSafety, removableBlocks, spansWithout, standing } from '../prose/cuts.js'
 import { isWhollyGenerated } from '../prose/generated.js'
-import { isCommonplace, isEmptyAdvice } from '../prose/signals.js'
+import { saysNothing } from '../prose/signals.js'
 import { isStep, type Statement, wordingOf } from '../prose/statements.js'
 import { wantsDiff } from './grades.js'
 import { commandsSection, missingCommands } from './missing-commands.js'
@@ -70,10 +70,6 @@ export async function improvementOf(subject: Subject, score: FileScore, absolute
       },
     ],
   }
-}
-
-function saysNothing(statement: Statement): boolean {
-  return isEmptyAdvice(statement) || isCommonplace(statement)
 }
 
 /** For each statement that comes a second time word for word and in the same place, its first occurrence. */

@@ -1,7 +1,7 @@
 import { identifierTermOf, searchTermsOf, TOKEN } from '../../../markdown/search-terms.js'
 import type { Files } from '../../../repo/types.js'
 import { isForAgents } from '../../../engine/words.js'
-import { includes, type WordIndex, within } from '../../../repo/word-index.js'
+import { includes, TERMS_PER_PASSAGE, type WordIndex, within } from '../../../repo/word-index.js'
 import { cached, unique } from '../../../support/collections.js'
 import { nameOf } from '../../../support/repo-path.js'
 
@@ -19,7 +19,6 @@ export interface Library {
   memoryPaths: ReadonlySet<string>
 }
 
-const TERMS_PER_PASSAGE = 50
 /** A name that stands in more passages than this points at no text in particular. */
 const MOST_MENTIONS = 400
 const MOST_READ = 10

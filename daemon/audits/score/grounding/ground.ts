@@ -4,7 +4,7 @@ import type { CheckedClaim } from '../../../model/claim.js'
 import type { WordIndex } from '../../../repo/word-index.js'
 import { cached, sum } from '../../../support/collections.js'
 import { Recent } from '../../../support/recent.js'
-import { isBoilerplate, isCommonplace, isEmptyAdvice, tellsOfIncident } from '../../prose/signals.js'
+import { isBoilerplate, saysNothing, tellsOfIncident } from '../../prose/signals.js'
 import { isProse } from '../../prose/statements.js'
 import type { Grounding, Runnable, Support } from '../types.js'
 import { type Evidence, isMentioned, type Library, nameEvidence, pathEvidence } from './evidence.js'
@@ -50,7 +50,7 @@ export async function ground(statement: Runnable, { own, around }: Names, librar
 
 /** It is of no use however true it is. */
 export function isIdle(statement: Runnable): boolean {
-  return isEmptyAdvice(statement) || isCommonplace(statement) || tellsOfIncident(statement)
+  return saysNothing(statement) || tellsOfIncident(statement)
 }
 
 async function byNames(statement: Runnable, names: Name[], library: Library): Promise<Grounded | undefined> {
