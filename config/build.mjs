@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import fs from 'node:fs'
+import os from 'node:os'
 import path from 'node:path'
 import { build } from 'esbuild'
 import ts from 'typescript'
@@ -24,24 +26,28 @@ const shared = {
   mainFields: ['module', 'main'],
   loader: { '.css': 'text' },
   logLevel: 'warning',
+  // Otherwise a literal with \p{…} becomes a `new RegExp`, which is built again at every call.
+  supported: { 'regexp-unicode-property-escapes': true },
 }
 const define = { MEMD_VERSION: JSON.stringify(version), MEMD_BUILD: JSON.stringify(hashOfSources()) }
 
 /*
- * Node starts one CommonJS file much sooner than a web of ES modules, and a call that the daemon answers is mostly start-up.
- * So each entry point is one such file, and what it imports on demand is split into ES modules.
+ * A call that the daemon answers is mostly start-up, so each entry point is one small CommonJS file. All that they import on demand
+ * is in core.js, which is in one piece so that V8's compiled code for it can be kept.
  */
 const ALWAYS_BUNDLED = ['cli/commands/verify.js', 'cli/formats/text.js'].map(file => path.resolve(file))
-const onDemand = {}
+const onDemand = new Set()
 const leaveOutOnDemand = {
   name: 'on-demand',
-  setup({ onResolve }) {
+  setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\./ }, ({ kind, path: specifier, resolveDir }) => {
       const file = path.resolve(resolveDir, specifier)
       if (kind !== 'dynamic-import' || ALWAYS_BUNDLED.includes(file)) return undefined
-      const name = path.relative('.', file).replace(/\.js$/, '').split(path.sep).join('-')
-      onDemand[name] = file.replace(/\.js$/, '.ts')
-      return { path: `./${name}.mjs`, external: true }
+      return { path: `./${path.relative('.', file).split(path.sep).join('/')}`, namespace: 'on-demand' }
+    })
+    onLoad({ filter: /^/, namespace: 'on-demand' }, ({ path: file }) => {
+      onDemand.add(file)
+      return { contents: `module.exports = require('./daemon/support/on-demand.js').onDemand('${file}')`, resolveDir: '.' }
     })
   },
 }
@@ -50,20 +56,27 @@ const LIBRARY = 'daemon/api/library'
 const commonJs = { ...shared, format: 'cjs', define: { ...define, 'import.meta.dirname': '__dirname' } }
 
 fs.rmSync('dist', { recursive: true, force: true })
-// In one piece, so that V8's compiled code for all of it can be kept.
-await build({ ...commonJs, entryPoints: { 'git-worker': 'hooks/git/worker.ts' } })
 await build({
   ...commonJs,
   entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
   plugins: [leaveOutOnDemand],
 })
+const loaders = [...onDemand].sort().map(file => `'${file}': () => require('${file}')`)
+await build({
+  ...commonJs,
+  stdin: { contents: `module.exports = { ${loaders.join(', ')} }`, resolveDir: '.' },
+  outdir: undefined,
+  outfile: 'dist/core.js',
+  // A script that V8 runs directly has neither.
+  supported: { ...shared.supported, 'dynamic-import': false },
+  define: { ...commonJs.define, 'import.meta.url': 'coreUrl' },
+  banner: { js: "(function (module, require, __dirname) { const coreUrl = require('node:url').pathToFileURL(`${__dirname}/core.js`).href;" },
+  footer: { js: '})' },
+})
 await build({
   ...shared,
-  entryPoints: { ...onDemand, index: `${LIBRARY}/index.ts` },
+  entryPoints: { index: `${LIBRARY}/index.ts` },
   format: 'esm',
-  splitting: true,
-  // Otherwise a literal with \p{…} becomes a `new RegExp`, which is built again at every call.
-  supported: { 'regexp-unicode-property-escapes': true },
   outExtension: { '.js': '.mjs' },
   define,
   // Bundled CommonJS packages call require().
@@ -108,3 +121,9 @@ fs.copyFileSync('hooks/plugin/README.md', 'dist/README.md')
 fs.mkdirSync('dist/.claude-plugin')
 for (const [name, manifest] of Object.entries(MANIFESTS))
   fs.writeFileSync(path.join('dist/.claude-plugin', name), `${JSON.stringify(manifest, null, 2)}\n`)
+
+// A run on this project compiles most of what any run needs. If it fails, each user's first run leaves that code instead.
+const home = fs.mkdtempSync(path.join(os.tmpdir(), 'memd-build-'))
+spawnSync(process.execPath, ['dist/memd.js', 'verify'], { env: { PATH: process.env.PATH, HOME: home, MEMD_HOME: home } })
+if (fs.existsSync(path.join(home, 'core.v8'))) fs.writeFileSync('dist/core.v8', fs.readFileSync(path.join(home, 'core.v8')))
+fs.rmSync(home, { recursive: true })

@@ -1,4 +1,5 @@
 import { MemdError } from '../../daemon/support/errors.js'
+import { keepCompiledCode } from '../../daemon/support/on-demand.js'
 import type { Run } from '../command.js'
 import { EXPIRING_SHOWN, VERIFY_FORMATS } from '../formats/index.js'
 import { withProgress } from '../render/progress.js'
@@ -17,6 +18,7 @@ export const run: Run = async ({ api, cwd }, files, options) => {
   })
   const [report, format] = await Promise.all([withProgress('Verifying', verifying), VERIFY_FORMATS[String(options.format)]?.()])
   await format?.printReport(report, options)
+  keepCompiledCode()
   if (report.failure) throw new MemdError(report.failure)
   return report.claims.some(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed) ? 1 : 0
 }

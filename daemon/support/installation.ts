@@ -5,12 +5,14 @@ import { gitSettings } from '../../config/git-settings.js'
 import { locationVariables } from '../../config/paths.js'
 import { BUILD } from '../../config/version.js'
 
-// The bundler puts every chunk, this one included, beside the entry points.
+// Every bundle lies beside the entry points.
 const DIST = import.meta.dirname
 
 export const CLI_ENTRY: string = path.join(DIST, 'memd.js')
 export const GIT_HOOK_ENTRY: string = path.join(DIST, 'git-hook.js')
-export const GIT_WORKER_BUNDLE: string = path.join(DIST, 'git-worker.js')
+export const CORE_BUNDLE: string = path.join(DIST, 'core.js')
+/** V8's compiled code for that bundle. It fits only one version of Node. */
+export const CODE_CACHE_NAME = 'core.v8'
 export const AGENT_HOOK_ENTRY: string = path.join(DIST, 'agent-hook.js')
 export const PACKAGE_ROOT: string = path.dirname(DIST)
 /** Source that runs unbundled takes them from the last build. */

@@ -3,7 +3,7 @@ import path from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { Header } from 'tar/header'
 import { VERSION } from '../../config/version.js'
-import { CLI_ENTRY } from '../../daemon/support/installation.js'
+import { CLI_ENTRY, CODE_CACHE_NAME } from '../../daemon/support/installation.js'
 
 const BLOCK = 512
 const MANIFEST = { name: 'agent-memd', version: VERSION, license: 'MIT', bin: { memd: 'dist/memd.js' } }
@@ -19,6 +19,8 @@ export function packMemd(existing?: Buffer): Buffer {
     .map(name => name.split(path.sep).join('/'))
     // Dot-files are the plugin's manifests, or what a file manager has left.
     .filter(name => !/(^|\/)\./.test(name) && fs.statSync(path.join(dist, name)).isFile())
+    // It differs with each build of the same source.
+    .filter(name => name !== CODE_CACHE_NAME)
   const tar = Buffer.concat([
     ...entryOf('package.json', Buffer.from(`${JSON.stringify(MANIFEST, null, 2)}\n`)),
     ...names.sort().flatMap(name => entryOf(`dist/${name}`, fs.readFileSync(path.join(dist, name)))),

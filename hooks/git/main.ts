@@ -1,17 +1,14 @@
 /* The entry point that git's hooks run, as `git-hook.js HOOK ARGS…`. It loads little, says nothing on failure, and exits 0. */
 import fs from 'node:fs'
-import path from 'node:path'
 import { resolvePaths } from '../../config/paths.js'
 import type { Trip } from '../../daemon/api/late-warnings.js'
 import { parseLine } from '../../daemon/api/protocol.js'
 import { askDaemon } from '../../daemon/api/remote.js'
 import { isFirstReport } from '../../daemon/api/reported.js'
 import type { TripwireParams } from '../../daemon/api/tripwire.js'
-import { ensurePrivateDir } from '../../daemon/support/files.js'
-import { GIT_HOOK_ENTRY, GIT_WORKER_BUNDLE, spawnDetached } from '../../daemon/support/installation.js'
-import { runCompiled } from './compiled.js'
+import { GIT_HOOK_ENTRY, spawnDetached } from '../../daemon/support/installation.js'
+import { keepCompiledCode } from '../../daemon/support/on-demand.js'
 import { tripLines } from './trip-lines.js'
-import type { work } from './worker.js'
 
 const DEADLINE_MS = 2000
 const WORKER_FLAG = '--worker'
@@ -48,10 +45,9 @@ async function runHook(hook: string, args: string[]): Promise<void> {
 }
 
 async function runWorker(params: string): Promise<void> {
-  ensurePrivateDir(paths.stateDir)
-  const worker = runCompiled<{ work: typeof work }>(GIT_WORKER_BUNDLE, path.join(paths.stateDir, 'git-worker.v8'))
-  await worker.exports.work(paths, JSON.parse(params) as TripwireParams)
-  worker.keep()
+  const { work } = await import('./worker.js')
+  await work(paths, JSON.parse(params) as TripwireParams)
+  keepCompiledCode()
 }
 
 const [first = '', ...rest] = process.argv.slice(2)

@@ -1,0 +1,75 @@
+/* The build turns each `import()` of an entry point into a call of `onDemand`. */
+import fs from 'node:fs'
+import path from 'node:path'
+import type { Script } from 'node:vm'
+import { resolvePaths } from '../../config/paths.js'
+import { ensurePrivateDir, readIfPresent, writeAtomically } from './files.js'
+import { CODE_CACHE_NAME, CORE_BUNDLE } from './installation.js'
+
+interface Core {
+  modules: Record<string, () => unknown>
+  script: Script
+  sourceChecksum: number
+  isFromCache: boolean
+}
+
+const SEAL_BYTES = 4
+let core: Core | undefined
+
+/** A module of the core bundle. It is set up only now, with those that it imports. */
+export function onDemand(name: string): unknown {
+  return (core ??= loadCore()).modules[name]?.()
+}
+
+/** Stores the code that V8 has compiled by now, unless a usable copy was there. Call it after a verification, which runs the most. */
+export function keepCompiledCode(): void {
+  if (!core || core.isFromCache) return
+  const code = core.script.createCachedData()
+  try {
+    writeAtomically(ownCodeCache(), Buffer.concat([sealOf(code, core.sourceChecksum), code]), { flush: false })
+  } catch {
+    // A full or read-only disk only makes the next run slower.
+  }
+}
+
+/** Compiling takes half of a short run, and Node 20 caches nothing. The build ships the compiled code for the Node that ran it. */
+function loadCore(): Core {
+  const source = fs.readFileSync(CORE_BUNDLE)
+  const sourceChecksum = checksumOf(process.version + process.arch, checksumOf(source))
+  const folder = path.dirname(CORE_BUNDLE)
+  const cachedData = unsealed(readIfPresent(path.join(folder, CODE_CACHE_NAME)), sourceChecksum) ?? unsealed(ownCode(), sourceChecksum)
+  const script = new (process.getBuiltinModule('node:vm').Script)(source.toString(), { filename: CORE_BUNDLE, cachedData })
+  const module = { exports: {} }
+  const run = script.runInThisContext() as (...scope: unknown[]) => void
+  run(module, process.getBuiltinModule('node:module').createRequire(CORE_BUNDLE), folder)
+  return { modules: module.exports, script, sourceChecksum, isFromCache: script.cachedDataRejected === false }
+}
+
+function ownCodeCache(): string {
+  return path.join(resolvePaths().stateDir, CODE_CACHE_NAME)
+}
+
+/** It is going to be run, so it is trusted only in a folder that nobody else can write to. */
+function ownCode(): Buffer | undefined {
+  try {
+    const code = fs.readFileSync(ownCodeCache())
+    ensurePrivateDir(path.dirname(ownCodeCache()))
+    return code
+  } catch {
+    return undefined
+  }
+}
+
+function unsealed(stored: Buffer | undefined, sourceChecksum: number): Buffer | undefined {
+  const code = stored?.subarray(SEAL_BYTES)
+  return code && stored?.subarray(0, SEAL_BYTES).equals(sealOf(code, sourceChecksum)) ? code : undefined
+}
+
+/** V8 checks only the length of the source, and crashes on damaged code. */
+function sealOf(code: Buffer, sourceChecksum: number): Buffer {
+  return Buffer.from(Uint32Array.of(checksumOf(code, sourceChecksum)).buffer)
+}
+
+function checksumOf(data: string | Buffer, earlier?: number): number {
+  return process.getBuiltinModule('node:zlib').crc32(data, earlier)
+}
