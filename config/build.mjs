@@ -70,7 +70,9 @@ await build({
   // A script that V8 runs directly has neither.
   supported: { ...shared.supported, 'dynamic-import': false },
   define: { ...commonJs.define, 'import.meta.url': 'coreUrl' },
-  banner: { js: "(function (module, require, __dirname) { const coreUrl = require('node:url').pathToFileURL(`${__dirname}/core.js`).href;" },
+  banner: {
+    js: "(function (module, require, __dirname) { const coreUrl = require('node:url').pathToFileURL(`${__dirname}/core.js`).href;",
+  },
   footer: { js: '})' },
 })
 await build({

@@ -8,7 +8,7 @@ export class LayeredMap<V> {
   ) {}
 
   get(key: string): V | undefined {
-    return this.over.has(key) ? this.over.get(key) : this.base.get(key)
+    return this.over.size > 0 && this.over.has(key) ? this.over.get(key) : this.base.get(key)
   }
 
   has(key: string): boolean {
@@ -26,6 +26,11 @@ export class LayeredMap<V> {
     return over.size > MOST_LAID_OVER ? new LayeredMap(new Map(changed.entries())) : changed
   }
 
+  keys(): string[] {
+    const { base, over } = this
+    return [...base.keys()].filter(key => !over.has(key)).concat([...over.keys()].filter(key => over.get(key) !== undefined))
+  }
+
   *entries(): Generator<[string, V]> {
     for (const entry of this.base) if (!this.over.has(entry[0])) yield entry
     for (const [key, value] of this.over) if (value !== undefined) yield [key, value]
@@ -33,6 +38,7 @@ export class LayeredMap<V> {
 
   /** The keys that only one of the two has, or that they have with different values. */
   differingFrom(other: LayeredMap<V>): string[] {
+    if (other.base.size + other.over.size === 0) return this.keys()
     const keys = new Set([...this.over.keys(), ...other.over.keys()])
     if (this.base !== other.base) {
       for (const [key, value] of this.base) if (other.base.get(key) !== value) keys.add(key)

@@ -1,4 +1,5 @@
-import { extensionOf, nameOf } from '../support/repo-path.js'
+import { remembering } from '../support/remembering.js'
+import { extensionOf, nameOf, parentOf } from '../support/repo-path.js'
 
 /** What a file is to the project, as far as its path tells. `generated` covers lockfiles, data and binaries, which nobody writes by hand. */
 export type Role = 'dependency' | 'fixture' | 'document' | 'generated' | 'test' | 'example' | 'source'
@@ -25,7 +26,7 @@ const GENERATED_NAME = /[-.]lock\.(?:json|ya?ml)$|\.min\.\w+$/i
 /** A folder's path must end in `/`. */
 export function roleOf(path: string): Role {
   if (DEPENDENCY_FOLDER.test(path)) return 'dependency'
-  if (isFixture(path)) return 'fixture'
+  if (isInFixture(parentOf(path))) return 'fixture'
   return nonCodeRoleOf(path) ?? (TEST_FOLDER.test(path) || isNamedAsTest(path) ? 'test' : EXAMPLE_FOLDER.test(path) ? 'example' : 'source')
 }
 
@@ -62,10 +63,10 @@ export function fixtureFolder(name: string): 'is' | 'may-hold' | undefined {
   return FIXTURE_NAME.test(name) ? 'is' : FIXTURE_LIKE_NAME.test(name) ? 'may-hold' : undefined
 }
 
-function isFixture(path: string): boolean {
-  const folders = path.split('/').slice(0, -1).map(fixtureFolder)
+const isInFixture = remembering(folder => {
+  const folders = folder.split('/').map(fixtureFolder)
   return folders.includes('is') || folders.slice(0, -1).includes('may-hold')
-}
+})
 
 function nonCodeRoleOf(path: string): Role | undefined {
   const [name, extension] = [nameOf(path), extensionOf(path)]

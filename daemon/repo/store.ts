@@ -3,6 +3,7 @@ import { readCache, writeCache } from '../support/cache-file.js'
 import { cached } from '../support/collections.js'
 import { readIfPresent } from '../support/files.js'
 import { digest } from '../support/hash.js'
+import { BlobSearch } from './code/blob-search.js'
 import { Blobs } from './git/blobs.js'
 import { IdentifierIndex } from './code/identifiers.js'
 import type { Location } from './git/locate.js'
@@ -17,6 +18,7 @@ const COMMITS_PER_SAVE = 30
 export class Store {
   readonly root: string
   readonly blobs: Blobs
+  readonly search = new BlobSearch()
   readonly identifiers: IdentifierIndex
   #timeline?: { boundary: string; latest: Promise<Timeline>; replaced?: Timeline; savedLength: number }
   #facts?: Map<string, unknown>
@@ -31,7 +33,7 @@ export class Store {
   ) {
     this.root = location.root
     this.blobs = new Blobs(location.root, complaint => this.noteFailure('cat-file', complaint))
-    this.identifiers = new IdentifierIndex(path.join(cacheDir, 'identifiers.json'))
+    this.identifiers = new IdentifierIndex(path.join(cacheDir, 'identifiers.json'), this.search)
   }
 
   /** '' for a full clone. It changes when a shallow one is deepened. */
@@ -93,6 +95,7 @@ export class Store {
 
   save(): void {
     this.blobs.clear()
+    this.search.clear()
     this.#memos.clear()
     if (this.failure) return
     this.identifiers.save()

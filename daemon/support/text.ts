@@ -37,8 +37,30 @@ export function phrasePattern(text: string): RegExp {
   return new RegExp(`${/^\w/.test(text) ? '(?<!\\w)' : ''}${escapeRegExp(text)}${/\w$/.test(text) ? '(?!\\w)' : ''}`)
 }
 
-/** For one test of a long text: the pattern is compiled only if the phrase is there at all. */
+/** As `phrasePattern` finds it, without the cost of compiling one. */
+export function indexOfPhrase(text: string, phrase: string): number {
+  const [opensWord, closesWord] = [isWordAt(phrase, 0), isWordAt(phrase, phrase.length - 1)]
+  let at = text.indexOf(phrase)
+  while (at >= 0 && ((opensWord && isWordAt(text, at - 1)) || (closesWord && isWordAt(text, at + phrase.length))))
+    at = text.indexOf(phrase, at + 1)
+  return at
+}
+
 export function hasPhrase(text: string, phrase: string): boolean {
-  const first = text.indexOf(phrase)
-  return first >= 0 && phrasePattern(phrase).test(text.slice(Math.max(0, first - 1)))
+  return indexOfPhrase(text, phrase) >= 0
+}
+
+function isWordAt(text: string, offset: number): boolean {
+  return /\w/.test(text.charAt(offset))
+}
+
+/** The lines that hold the part, without cutting all the text into lines. They keep a `\r` at their end. */
+export function linesWith(text: string, part: string): string[] {
+  const lines: string[] = []
+  for (let at = text.indexOf(part); at >= 0;) {
+    const end = text.indexOf('\n', at)
+    lines.push(text.slice(text.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end))
+    at = end < 0 ? -1 : text.indexOf(part, end + 1)
+  }
+  return lines
 }

@@ -1,16 +1,16 @@
 import fs from 'node:fs'
 import t from 'tap'
-import { commitTrips, daemonSandbox, eventually, placesOf, SMALL_PROJECT } from '../helpers/daemon.js'
+import { commitTrips, copyOfMemd, daemonSandbox, eventually, placesOf, SMALL_PROJECT } from '../helpers/daemon.js'
 import { BIN, movedFrom } from '../helpers/sandbox.js'
 
 const MOVE_DB = { 'src/store/db.ts': movedFrom('src/db.ts') }
 const MOVE_API = { 'src/http/api.ts': movedFrom('src/api.ts') }
 
-function hookedProject(t) {
+function hookedProject(t, binIn = (_folder: string) => BIN) {
   const box = daemonSandbox(t)
   box.repo.commit(SMALL_PROJECT)
   box.repo.memd('watch')
-  box.repo.memd('hooks', 'install')
+  box.repo.run(process.execPath, [binIn(box.base), 'hooks', 'install'])
   return box
 }
 
@@ -22,9 +22,14 @@ t.test("without a daemon, the queue has the fix as soon as the hook's line is pr
   t.same(repo.json('status').repos.map(one => one.queued), [2])
 })
 
-t.test('compiled code is kept for the next hook, and replaced if it is damaged', async t => {
-  const { repo, inState } = hookedProject(t)
-  const file = inState('git-worker.v8')
+t.test("where the package's compiled code does not fit, a hook keeps its own, and replaces it if it is damaged", async t => {
+  const { repo, inState } = hookedProject(t, folder => {
+    const bin = copyOfMemd(`${folder}/memd`)
+    const shipped = bin.replace('memd.js', 'core.v8')
+    fs.writeFileSync(shipped, fs.readFileSync(shipped).fill(0x55, 1000))
+    return bin
+  })
+  const file = inState('core.v8')
   commitTrips(repo, { 'notes.txt': 'more\n' })
   t.ok(await eventually(() => fs.existsSync(file)))
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'])
@@ -33,6 +38,12 @@ t.test('compiled code is kept for the next hook, and replaced if it is damaged',
   fs.writeFileSync(file, damaged)
   t.same(placesOf(commitTrips(repo, MOVE_API)), ['CLAUDE.md:4'])
   t.ok(await eventually(() => !fs.readFileSync(file).equals(damaged)))
+})
+
+t.test('the compiled code that the build ships is used', async t => {
+  const { repo, inState } = hookedProject(t)
+  t.equal(repo.memd('verify').status, 0)
+  t.notOk(fs.existsSync(inState('core.v8')))
 })
 
 /** Commits, and runs the hook with no time left. Resolves once its worker has found what the commit broke. */

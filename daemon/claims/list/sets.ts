@@ -1,9 +1,11 @@
 import { isSourceFile } from '../../markdown/path-text.js'
-import { setsIn } from '../../repo/manifests/settings.js'
+import { outlinedText } from '../../repo/code/outline.js'
+import { isDataFile, setsIn } from '../../repo/manifests/settings.js'
 import { isNamedAsTest, roleOf } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { groupBy, unique } from '../../support/collections.js'
 import { childOf, extensionOf, nameOf, parentOf, resolveFrom } from '../../support/repo-path.js'
+import { escapeRegExp } from '../../support/text.js'
 import { referenceOf } from '../path/reference.js'
 import { resolve, resolveWritten } from '../path/resolve.js'
 import type { CheckInput } from '../types.js'
@@ -113,19 +115,23 @@ async function declaredSetOf({ detail, file }: CheckInput<ListDetail>, snapshot:
     path => roleOf(path) === 'source' && snapshot.kind(path) === 'file',
   )
 
+  const foldedMembers = members.map(folded)
+  // As `folded` has it, without a copy of each file.
+  const patterns = foldedMembers.map(member => new RegExp(Array.from(member, escapeRegExp).join('[_-]*'), 'i'))
+  const hasMost = (text = ''): boolean =>
+    isMostOf(
+      patterns.filter(pattern => pattern.test(text)),
+      members,
+    )
   const candidates = await Promise.all(
-    paths.map(async path => {
-      const text = folded((await snapshot.read(path)) ?? '')
-      return isMostOf(
-        members.filter(member => text.includes(folded(member))),
-        members,
-      )
-        ? setsIn(snapshot, path)
-        : []
-    }),
+    paths.map(async path =>
+      hasMost(await snapshot.read(path)) && (isDataFile(path) || hasMost(await outlinedText(snapshot, path))) ? setsIn(snapshot, path) : [],
+    ),
   )
-  const shared = ({ members: own }: { members: string[] }): string[] =>
-    members.filter(member => own.some(one => folded(one) === folded(member)))
+  const shared = ({ members: own }: { members: string[] }): string[] => {
+    const present = new Set(own.map(folded))
+    return members.filter((_, at) => present.has(foldedMembers[at] as string))
+  }
   const [best] = candidates
     .flat()
     .filter(set => isMostOf(shared(set), members))
@@ -136,7 +142,7 @@ async function declaredSetOf({ detail, file }: CheckInput<ListDetail>, snapshot:
         a.members.length - b.members.length,
     )
   if (!best) return undefined
-  const respelled = (name: string): string => members.find(member => folded(member) === folded(name)) ?? name
+  const respelled = (name: string): string => members[foldedMembers.indexOf(folded(name))] ?? name
   return {
     path: best.file,
     label: best.name ? `${best.name} in ${best.file}` : best.file,

@@ -9,7 +9,7 @@ import { unique } from '../../support/collections.js'
 import { endFacts, firstWithout, writtenFor } from '../definitions.js'
 import { type Facts, upheld } from '../facts.js'
 import type { CheckInput, ClaimKind } from '../types.js'
-import { declarationsIn, lookUpMember, type Placed } from './members.js'
+import { declarationsOf, lookUpMember, type Placed } from './members.js'
 import { fileUses } from './removal.js'
 import { successorOf } from './successor.js'
 import { linesUsing } from './uses.js'
@@ -77,7 +77,7 @@ async function mayLiveOn(
   const took = await Promise.all(
     changed.slice(0, MAX_FILES_SEARCHED).map(async ({ path: file }) => {
       if (!(await fileUses(after, file, name)) || (await fileUses(before, file, name))) return false
-      const namesakes = (await declarationsIn(after, [file])).filter(one => one.name === name)
+      const namesakes = (await declarationsOf(name, after, [file])).filter(one => one.name === name)
       return !(await outlineOf(after, file)) || namesakes.some(one => one.owner === owner || one.owner === undefined)
     }),
   )

@@ -1,8 +1,9 @@
-import { type Declaration, outlineOf } from '../../repo/code/outline.js'
+import { type Declaration, outlinedText, outlineOf } from '../../repo/code/outline.js'
 import { DEFINED } from '../../repo/code/scanner.js'
 import { roleOf } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
+import { hasPhrase } from '../../support/text.js'
 
 export interface Placed extends Declaration {
   path: string
@@ -26,9 +27,13 @@ export async function filesDeclaring(name: string, snapshot: Snapshot): Promise<
   return (defining.length > 0 ? defining : sightings).map(({ path }) => path)
 }
 
-export async function declarationsIn(files: Files, paths: string[]): Promise<Placed[]> {
-  const outlines = await Promise.all(paths.map(path => outlineOf(files, path)))
-  return paths.flatMap((path, at) => outlines[at]?.declarations.map(one => ({ ...one, path })) ?? [])
+/** The declarations of the name, and of its members. */
+export async function declarationsOf(name: string, files: Files, paths: string[]): Promise<Placed[]> {
+  const inFile = async (path: string): Promise<Placed[]> => {
+    const outline = hasPhrase(await outlinedText(files, path), name) ? await outlineOf(files, path) : undefined
+    return outline?.declarations.filter(one => one.name === name || one.owner === name).map(one => ({ ...one, path })) ?? []
+  }
+  return (await Promise.all(paths.map(inFile))).flat()
 }
 
 /** Looks in the type and then up its bases. Today's index says which files to read, and `files` may be any commit. */
@@ -38,7 +43,7 @@ export async function lookUpMember(owner: string, member: string, files: Files, 
   const lookup: Lookup = { paths: [], unknownBases: [] }
   const types = [owner]
   for (const type of types) {
-    const declarations = await declarationsIn(files, unique([...(await filesDeclaring(type, snapshot)), ...withMember]))
+    const declarations = await declarationsOf(type, files, unique([...(await filesDeclaring(type, snapshot)), ...withMember]))
     const own = declarations.filter(({ name, kind, isSet }) => name === type && (kind === 'type' || isSet))
     lookup.paths.push(...own.map(({ path }) => path))
     lookup.found = declarations.find(one => one.owner === type && one.name.replace(/^#|[!?]$/g, '') === member)

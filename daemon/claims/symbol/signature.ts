@@ -7,7 +7,7 @@ import { firstWithout, writtenFor } from '../definitions.js'
 import { type Facts, upheld } from '../facts.js'
 import { lost } from '../loss.js'
 import type { CheckInput, ClaimKind } from '../types.js'
-import { declarationsIn, filesDeclaring, type Placed } from './members.js'
+import { declarationsOf, filesDeclaring, type Placed } from './members.js'
 
 interface SignatureDetail {
   owner?: string
@@ -49,7 +49,7 @@ async function check(input: CheckInput<SignatureDetail>, snapshot: Snapshot): Pr
   const { owner, name, parameters: written } = input.detail
   const paths = input.mustBeAbsent ? [] : await filesDeclaring(name, snapshot)
   const functionsIn = async (files: Files, where = paths): Promise<Placed[]> =>
-    (await declarationsIn(files, where)).filter(
+    (await declarationsOf(name, files, where)).filter(
       one => one.name === name && one.parameters && (!owner || !/^[A-Z]/.test(owner) || one.owner === owner),
     )
   const isAsWritten = ({ parameters = [] }: Placed): boolean =>

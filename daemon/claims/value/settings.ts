@@ -1,30 +1,44 @@
+import { outlinedText } from '../../repo/code/outline.js'
 import { isConfigFile, type Setting, settingsIn } from '../../repo/manifests/settings.js'
 import type { Files } from '../../repo/types.js'
-import { escapeRegExp } from '../../support/text.js'
+import { Recent } from '../../support/recent.js'
+import { escapeRegExp, linesWith } from '../../support/text.js'
 
 const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)[LlFf]?)(?=[ \t]*(?:$|[,;)}#]|//|as const))`
 const ASSIGNED = String.raw`["']?(?:[ \t]*:[ \t]*[A-Za-z&][\w<>[\].&' ]{0,40}| \w+)?[ \t]*(?::=|\?=|=|:)`
 const FALLBACK = String.raw`["']?[\])]{0,2} *(?:\?\?|\|\||or)|["'], *(?:default ?= ?)?`
 
+const patterns = new Recent<string, { assignment: RegExp; mayAssign: RegExp }>(200)
+
 /** Literal values that the files declare for the name. Where they declare none, those that are assigned or that stand in when it is not set. */
 export async function settingsOf(files: Files, paths: string[], name: string): Promise<Setting[]> {
-  const pattern = new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${ASSIGNED}|${FALLBACK})[ \t]*${LITERAL}`, 'gm')
-  const mayAssign = new RegExp(String.raw`\b${escapeRegExp(name)}\b(?:.*[=:>])? *(?:$|[rbu]?["']|-?\d|:\w|[Tt]rue|[Ff]alse)`)
-  const inFile = async (file: string): Promise<Setting[]> => {
-    const lines = ((await files.read(file)) ?? '')
-      .split(/\r?\n/)
-      .filter(line => line.includes(name) && line.length < 400 && !/^\s*(\/\/|#(?!define)|\*|\/\*)/.test(line))
-    const assigned = Array.from(lines.join('\n').matchAll(pattern), ([, double, single, bare]) => ({
-      file,
-      keys: [name],
-      value: double ?? single ?? bare ?? '',
-    }))
-    // Parsing code can only find what the pattern missed, or choose among several.
-    const isSettled = !isConfigFile(file) && assigned.length < 2 && lines.filter(line => mayAssign.test(line)).length <= assigned.length
-    const declared = isSettled ? [] : ((await settingsIn(files, file))?.filter(({ keys }) => keys.at(-1) === name) ?? [])
-    return declared.length > 0 ? declared : assigned
-  }
-  return (await Promise.all(paths.map(inFile))).flat()
+  return (await Promise.all(paths.map(file => files.memo(`settings of ${name}\0${file}`, own => settingsNamed(own, file, name))))).flat()
+}
+
+async function settingsNamed(files: Files, file: string, name: string): Promise<Setting[]> {
+  const { assignment, mayAssign } = patterns.obtain(name, () => ({
+    assignment: new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${ASSIGNED}|${FALLBACK})[ \t]*${LITERAL}`, 'gm'),
+    mayAssign: new RegExp(String.raw`\b${escapeRegExp(name)}\b(?:.*[=:>])? *(?:$|[rbu]?["']|-?\d|:\w|[Tt]rue|[Ff]alse)`),
+  }))
+  const lines = codeLinesWith((await files.read(file)) ?? '', name)
+  const assigned = Array.from(lines.join('\n').matchAll(assignment), ([, double, single, bare]) => ({
+    file,
+    keys: [name],
+    value: double ?? single ?? bare ?? '',
+  }))
+  // Parsing code can only find what the pattern missed, or choose among several, and only outside functions.
+  const isSettled =
+    !isConfigFile(file) &&
+    ((assigned.length < 2 && lines.filter(line => mayAssign.test(line)).length <= assigned.length) ||
+      !codeLinesWith(await outlinedText(files, file), name).some(line => mayAssign.test(line) || line.search(assignment) >= 0))
+  const declared = isSettled ? [] : ((await settingsIn(files, file))?.filter(({ keys }) => keys.at(-1) === name) ?? [])
+  return declared.length > 0 ? declared : assigned
+}
+
+function codeLinesWith(text: string, name: string): string[] {
+  return linesWith(text, name)
+    .map(line => line.replace(/\r$/, ''))
+    .filter(line => line.length < 400 && !/^\s*(\/\/|#(?!define)|\*|\/\*)/.test(line))
 }
 
 /** One spelling for `1,000`, `1_000` and `1000.0`, for `True` and `true`, and for `./a` and `a`. */

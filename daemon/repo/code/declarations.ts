@@ -25,14 +25,16 @@ export function rolesIn(language: Language): Map<string, Role> {
   return cached(roles, language, () => new Map(ROLES.flatMap(role => language[role].split(/\s+/).map(type => [type, role] as const))))
 }
 
-export function outlineOfTree(language: Language, root: Node): Outline {
+/** `onFunction` is given each function whose inside is passed over, in the order of the text. */
+export function outlineOfTree(language: Language, root: Node, onFunction?: (node: Node) => void): Outline {
   const roleOf = rolesIn(language)
   const declarations: Declaration[] = []
   const imported: string[] = []
 
   const visit = (node: Node, owner: Declaration | undefined, depth: number): void => {
     const { type } = node
-    if (depth > MAX_DEPTH || FUNCTION_VALUE.test(type) || type.endsWith('comment')) return
+    if (depth > MAX_DEPTH || type.endsWith('comment')) return
+    if (FUNCTION_VALUE.test(type)) return onFunction?.(node)
     const role = roleOf.get(type)
     if (role === 'imports') return void imported.push(...(node.text.match(/\w+|\*(?! as )/g) ?? []))
     if (type === 'export_statement' && node.text.startsWith('export * from')) return void imported.push('*')
@@ -60,6 +62,7 @@ export function outlineOfTree(language: Language, root: Node): Outline {
     declarations.push(own)
     const value = role === 'values' ? valueOf(node) : undefined
     const callable = role === 'functions' ? node : value && FUNCTION_VALUE.test(value.type) ? value : prototypeIn(node)
+    if (callable) onFunction?.(node)
     if (callable) return void Object.assign(own, { kind: 'function', parameters: parametersOf(callable, language) })
     if (value) Object.assign(own, { value: literalOf(value), strings: stringsOf(value), isSet: KEYED.test(value.type) || undefined })
     if (role === 'values') return value?.namedChildren.forEach(child => visit(child, own.isSet ? own : undefined, depth + 1))

@@ -7,6 +7,7 @@ import { LayeredMap } from '../layered-map.js'
 import { isCode, isWeakProof } from '../role.js'
 import type { Tree } from '../tree.js'
 import type { Sighting } from '../types.js'
+import type { BlobSearch } from './blob-search.js'
 import { Scanner, type Usage } from './scanner.js'
 import { WordHolders } from './word-holders.js'
 
@@ -28,6 +29,8 @@ const MAX_NAMES = 20_000
 /** Few enough to stay small, since with an index of words a name is cheap to find again. */
 const MAX_NAMES_IN_MEMORY = 1000
 
+const codeFiles = new WeakMap<LayeredMap<BlobId>, string[]>()
+
 /** Where the names asked for so far stand. It follows the tree last asked about, and scans only the files that differ. */
 export class IdentifierIndex {
   #scanned = new LayeredMap<BlobId>()
@@ -39,7 +42,10 @@ export class IdentifierIndex {
   #expectsManyNames = false
   #words?: { blobIds: LayeredMap<BlobId>; holders: WordHolders }
 
-  constructor(private readonly cacheFile: string) {}
+  constructor(
+    private readonly cacheFile: string,
+    private readonly search: BlobSearch,
+  ) {}
 
   readonly find = batched(async (requests: { source: CodeSource; name: string }[]): Promise<Sighting[][]> => {
     this.#load()
@@ -97,7 +103,11 @@ export class IdentifierIndex {
     const scannerFor = (path: string): Scanner =>
       outdated.has(path) ? (forAll ??= new Scanner([...this.#hits.keys(), ...newNames])) : (forNew ??= new Scanner(newNames))
     const found: [string, Map<string, Usage>][] = []
-    await source.eachFile(toScan, (path, bytes) => found.push([path, scannerFor(path).scan(bytes)]))
+    const blobIdOf = (path: string): BlobId => blobIds.get(path) as BlobId
+    await source.eachFile(
+      toScan.filter(path => this.search.mayFind(scannerFor(path), blobIdOf(path))),
+      (path, bytes) => found.push([path, this.search.scan(scannerFor(path), blobIdOf(path), bytes)]),
+    )
 
     // Nothing above has changed the index, so a failed read leaves it whole.
     for (const [name, files] of outdated.size > 0 ? this.#hits : []) {
@@ -117,11 +127,7 @@ export class IdentifierIndex {
 
   async #filesToSearch(source: CodeSource, names: Set<string>, outdated: Set<string>): Promise<string[]> {
     const { blobIds } = source.tree
-    const all = (): string[] =>
-      codeAmong(
-        Array.from(blobIds.entries(), ([path]) => path),
-        blobIds,
-      )
+    const all = (): string[] => cached(codeFiles, blobIds, () => codeAmong(blobIds.keys(), blobIds))
     if (!this.#expectsManyNames || outdated.size > 0) return all()
     if (this.#words?.blobIds !== blobIds) this.#words = { blobIds, holders: await WordHolders.of(source, all()) }
     const { holders } = this.#words
@@ -137,12 +143,17 @@ export class IdentifierIndex {
   }
 
   #best(name: string): Sighting[] {
-    return cached(this.#ranked, name, () =>
-      Array.from(this.#hits.get(name) ?? [], ([path, usage]) => ranked({ path, usage }))
-        .sort(byRank)
-        .slice(0, MAX_SIGHTINGS)
-        .map(({ path, usage }) => ({ path, usage })),
-    )
+    return cached(this.#ranked, name, () => {
+      const best: Ranked[] = []
+      for (const [path, usage] of this.#hits.get(name) ?? []) {
+        const last = best[MAX_SIGHTINGS - 1]
+        // Most files of a common name are beaten whatever their role, which takes long to tell.
+        if (last && byRank(last, { path, usage, rank: usage * 3 }) < 0) continue
+        best.push(ranked({ path, usage }))
+        best.sort(byRank).splice(MAX_SIGHTINGS)
+      }
+      return best.map(({ path, usage }) => ({ path, usage }))
+    })
   }
 }
 

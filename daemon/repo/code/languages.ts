@@ -12,6 +12,8 @@ export interface Language {
   /** Inside a type: what names its bases. */
   bases: string
   imports: string
+  /** What marks the body of a function, where its text can be left out of the parse. */
+  bodies?: 'braced' | 'indented'
   /** Finds the bases in text that the grammar takes for an ordinary call or field. */
   mixin?: RegExp
   /** A first parameter that calls do not pass. */
@@ -28,6 +30,7 @@ const JAVASCRIPT = {
   bases: 'class_heritage extends_type_clause',
   imports: 'import_statement export_clause',
   receiver: /^this\b/,
+  bodies: 'braced' as const,
 }
 
 const LANGUAGES: Language[] = [
@@ -43,6 +46,7 @@ const LANGUAGES: Language[] = [
     values: 'assignment pair',
     bases: 'argument_list',
     imports: 'import_statement import_from_statement',
+    bodies: 'indented',
     receiver: /^(?:self|cls)\b/,
   },
   {
@@ -54,6 +58,7 @@ const LANGUAGES: Language[] = [
     values: 'const_spec var_spec field_declaration type_alias',
     bases: 'type_elem',
     imports: 'import_declaration',
+    bodies: 'braced',
     mixin: /^\*?([\w.]+)(?:\[.*\])?(?:\s+`.*`)?$/,
   },
   {
@@ -65,6 +70,7 @@ const LANGUAGES: Language[] = [
     values: 'const_item static_item type_item field_declaration enum_variant',
     bases: 'trait_bounds',
     imports: 'use_declaration',
+    bodies: 'braced',
     receiver: /^[&'\w ]*\bself\b/,
   },
   {
@@ -76,6 +82,7 @@ const LANGUAGES: Language[] = [
     values: 'variable_declarator enum_constant formal_parameter',
     bases: 'superclass super_interfaces extends_interfaces',
     imports: 'import_declaration',
+    bodies: 'braced',
   },
   {
     grammar: 'kotlin',
@@ -86,6 +93,7 @@ const LANGUAGES: Language[] = [
     values: 'property_declaration class_parameter enum_entry type_alias',
     bases: 'delegation_specifier',
     imports: 'import',
+    bodies: 'braced',
   },
   {
     grammar: 'c-sharp',
@@ -96,6 +104,7 @@ const LANGUAGES: Language[] = [
     values: 'variable_declarator property_declaration enum_member_declaration parameter',
     bases: 'base_list',
     imports: 'using_directive',
+    bodies: 'braced',
     receiver: /^this\b/,
   },
   {
@@ -118,6 +127,7 @@ const LANGUAGES: Language[] = [
     values: 'const_element property_element enum_case',
     bases: 'base_clause class_interface_clause use_declaration',
     imports: 'namespace_use_declaration',
+    bodies: 'braced',
   },
   {
     grammar: 'cpp',
@@ -128,6 +138,7 @@ const LANGUAGES: Language[] = [
     values: 'init_declarator field_declaration enumerator preproc_def alias_declaration',
     bases: 'base_class_clause',
     imports: 'using_declaration',
+    bodies: 'braced',
   },
 ]
 

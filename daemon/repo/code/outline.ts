@@ -2,7 +2,8 @@ import { digest } from '../../support/hash.js'
 import { Recent } from '../../support/recent.js'
 import { extensionOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
-import { languageOf } from './languages.js'
+import { type Language, languageOf } from './languages.js'
+import { type Skeleton, skeletonOf } from './skeleton.js'
 
 export interface Parameter {
   name: string
@@ -37,13 +38,38 @@ export interface Outline {
 
 /** Larger files are generated, or take longer to parse than they are worth. */
 export const MAX_PARSED_LENGTH = 400_000
-const outlines = new Recent<string, Promise<Outline | undefined>>(16 << 20)
+const outlines = new Recent<string, Promise<Outline | undefined>>(4 << 20)
+const sources = new Recent<string, Source>(2 << 20)
+
+interface Source {
+  language: Language
+  text: string
+  skeleton: Skeleton
+  outline?: Promise<Outline | undefined>
+}
 
 /** Undefined for a file that is missing, too large, in another language or does not parse. Equal content is parsed once. */
 export async function outlineOf(files: Files, path: string): Promise<Outline | undefined> {
+  const source = await sourceOf(files, path)
+  return source && (source.outline ??= parse(source))
+}
+
+/** The part of a file that its outline is made from, to tell whether a parse is worth its time. Empty where it can have none. */
+export async function outlinedText(files: Files, path: string): Promise<string> {
+  return (await sourceOf(files, path))?.skeleton.text ?? ''
+}
+
+async function sourceOf(files: Files, path: string): Promise<Source | undefined> {
   const language = languageOf(extensionOf(path))
   const text = language && (await files.read(path))
   if (!language || text === undefined || text.length > MAX_PARSED_LENGTH) return undefined
-  const parse = async (): Promise<Outline | undefined> => (await import('./parser.js')).outlineOfText(language, text)
-  return outlines.obtain(digest(language.grammar, text), parse, text.length)
+  return sources.obtain(`${text.length} ${path}`, () => ({ language, text, skeleton: skeletonOf(language, text) }), text.length, text)
+}
+
+async function parse({ language, text, skeleton }: Source): Promise<Outline | undefined> {
+  const { outlineOfSkeleton, outlineOfText } = await import('./parser.js')
+  const once = (source: string, outline: () => Promise<Outline | undefined>): Promise<Outline | undefined> =>
+    outlines.obtain(digest(language.grammar, source), outline, source.length)
+  const quick = skeleton.gaps.length > 0 ? await once(`${skeleton.text}\0`, () => outlineOfSkeleton(language, skeleton)) : undefined
+  return quick ?? once(text, () => outlineOfText(language, text))
 }

@@ -6,6 +6,7 @@ import { GRAMMARS_FOLDER } from '../../support/installation.js'
 import { outlineOfTree } from './declarations.js'
 import type { Language } from './languages.js'
 import type { Outline } from './outline.js'
+import type { Skeleton } from './skeleton.js'
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>()
 let runtime: Promise<typeof TreeSitter> | undefined
@@ -13,6 +14,18 @@ let runtime: Promise<typeof TreeSitter> | undefined
 /** Undefined where the text does not parse, since what the parser skipped may be the very declaration. */
 export function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {
   return withTree(language, text, root => (root.hasError ? undefined : outlineOfTree(language, root)))
+}
+
+/** Undefined too where a gap lies outside all functions, and so may have held a declaration. */
+export function outlineOfSkeleton(language: Language, { text, gaps }: Skeleton): Promise<Outline | undefined> {
+  return withTree(language, text, root => {
+    if (root.hasError) return undefined
+    let confirmed = 0
+    const outline = outlineOfTree(language, root, ({ startIndex, endIndex }) => {
+      while (startIndex < (gaps[confirmed] ?? -1) && (gaps[confirmed] as number) < endIndex) confirmed++
+    })
+    return confirmed === gaps.length ? outline : undefined
+  })
 }
 
 /** The tree lives outside JavaScript's heap and is freed afterwards, so `use` must return none of its nodes. */

@@ -1,8 +1,9 @@
 import type { Span } from '../../model/document.js'
-import { cached } from '../../support/collections.js'
+import { cached, countLeading } from '../../support/collections.js'
 import { asUtf8 } from '../../support/encoding.js'
 import { docstringsIn, opensComment } from './comments.js'
 import { type Spelling, spellingsOf, type Surroundings } from './shapes.js'
+import { addWord, emptyFilterFor, hasWord, type WordFilter } from './word-filter.js'
 
 /** How an identifier stands in a file, the most telling first. */
 export const DEFINED = 0
@@ -18,90 +19,113 @@ const DEFINING =
 const LONG_LINE = 2000
 
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))))
-const FILTER_MASK = (1 << 18) - 1
+const BUCKETS_PER_NAME = 16
+const MOST_BUCKETS = 1 << 18
 
 /** How much text around a word shows whether it is declared there. */
 const SURROUNDINGS = 240
 
-interface Wanted extends Partial<Pick<Spelling, 'declares'>> {
+/** A name, and how it stands in the file that it was last met in. */
+interface Tally {
   name: string
+  file?: ScannedFile
+  usage?: Usage
+  looks: number
+}
+
+interface Wanted extends Partial<Pick<Spelling, 'declares'>> {
+  tally: Tally
   bytes: Buffer
   /** How many bytes come before its first word. */
   lead: number
+  wordHashes: number[]
 }
 
 interface ScannedFile {
   bytes: Buffer
   found: Map<string, Usage>
-  looks: Map<string, number>
-  holds: Map<string, boolean>
+  holds?: Map<string, boolean>
   docstrings?: Span[]
 }
 
+const UNUSED_FILTER = emptyFilterFor(0)
+
 /** Finds many whole words in one pass over the bytes; `git grep -w` with hundreds of patterns takes minutes. */
 export class Scanner {
-  readonly #filter = new Uint8Array(FILTER_MASK + 1)
-  readonly #byFirstWord = new Map<number, Wanted[]>()
+  readonly #wanted: Wanted[] = []
+  /** By the last bits of the hash of their first word. */
+  readonly #buckets: (Wanted[] | undefined)[]
 
   /** A name may also be a search from `shapes.ts`. */
   constructor(names: Iterable<string>) {
-    for (const name of names) for (const spelling of spellingsOf(name) ?? [{ text: name }]) this.#add(name, spelling)
-  }
-
-  #add(name: string, { text, declares }: Pick<Spelling, 'text'> & Partial<Spelling>): void {
-    const word = /\w+/.exec(text)
-    if (!word) return
-    const hash = Buffer.from(word[0]).reduce((sum, byte) => (Math.imul(sum, 31) + byte) | 0, 0)
-    this.#filter[hash & FILTER_MASK] = 1
-    const entry = { name, declares, bytes: Buffer.from(text), lead: Buffer.byteLength(text.slice(0, word.index)) }
-    this.#byFirstWord.set(hash, [...(this.#byFirstWord.get(hash) ?? []), entry])
-  }
-
-  scan(content: Buffer): Map<string, Usage> {
-    const found = new Map<string, Usage>()
-    const bytes = asUtf8(content)
-    if (!isScannable(content, bytes)) return found
-    const filter = this.#filter
-    const file: ScannedFile = { bytes, found, looks: new Map(), holds: new Map() }
-    for (let at = 0, length = bytes.length; at < length; at++) {
-      let byte = bytes[at] as number
-      if (WORD_BYTES[byte] === 0) continue
-      const start = at
-      let hash = 0
-      do hash = (Math.imul(hash, 31) + byte) | 0
-      while (++at < length && WORD_BYTES[(byte = bytes[at] as number)] === 1)
-      if (filter[hash & FILTER_MASK] === 1) this.#inspect(file, start, hash)
-    }
-    return found
-  }
-
-  #inspect(file: ScannedFile, wordStart: number, hash: number): void {
-    const { bytes, found, looks } = file
-    for (const wanted of this.#byFirstWord.get(hash) ?? []) {
-      const known = found.get(wanted.name)
-      const count = looks.get(wanted.name) ?? 0
-      // A definition nearly always comes among a file's first uses of a name.
-      if (known === DEFINED || (known === USED && count > 2)) continue
-      const start = wordStart - wanted.lead
-      const end = start + wanted.bytes.length
-      if (WORD_BYTES[bytes[end] ?? 0] === 1 || !wanted.bytes.every((byte, offset) => bytes[start + offset] === byte)) continue
-      if (wanted.declares) {
-        if (wanted.declares(surroundingsOf(file, start, end)) && usageAt(file, start) !== QUOTED) found.set(wanted.name, DEFINED)
-        continue
+    for (const name of names) {
+      const tally = { name, file: undefined, usage: undefined, looks: 0 }
+      for (const { text, declares } of spellingsOf(name) ?? [{ text: name, declares: undefined }]) {
+        const [bytes, wordHashes] = [Buffer.from(text), [] as number[]]
+        eachWordHash(bytes, hash => wordHashes.push(hash))
+        const lead = bytes.findIndex(byte => WORD_BYTES[byte] === 1)
+        if (lead >= 0) this.#wanted.push({ tally, declares, bytes, lead, wordHashes })
       }
-      // `Shop.Web.Client` is another project than `Shop.Web`.
-      if (wanted.name.includes('.') && /^\.[A-Z]/.test(bytes.toString('latin1', end, end + 2))) continue
-      looks.set(wanted.name, count + 1)
-      found.set(wanted.name, Math.min(known ?? QUOTED, usageAt(file, start)) as Usage)
     }
+    const size = Math.min(MOST_BUCKETS, BUCKETS_PER_NAME << (32 - Math.clz32(this.#wanted.length)))
+    this.#buckets = Array<Wanted[] | undefined>(size).fill(undefined)
+    for (const wanted of this.#wanted) (this.#buckets[(wanted.wordHashes[0] as number) & (size - 1)] ??= []).push(wanted)
   }
+
+  mayFindIn(filter: WordFilter): boolean {
+    const has = (hash: number): boolean => hasWord(filter, hash)
+    return this.#wanted.some(({ wordHashes }) => wordHashes.every(has))
+  }
+
+  /** Also adds all the file's words to `filter`. */
+  scan(content: Buffer, filter = UNUSED_FILTER): Map<string, Usage> {
+    const bytes = asUtf8(content)
+    const file: ScannedFile = { bytes, found: new Map(), holds: undefined, docstrings: undefined }
+    if (isScannable(content, bytes)) scanWords(file, this.#buckets, filter)
+    return file.found
+  }
+}
+
+function scanWords(file: ScannedFile, buckets: (Wanted[] | undefined)[], filter: WordFilter): void {
+  const { bytes } = file
+  const [isWord, mask] = [WORD_BYTES, buckets.length - 1]
+  for (let at = 0, length = bytes.length; at < length; at++) {
+    let byte = bytes[at] as number
+    if (isWord[byte] === 0) continue
+    const start = at
+    let hash = 0
+    do hash = (Math.imul(hash, 31) + byte) | 0
+    while (++at < length && isWord[(byte = bytes[at] as number)] === 1)
+    addWord(filter, hash)
+    const bucket = buckets[hash & mask]
+    if (bucket !== undefined) for (const wanted of bucket) if (wanted.wordHashes[0] === hash) inspect(file, start - wanted.lead, wanted)
+  }
+}
+
+function inspect(file: ScannedFile, start: number, { tally, bytes: text, declares }: Wanted): void {
+  if (tally.file !== file) [tally.file, tally.usage, tally.looks] = [file, undefined, 0]
+  // A definition nearly always comes among a file's first uses of a name.
+  if (tally.usage === DEFINED || (tally.usage === USED && tally.looks > 2)) return
+  const { bytes } = file
+  const end = start + text.length
+  if (start < 0 || end > bytes.length || (end < bytes.length && WORD_BYTES[bytes[end] as number] === 1)) return
+  for (let at = start; at < end; at++) if (bytes[at] !== text[at - start]) return
+  if (declares) {
+    if (declares(surroundingsOf(file, start, end)) && usageAt(file, start) !== QUOTED) file.found.set(tally.name, (tally.usage = DEFINED))
+    return
+  }
+  // `Shop.Web.Client` is another project than `Shop.Web`.
+  if (tally.name.includes('.') && /^\.[A-Z]/.test(bytes.toString('latin1', end, end + 2))) return
+  tally.looks++
+  const usage = usageAt(file, start)
+  if (tally.usage === undefined || usage < tally.usage) file.found.set(tally.name, (tally.usage = usage))
 }
 
 export function isScannable(content: Buffer, utf8: Buffer): boolean {
   return content.length <= MAX_SCANNED_BYTES && !utf8.subarray(0, 1024).includes(0)
 }
 
-/** Cuts words as `Scanner.scan` does, which has this loop inline for speed. */
+/** Cuts words as `scanWords` does, which has this loop inline for speed. */
 export function eachWordHash(bytes: Buffer, visit: (hash: number) => void): void {
   for (let at = 0, length = bytes.length; at < length; at++) {
     let byte = bytes[at] as number
@@ -115,24 +139,27 @@ export function eachWordHash(bytes: Buffer, visit: (hash: number) => void): void
 
 /** Whether the text has the name, or what a search from `shapes.ts` is after, outside comments. */
 export function textHas(text: string | undefined, name: string): boolean {
+  if (!(spellingsOf(name) ?? [{ text: name }]).some(spelling => text?.includes(spelling.text))) return false
   return (new Scanner([name]).scan(Buffer.from(text ?? '')).get(name) ?? QUOTED) !== QUOTED
 }
 
-function surroundingsOf({ bytes, holds }: ScannedFile, start: number, end: number): Surroundings {
+function surroundingsOf(file: ScannedFile, start: number, end: number): Surroundings {
+  const { bytes } = file
   return {
     before: bytes.toString('latin1', Math.max(0, start - SURROUNDINGS), start).replaceAll('\r', ''),
     after: bytes.toString('latin1', end, end + SURROUNDINGS).replaceAll('\r', ''),
-    fileHas: text => cached(holds, text, () => bytes.includes(text)),
+    fileHas: text => cached((file.holds ??= new Map<string, boolean>()), text, () => bytes.includes(text)),
   }
 }
 
 function usageAt(file: ScannedFile, start: number): Usage {
   const { bytes } = file
-  file.docstrings ??= bytes.includes('"""') ? docstringsIn(bytes.toString('latin1')) : []
-  if (file.docstrings.some(span => span.start < start && start < span.end)) return QUOTED
+  const docstrings = (file.docstrings ??= bytes.includes('"""') ? docstringsIn(bytes.toString('latin1')) : [])
+  const opened = countLeading(docstrings, span => span.start < start)
+  if (opened > 0 && start < (docstrings[opened - 1] as Span).end) return QUOTED
   let lineStart = start
   while (lineStart > 0 && bytes[lineStart - 1] !== 0x0a) if (start - --lineStart > LONG_LINE) return QUOTED
   const before = bytes.toString('latin1', lineStart, start)
   if (opensComment(before)) return QUOTED
-  return DEFINING.test(before.slice(-60)) ? DEFINED : USED
+  return /\s$/.test(before.slice(-1)) && DEFINING.test(before.slice(-60)) ? DEFINED : USED
 }

@@ -3,6 +3,8 @@
  * takes these searches in place of a name, and finds only the lines that have the shape of a declaration, in any framework.
  */
 
+import { unique } from '../../support/collections.js'
+
 export type Shape = 'flag' | 'subcommand' | 'route' | 'property'
 
 /** The text around a word that the search has met. */
@@ -66,12 +68,13 @@ const SPELLINGS: Record<Shape, (name: string) => Spelling[]> = {
           before,
         ) || isOptionKey(before, after),
     })),
-    ...[joined(name, '_'), camelCase(name)].map(text => ({
+    ...unique([joined(name, '_'), camelCase(name)]).map(text => ({
       text,
       declares: ({ before, after }: Surroundings) =>
-        (/#\[(?:arg|clap|structopt)\([^;]*\]\s*(?:\/\/\/.*\s*)*(?:pub(?:\(\w+\))? )?$/.test(before) && after.startsWith(':')) ||
-        /^: [^\n]*(?:typer\.Option|Parameter)\(/.test(after) ||
-        isOptionKey(before, after),
+        after.startsWith(':') &&
+        (/#\[(?:arg|clap|structopt)\([^;]*\]\s*(?:\/\/\/.*\s*)*(?:pub(?:\(\w+\))? )?$/.test(before) ||
+          /^: [^\n]*(?:typer\.Option|Parameter)\(/.test(after) ||
+          isOptionKey(before, after)),
     })),
   ],
   subcommand: name => [
@@ -84,7 +87,10 @@ const SPELLINGS: Record<Shape, (name: string) => Spelling[]> = {
           : ABOUT_COMMANDS.test(around.before) ||
             (isBranch(around) && ['argv', 'os.Args', 'ARGV', 'env::args'].some(text => around.fileHas(text)))),
     })),
-    { text: joined(name, '_'), declares: ({ before }) => /@[\w.]*(?:command|group)\((?!\s*["']|name)[^]*\bdef $/.test(before) },
+    {
+      text: joined(name, '_'),
+      declares: ({ before }) => before.endsWith('def ') && /@[\w.]*(?:command|group)\((?!\s*["']|name)[^]*\bdef $/.test(before),
+    },
     {
       text: camelCase(`-${name}`),
       declares: around => /\n {4}$/.test(around.before) && /^(?:[(,]| \{)/.test(around.after) && around.fileHas('Subcommand'),
@@ -127,8 +133,8 @@ function servesRoute(method: string, path: string, met: string, { before, after 
 /** `dryRun: { type: 'boolean' }`, as libraries that take a table of options have it. */
 function isOptionKey(before: string, after: string): boolean {
   return (
-    /(?:^|[\n{,])\s*$/.test(before) &&
-    /^: (?:Flags\.\w+\(|\{\s*(?:(?:short|alias|desc\w*|default): .*\s+)*type: (?:["'](?:boolean|string)|Boolean|String))/.test(after)
+    /^: (?:Flags\.\w+\(|\{\s*(?:(?:short|alias|desc\w*|default): .*\s+)*type: (?:["'](?:boolean|string)|Boolean|String))/.test(after) &&
+    /(?:^|[\n{,])\s*$/.test(before)
   )
 }
 

@@ -1,5 +1,5 @@
 import { batched } from '../../support/batch.js'
-import { cached, compareText, groupBy, unique } from '../../support/collections.js'
+import { cached, compareText, countLeading, groupBy, unique } from '../../support/collections.js'
 import { childOf, isWithin } from '../../support/repo-path.js'
 import { QUOTED, Scanner } from '../code/scanner.js'
 import { type BlobId, kindOf } from '../git/blob-id.js'
@@ -33,11 +33,11 @@ export class Past {
   readonly #views = new Map<number, Files>()
   readonly #changes = new Map<string, Change[]>()
   readonly #named = new Map<string, string[]>()
+  readonly #absences = new Map<string, [from: number, until: number][]>()
   readonly #branches = new Map<number, Promise<Past | undefined>>()
   readonly #reader: BranchReader
   readonly timeline: CommitLine
   readonly boundary: string
-  #code?: string[]
 
   private constructor(
     readonly revision: Revision,
@@ -96,6 +96,20 @@ export class Past {
   blobIdAt(path: string, commit: number): BlobId | undefined {
     const blobId = this.timeline.blobIdAt(path, commit)
     return blobId === undefined ? this.revision.headTree.blobIds.get(path) : (blobId ?? undefined)
+  }
+
+  /** To show that a folder is not there takes a look at all the files it ever had, so the commits for which that holds are kept. */
+  isFolderAt(path: string, commit: number): boolean {
+    const absences = cached(this.#absences, path, () => [])
+    if (absences.some(([from, until]) => from <= commit && commit < until)) return false
+    const isFile = (one: string): boolean => this.blobIdAt(one, commit) !== undefined
+    if (this.revision.headTree.paths.someUnder(path, isFile)) return true
+    if (!this.timeline.paths.isFolder(path)) return false
+    if (this.timeline.paths.someUnder(path, isFile)) return true
+    const changes = this.changesTo(path)
+    const next = countLeading(changes, change => change.commit <= commit)
+    absences.push([changes[next - 1]?.commit ?? -Infinity, changes[next]?.commit ?? Infinity])
+    return false
   }
 
   changesTo(path: string): Change[] {
@@ -176,10 +190,11 @@ export class Past {
   async #usesIn(sets: Version[][], names: string[]): Promise<Map<string, Sighting[]>[]> {
     const scanner = new Scanner(unique(names))
     const found = new Map<BlobId, ReturnType<Scanner['scan']>>()
-    await this.revision.store.blobs.each(
-      unique(sets.flatMap(versions => versions.map(([, blobId]) => blobId))),
+    const { blobs, search } = this.revision.store
+    await blobs.each(
+      unique(sets.flatMap(versions => versions.map(([, blobId]) => blobId))).filter(blobId => search.mayFind(scanner, blobId)),
       blobId => blobId,
-      (blobId, bytes) => found.set(blobId, scanner.scan(bytes)),
+      (blobId, bytes) => found.set(blobId, search.scan(scanner, blobId, bytes)),
     )
     return sets.map(versions => {
       const uses = new Map<string, Sighting[]>()
@@ -191,10 +206,13 @@ export class Past {
 
   /** On a branch, only up to its merge. */
   #replacedSince(commit: number, folders: string[]): Version[] {
-    const code = this.detour
-      ? [...pathsChangedIn(this.timeline, commit + 1, this.detour.timeline.merge)].filter(isCode)
-      : (this.#code ??= this.firstParents.data.paths.filter(isCode))
-    return versionsOf(code, path => this.timeline.blobIdAt(path, commit)).filter(([path]) => folders.some(folder => isWithin(folder, path)))
+    const { detour, timeline } = this
+    const all = this.revision.store.memo(this.#keyAt(commit, `replaced until ${this.revision.head} ${detour?.lineage}`), () =>
+      detour
+        ? versionsOf([...pathsChangedIn(timeline, commit + 1, detour.timeline.merge)], path => timeline.blobIdAt(path, commit))
+        : this.firstParents.versionsReplacedAfter(commit),
+    )
+    return all.filter(([path, blobId]) => kindOf(blobId) === 'file' && folders.some(folder => isWithin(folder, path)) && isCode(path))
   }
 
   /** A result may hold distances between commits, and those differ from the fork on. */
@@ -230,8 +248,7 @@ class FilesAtCommit implements Files {
   kind(path: string): EntryKind | undefined {
     const blobId = this.past.blobIdAt(path, this.commit)
     if (blobId) return kindOf(blobId)
-    const isFolder = path === '' || cached(this.#folders, path, () => this.#indexes.some(paths => paths.someUnder(path, this.#isFile)))
-    return isFolder ? 'dir' : undefined
+    return path === '' || cached(this.#folders, path, () => this.past.isFolderAt(path, this.commit)) ? 'dir' : undefined
   }
 
   list(folder: string): string[] {

@@ -161,9 +161,22 @@ export class Timeline implements CommitLine {
   }
 
   blobIdAt(path: string, commit: number): BlobId | null | undefined {
+    return this.#blobIdAt(this.#lastEventOf(path), commit)
+  }
+
+  /** What was there after `commit`, of the files that a later one changed. */
+  versionsReplacedAfter(commit: number): [path: string, blobId: BlobId][] {
+    const versions: [string, BlobId][] = []
+    this.#lastEvent.forEach((event, id) => {
+      const blobId = this.#blobIdAt(event, commit)
+      if (blobId) versions.push([this.data.paths[id] as string, blobId])
+    })
+    return versions
+  }
+
+  #blobIdAt(lastEvent: number, commit: number): BlobId | null | undefined {
     let next = -1
-    for (let event = this.#lastEventOf(path); event >= 0 && (this.#commitOf[event] ?? 0) > commit; event = this.#previousEvent[event] ?? -1)
-      next = event
+    for (let event = lastEvent; event >= 0 && (this.#commitOf[event] ?? 0) > commit; event = this.#previousEvent[event] ?? -1) next = event
     if (next < 0) return undefined
     return this.data.eventKind[next] === 'A' ? null : this.data.eventBefore.slice(next * BLOB_ID_LENGTH, (next + 1) * BLOB_ID_LENGTH)
   }
