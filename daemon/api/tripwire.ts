@@ -9,6 +9,7 @@ import { digest } from '../support/hash.js'
 import { findingOf, objectionTo } from '../verify/findings.js'
 import type { Reusable } from '../verify/commit-baseline.js'
 import type { Workspace } from '../verify/workspace.js'
+import { takeHeadStart } from './head-start.js'
 import type { Host } from './host.js'
 import { type BrokenClaim, hasNews, keepTrip, type Trip, unprintedTrips } from './late-warnings.js'
 import { payRefresh } from './owed-refresh.js'
@@ -27,8 +28,10 @@ export async function tripwire(host: Host, { cwd, hook, args }: TripwireParams):
   const move = await headMoveOf(workspace.location, hook, args)
   if (!move) return []
   const key = digest(workspace.root, move.before, move.after)
-  const reusable = await workspace.baselines.reusableFor(move)
-  const broken = reusable.isUntouched ? [] : brokenIn(workspace, await workspace.brokenSince(move.before, move.after, reusable))
+  const { reusable, newlyBroken } = (await takeHeadStart(workspace, move)) ?? { reusable: await workspace.baselines.reusableFor(move) }
+  const broken = reusable.isUntouched
+    ? []
+    : brokenIn(workspace, newlyBroken ?? (await workspace.brokenSince(move.before, move.after, reusable)))
   // A store of readings that cannot be opened must not cost the warning about a false line.
   const lapses = await lapsesIn(workspace, move).catch(() => [])
   const own = { key, broken, lapses: worthTelling(workspace, lapses, broken), falseAt: move.after }

@@ -5,6 +5,7 @@ import { isAboutFolder, type LogEntry, type LogEvent, readLog, shaOf, versionAft
 import { isCode } from '../repo/role.js'
 import type { Store } from '../repo/store.js'
 import type { Sighting } from '../repo/types.js'
+import { cached } from '../support/collections.js'
 import { foldersUpFrom } from '../support/repo-path.js'
 import { argumentsOf, fingerprint, invalidatedBy } from './queries.js'
 import type { RecordingSnapshot } from './snapshot.js'
@@ -37,7 +38,7 @@ export async function answersOf(store: Store, snapshot: RecordingSnapshot, asked
   const keys = [...fingerprints.keys()]
   const files = snapshot.fork()
   const linked = argumentsOf('realPath', keys).filter(path => foldersUpFrom(path).some(part => files.kind(part) === 'link'))
-  return {
+  const answers: CommitAnswers = {
     commit: snapshot.head ?? '',
     boundary: store.boundary(),
     keys,
@@ -45,12 +46,16 @@ export async function answersOf(store: Store, snapshot: RecordingSnapshot, asked
     sightings: await Promise.all(argumentsOf('sightings', keys).map(async name => [name, await files.sightings(name)])),
     links: await Promise.all(linked.map(async path => [path, (await files.realPath(path)) ?? null])),
   }
+  // Made now, while no hook is waiting for it.
+  searches.set(answers, searchOf(answers))
+  return answers
 }
 
 /** Reads only what the commits in between changed. Undefined where that settles nothing. */
 export async function changesSince(store: Store, answers: CommitAnswers, to: string): Promise<CommitChanges | undefined> {
   const route = store.boundary() === answers.boundary ? await routeOf(store.root, answers.commit, to) : undefined
   if (!route) return undefined
+  store.noteRange(route.fork, route.added)
   const undone = route.dropped.flatMap(entry => entry.events)
   const done = route.added.flatMap(entry => entry.events)
   const events = [...undone, ...done]
@@ -66,7 +71,7 @@ export async function changesSince(store: Store, answers: CommitAnswers, to: str
     cameOrWent,
     edited: events.filter(event => event.kind === 'M' && !isAboutFolder(event)).map(event => event.path),
     links: new Map(answers.links),
-    names: await namesMovedBy(store, new Map(answers.sightings), versions),
+    names: await namesMovedBy(store, answers, versions),
     isCommitDropped: index => dropped.size > 0 && dropped.has(answers.fingerprints[answers.keys.indexOf(`commit ${index}`)] ?? ''),
   })
   const commits = new Set([route.fork, ...route.dropped.map(shaOf), ...route.added.map(shaOf)])
@@ -93,14 +98,25 @@ function isAboutLink(event: LogEvent): boolean {
   return before === 'link' || after === 'link' || (event.kind === 'M' && before !== after)
 }
 
-async function namesMovedBy(
-  store: Store,
-  best: Map<string, Sighting[]>,
-  versions: { path: string; blobId?: BlobId }[],
-): Promise<Set<string>> {
+interface NameSearch {
+  best: Map<string, Sighting[]>
+  scanner: Scanner
+  /** For each file, the names among whose best sightings it is. */
+  listedIn: Map<string, string[]>
+}
+
+const searches = new WeakMap<CommitAnswers, NameSearch>()
+
+function searchOf({ sightings }: CommitAnswers): NameSearch {
+  const listedIn = new Map<string, string[]>()
+  for (const [name, best] of sightings) for (const { path } of best) cached(listedIn, path, () => []).push(name)
+  return { best: new Map(sightings), scanner: new Scanner(sightings.map(([name]) => name)), listedIn }
+}
+
+async function namesMovedBy(store: Store, answers: CommitAnswers, versions: { path: string; blobId?: BlobId }[]): Promise<Set<string>> {
   const moved = new Set<string>()
-  if (best.size === 0) return moved
-  const scanner = new Scanner(best.keys())
+  if (answers.sightings.length === 0) return moved
+  const { best, scanner, listedIn } = cached(searches, answers, () => searchOf(answers))
   const found = new Map<object, ReturnType<Scanner['scan']>>()
   await store.blobs.each(
     versions.filter(({ blobId }) => blobId && kindOf(blobId) === 'file'),
@@ -108,7 +124,9 @@ async function namesMovedBy(
     (version, bytes) => found.set(version, scanner.scan(bytes)),
   )
   for (const version of versions) {
-    for (const [name, sightings] of best) if (!leavesBest(sightings, version.path, found.get(version)?.get(name))) moved.add(name)
+    const usages = found.get(version)
+    for (const name of [...(usages?.keys() ?? []), ...(listedIn.get(version.path) ?? [])])
+      if (!leavesBest(best.get(name) ?? [], version.path, usages?.get(name))) moved.add(name)
   }
   return moved
 }

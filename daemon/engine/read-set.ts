@@ -27,6 +27,11 @@ export function keysIn(all: Iterable<ReadSet>): Set<string> {
   return keys
 }
 
+/** One that has read what all of these have. */
+export function merged(all: ReadSet[]): ReadSet {
+  return new ReadSet(new Set(all.flatMap(reads => [...reads.keys])), new Set(all.flatMap(reads => [...reads.shared])))
+}
+
 export function hasRead(reads: ReadSet, key: string): boolean {
   return reads.keys.has(key) || [...withShared([reads])].some(one => one.keys.has(key))
 }
@@ -62,6 +67,14 @@ export class ReadSetTable {
       return this.stored.rows.push([keys, shared, reads.problems]) - 1
     })
   }
+}
+
+/** For each row, whether it has read one of the keys, itself or through those that it shares. */
+export function rowsReading(wanted: ReadonlySet<string>, { keys, rows }: StoredReadSets): boolean[] {
+  const isWanted = keys.map(key => wanted.has(key))
+  const reading: boolean[] = []
+  for (const [own, shared] of rows) reading.push(own.some(id => isWanted[id]) || shared.some(id => reading[id]))
+  return reading
 }
 
 export function restoreReadSets({ keys, rows }: StoredReadSets): ReadSet[] {

@@ -107,7 +107,10 @@ export class Repository {
     return this.#trees.obtain(commit, () => {
       const known = this.#latestTree
       const afresh = (): Promise<Tree> => Tree.ofCommit(root, commit)
-      const tree = known ? known.tree.then(base => base.movedTo(root, known.commit, commit)).catch(afresh) : afresh()
+      const range = this.#store.notedRange(known?.commit, commit)
+      const tree = known
+        ? known.tree.then(base => (range ? base.followedBy(range) : base.movedTo(root, known.commit, commit))).catch(afresh)
+        : afresh()
       tree.catch(() => this.#trees.forget(commit))
       this.#latestTree = { commit, tree }
       return tree

@@ -7,6 +7,7 @@ import { BlobSearch } from './code/blob-search.js'
 import { Blobs } from './git/blobs.js'
 import { IdentifierIndex } from './code/identifiers.js'
 import type { Location } from './git/locate.js'
+import { isAboutFolder, type LogEntry, shaOf } from './git/log.js'
 import { ownGitConfig } from './git/status.js'
 import { NO_COMMITS, Timeline, type TimelineData } from './history/timeline.js'
 
@@ -23,6 +24,7 @@ export class Store {
   #timeline?: { boundary: string; latest: Promise<Timeline>; replaced?: Timeline; savedLength: number }
   #facts?: Map<string, unknown>
   #factsChanged = false
+  #lastRange?: { from: string; entries: LogEntry[] }
   readonly #memos = new Map<string, unknown>()
   /** The first git call that failed. What was worked out since may be wrong, so this store is neither saved nor used again. */
   failure?: string
@@ -47,6 +49,17 @@ export class Store {
     if (!this.failure && !this.isPartial()) this.failure = `git ${command} failed (${complaint})`
   }
 
+  /** Commits that follow `from` and were read for another purpose. A tree and a timeline can move along them without asking git. */
+  noteRange(from: string, entries: LogEntry[]): void {
+    this.#lastRange = { from, entries: entries.map(entry => ({ ...entry, events: entry.events.filter(event => !isAboutFolder(event)) })) }
+  }
+
+  notedRange(from: string | undefined, to: string): LogEntry[] | undefined {
+    const range = this.#lastRange
+    const last = range?.entries.at(-1)
+    return last && range?.from === from && shaOf(last) === to ? range?.entries : undefined
+  }
+
   timelineOf(commit: string | undefined): Promise<Timeline> {
     if (!commit) return Promise.resolve(new Timeline(NO_COMMITS))
     const boundary = this.boundary()
@@ -58,7 +71,11 @@ export class Store {
     }
     const state = this.#timeline
     const previous = state.latest
-    const wanted = previous.then(known => (state.replaced?.endsAt(commit) ? state.replaced : known.movedTo(this.root, commit)))
+    const wanted = previous.then(known => {
+      if (state.replaced?.endsAt(commit)) return state.replaced
+      const range = this.notedRange(known.commitAt(known.length - 1).sha, commit)
+      return range ? known.followedBy(range) : known.movedTo(this.root, commit)
+    })
     // A look at an older commit does not make the newer ones forgotten.
     state.latest = Promise.all([previous, wanted]).then(
       ([known, timeline]) => {

@@ -2,6 +2,7 @@ import { git } from './git/run.js'
 import { LayeredMap } from './layered-map.js'
 import { PathIndex } from './path-index.js'
 import { kindOf, type BlobId, blobIdOf } from './git/blob-id.js'
+import { type LogEntry, versionAfter } from './git/log.js'
 import type { EntryKind } from './types.js'
 
 /** Which version of which file there is. It never changes once made. */
@@ -30,6 +31,11 @@ export class Tree {
       changes.set(fields[at + 1] ?? '', status === 'D' ? undefined : blobIdOf(mode, objectId))
     }
     return this.with(changes)
+  }
+
+  followedBy(entries: LogEntry[]): Tree {
+    const events = entries.flatMap(entry => entry.events)
+    return this.with(new Map(events.map(event => [event.path, event.kind === 'D' ? undefined : versionAfter(event)])))
   }
 
   /** An undefined blob id removes the file. */

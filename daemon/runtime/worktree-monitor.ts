@@ -2,11 +2,13 @@ import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { relativeInside } from '../../config/paths.js'
 import type { WatchState } from '../api/daemon-record.js'
+import { startAhead } from '../api/head-start.js'
 import type { Host } from '../api/host.js'
 import { refresh } from '../api/refresh.js'
 import { rescoreChanged } from '../api/upkeep.js'
 import { watchedWorkspace } from '../api/watch.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
+import { reflogOf } from '../repo/git/head-move.js'
 import { readStatus } from '../repo/git/status.js'
 import { operationInProgress } from '../repo/git/worktrees.js'
 import { messageOf } from '../support/errors.js'
@@ -163,7 +165,13 @@ export class WorktreeMonitor {
       if (name !== 'index') this.markChanged()
       this.#touched = undefined
       this.job.hint(GIT_QUIET_MS)
+      if (file === reflogOf(this.#gitFolders[0] ?? '')) this.job.giveWayTo(this.#startAhead())
     }
+  }
+
+  #startAhead(): Promise<void> {
+    const { host, budget } = this.context
+    return budget.during(async () => startAhead(await host.workspace(this.root)), this.root)
   }
 
   async #matters(file: string): Promise<boolean> {

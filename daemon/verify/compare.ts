@@ -1,5 +1,9 @@
-import { isContradicted } from '../model/claim.js'
+import { type Claim, isContradicted } from '../model/claim.js'
+import type { MemoryFile } from '../model/source.js'
 import { claimingFiles, type Verification } from '../model/verification.js'
+import { groupBy } from '../support/collections.js'
+import { skillHolding } from './document-role.js'
+import { isGeneratorSource } from './generated-from.js'
 
 /**
  * Narrows a verification to what is contradicted in it and was not before. Claims match by file, type and anchor,
@@ -12,11 +16,20 @@ export async function newlyBroken(
   const broken = after.claims.filter(isContradicted)
   if (broken.length === 0) return { ...after, claims: [], conflicts: [] }
   const before = await verifyBefore(new Set(broken.map(claim => claim.anchor)))
-  const known = before.claims.filter(isContradicted)
-  const has = (one: Verification, path: string): boolean => claimingFiles(one).some(file => file.path === path)
-  const isSameFile = (old: string, now: string): boolean => old === now || (!has(after, old) && !has(before, now))
-  const claims = broken.filter(
-    claim => !known.some(old => old.type === claim.type && old.anchor === claim.anchor && isSameFile(old.file, claim.file)),
-  )
+  const nameOf = ({ type, anchor }: Claim): string => `${type} ${anchor}`
+  const known = groupBy(before.claims.filter(isContradicted), nameOf)
+  const [pathsBefore, pathsAfter] = [pathsIn(before), pathsIn(after)]
+  const isSameFile = (old: string, now: string): boolean => old === now || (!pathsAfter.has(old) && !pathsBefore.has(now))
+  const claims = broken.filter(claim => !known.get(nameOf(claim))?.some(old => isSameFile(old.file, claim.file)))
   return { ...after, claims, conflicts: [] }
+}
+
+function pathsIn(verification: Verification): Set<string> {
+  return new Set(claimingFiles(verification).map(file => file.path))
+}
+
+/** The files at these paths, and the others on which their verdicts depend. */
+export function withCompanions(paths: ReadonlySet<string>, all: MemoryFile[]): MemoryFile[] {
+  const skills = new Set(all.flatMap(file => (paths.has(file.path) && skillHolding(file)) || []))
+  return all.filter(file => paths.has(file.path) || skills.has(skillHolding(file) ?? '') || isGeneratorSource(file))
 }

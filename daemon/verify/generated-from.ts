@@ -7,10 +7,14 @@ import { withoutStamp } from '../fixes/stamps.js'
 /** The folders from which ruler and rulesync write every agent's files. */
 const GENERATOR_SOURCE = /(?:^|\/)\.(?:ruler|rulesync)\//
 
+export function isGeneratorSource({ path }: MemoryFile): boolean {
+  return GENERATOR_SOURCE.test(path)
+}
+
 /** Marks the claims in text that another tool writes. A fix there would be lost at its next run, so it belongs in the source. */
 export function withGeneratedMarked(files: MemoryFile[], claims: CheckedClaim[]): CheckedClaim[] {
   const documents = new Map(files.map(file => [file.path, file.document]))
-  const sources = files.filter(file => GENERATOR_SOURCE.test(file.path))
+  const sources = files.filter(isGeneratorSource)
   const linesBySource = new Map<MemoryFile, Set<string>>()
   const linesOf = (source: MemoryFile): Set<string> =>
     cached(linesBySource, source, () => new Set(source.document.text.split(/[\r\n]+/).map(withoutStamp)))

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { LoadedConfig } from '../../config/load.js'
 import { invalidatedBy } from '../engine/queries.js'
-import { type Fingerprints, keysIn } from '../engine/read-set.js'
+import { type Fingerprints, keysIn, type ReadSet } from '../engine/read-set.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import { isEmpty, worktreeChanges } from '../engine/worktree-changes.js'
 import type { Verification } from '../model/verification.js'
@@ -12,6 +12,7 @@ import type { Verdicts } from './verdict-record.js'
 export interface Result {
   verification: Verification
   verdicts: Verdicts
+  readsByFile: Map<string, ReadSet[]>
   /** When the first verdict passes its half-life, in milliseconds. */
   dueAt: number
 }

@@ -5,9 +5,10 @@ import type { Claim, ClaimType } from '../model/claim.js'
 import type { Problem } from '../model/problem.js'
 import type { MemoryFile } from '../model/source.js'
 import type { Verification } from '../model/verification.js'
-import { keysIn, problemsIn, readsAnyOf } from '../engine/read-set.js'
+import { keysIn, problemsIn, type ReadSet, readsAnyOf } from '../engine/read-set.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { History } from '../repo/types.js'
+import { groupBy } from '../support/collections.js'
 import { DAY_MS } from '../support/dates.js'
 import { UNREADABLE, unreadableIn } from '../support/encoding.js'
 import { messageOf } from '../support/errors.js'
@@ -42,7 +43,7 @@ interface Task {
 export async function verifyFiles(
   files: MemoryFile[],
   run: Run,
-): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts; dueAt: number }> {
+): Promise<Omit<Verification, 'unreached'> & { verdicts: Verdicts; dueAt: number; readsByFile: Map<string, ReadSet[]> }> {
   const { halfLives, problems } = halfLivesOf(files, run.config.halfLives)
   const { tasks, opinions, problems: unchecked } = tasksIn(files, run)
   problems.push(...unchecked)
@@ -56,7 +57,25 @@ export async function verifyFiles(
   problems.push(...problemsIn(Array.from(verdicts.byKey.values(), recorded => recorded.reads)))
   const rechecked = [...verdicts.byKey.keys()].filter(key => !isReused(key)).length
   const dueAt = tasks.reduce((first, task) => Math.min(first, dueAtOf(task, verdicts.byKey.get(task.key) as Recorded, halfLives)), Infinity)
-  return { files, claims, conflicts: conflictsIn(claims), opinions, problems, history: run.snapshot.depth, rechecked, verdicts, dueAt }
+  const readsOf = ({ key }: Task): ReadSet => (verdicts.byKey.get(key) as Recorded).reads
+  const readsByFile = new Map(
+    Array.from(
+      groupBy(tasks, ({ file }) => file.path),
+      ([path, own]) => [path, own.map(readsOf)],
+    ),
+  )
+  return {
+    files,
+    claims,
+    conflicts: conflictsIn(claims),
+    opinions,
+    problems,
+    history: run.snapshot.depth,
+    rechecked,
+    verdicts,
+    dueAt,
+    readsByFile,
+  }
 }
 
 /** The same verdicts, without a record. Facts are kept on the snapshot instead, where other texts with the same claim find them. */

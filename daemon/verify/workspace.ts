@@ -6,17 +6,16 @@ import type { Paths } from '../../config/paths.js'
 import type { MemoryFile } from '../model/source.js'
 import { claimingFiles, type Verification } from '../model/verification.js'
 import type { Location } from '../repo/git/locate.js'
-import { keysIn } from '../engine/read-set.js'
 import { Repository } from '../engine/repository.js'
 import type { RecordingSnapshot } from '../engine/snapshot.js'
 import type { Snapshot } from '../repo/types.js'
 import { findSources } from '../sources/discover.js'
 import type { Sources } from '../sources/types.js'
 import { digest } from '../support/hash.js'
-import { newlyBroken } from './compare.js'
+import { newlyBroken, withCompanions } from './compare.js'
 import { CoverageCache } from './coverage-cache.js'
 import { Extractions } from './extractions.js'
-import { CommitBaselines, type Reusable } from './commit-baseline.js'
+import { type CommitBaseline, CommitBaselines, readersOf, type Reusable } from './commit-baseline.js'
 import { IncompleteVerification } from './incomplete.js'
 import { type RunInput, type Result, LastRun } from './last-run.js'
 import { sourceBaselineOf, untrackedAmong } from './source-baseline.js'
@@ -47,6 +46,7 @@ export class Workspace {
   readonly #extractions: Extractions
   readonly #record: VerdictRecord
   #lastRun?: LastRun
+  readonly #baselineFiles = new WeakMap<CommitBaseline, MemoryFile[]>()
   /** The work tree's memory files at the last run. Holding them keeps their text parsed for the next. */
   lastFiles: MemoryFile[] = []
 
@@ -96,10 +96,16 @@ export class Workspace {
       reusable.fingerprintsWith ? undefined : repository.prepare(after ?? 'HEAD'),
     ])
     const fingerprints = reusable.fingerprintsWith?.(untracked)
-    const later = await (after === undefined ? worktree : repository.at(after, untracked, fingerprints))
-    return newlyBroken(await this.verify({ snapshot: later }), async anchors =>
-      this.verify({ snapshot: await repository.at(before, untracked, fingerprints), anchors }),
+    const later = await (after === undefined ? (worktree as Promise<RecordingSnapshot>) : repository.at(after, untracked, fingerprints))
+    const files = reusable.touched && withCompanions(reusable.touched.files, await this.#filesOf(reusable.touched.baseline, later))
+    return newlyBroken(await this.verify({ snapshot: later, files }), async anchors =>
+      this.verify({ snapshot: await repository.at(before, untracked, fingerprints), files, anchors }),
     )
+  }
+
+  /** `snapshot` must have the same memory files as the baseline. */
+  async #filesOf(baseline: CommitBaseline, snapshot: Snapshot): Promise<MemoryFile[]> {
+    return this.#baselineFiles.get(baseline) ?? claimingFiles(await findSources(snapshot, (await this.config()).config, this.paths))
   }
 
   /** By the commit's own tree, plus today's untracked memory files. */
@@ -115,9 +121,11 @@ export class Workspace {
     if (!worktree.head || this.baselines.isCurrent(worktree.head, files)) return
     const sources = await sourceBaselineOf(worktree, this.paths, this.baselines.latest?.sources)
     const commit = await this.repository.at(worktree.head, new Map(sources.untracked))
-    const { verdicts } = await this.#verify({ snapshot: commit })
-    const keys = keysIn([commit.reads, ...Array.from(verdicts.byKey.values(), recorded => recorded.reads)])
-    this.baselines.keep({ sources, answers: await this.repository.answersOf(commit, keys) })
+    const { verification, readsByFile } = await this.#verify({ snapshot: commit })
+    const readers = readersOf(commit.reads, readsByFile)
+    const baseline = { sources, readers, answers: await this.repository.answersOf(commit, readers.reads.keys) }
+    this.#baselineFiles.set(baseline, claimingFiles(verification))
+    this.baselines.keep(baseline)
   }
 
   async #verify(options: VerifyOptions): Promise<Result> {
@@ -155,11 +163,11 @@ export class Workspace {
       await setImmediate()
     }
     const run = { snapshot, config, known: this.#record.last, extractions: this.#extractions, now, dateOf, anchors }
-    const { verdicts, dueAt, ...checked } = await verifyFiles(claimingFiles(sources), run)
+    const { verdicts, dueAt, readsByFile, ...checked } = await verifyFiles(claimingFiles(sources), run)
     const problems = [...settings.problems, ...sources.problems, ...checked.problems]
     const verification = { ...checked, files: sources.files, settings: sources.settings, unreached: sources.unreached, problems }
     if (snapshot.failure) throw new IncompleteVerification(snapshot.failure, verification)
-    return { verification, verdicts, dueAt }
+    return { verification, verdicts, dueAt, readsByFile }
   }
 
   async #untrackedMemory(underWay: Promise<Snapshot>): Promise<Map<string, string>> {

@@ -1,4 +1,5 @@
-// npm run bench -- [--only ctxlint,growth,warm,save,idle,candidates] [--candidates COUNT] [--ctxlint-limit SECONDS] [REPOSITORY…]
+// npm run bench -- [--only first,ctxlint,growth,scale,warm,save,idle,candidates] [--yardstick BUILD] [--case NAME]…
+//                  [--candidates COUNT] [--ctxlint-limit SECONDS] [REPOSITORY…]
 // Every figure is set beside a yardstick from the same run. Linux only, since the idle daemon is measured through /proc.
 import fs from 'node:fs'
 import path from 'node:path'
@@ -7,15 +8,15 @@ import { parseArgs } from 'node:util'
 import { measureBatch } from './candidates.mjs'
 import { breakMs, editMs } from './commits.mjs'
 import { generateRepo } from './generate.mjs'
-import { base, copyOf, env, medianMs, memd, quantile, report, run } from './rig.mjs'
+import { base, copyOf, env, measured, medianMs, memd, quantile, report, run } from './rig.mjs'
+import { measureScale } from './scale.mjs'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: 'ctxlint,growth,warm,save,idle,candidates' }, candidates: { type: 'string', default: '10000' }, 'ctxlint-limit': { type: 'string', default: '120' } },
+  options: { only: { type: 'string', default: 'first,ctxlint,growth,scale,warm,save,idle,candidates' }, yardstick: { type: 'string' }, case: { type: 'string', multiple: true }, candidates: { type: 'string', default: '10000' }, 'ctxlint-limit': { type: 'string', default: '120' } },
 })
 const IDLE_SECONDS = 60
 const TICKS_PER_SECOND = 100
-const PRINT_PEAK_MEMORY = ['--import', 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))']
 
 const given = positionals.map(folder => path.resolve(folder))
 const name = root => path.basename(root)
@@ -36,7 +37,16 @@ const generated = once(() =>
   }),
 )
 const bareNode = () => medianMs(7, () => run(base, process.execPath, ['-e', '0']))
-const cold = root => memd(root, ['verify', '--format', 'json'], { node: PRINT_PEAK_MEMORY, env: { ...env, MEMD_HOME: fs.mkdtempSync(path.join(base, 'cold-')) } })
+const freshState = () => ({ ...env, MEMD_HOME: fs.mkdtempSync(path.join(base, 'cold-')) })
+const cold = (root, bin) => memd(root, ['verify', '--format', 'json'], { bin, env: freshState() })
+
+/** Another build of memd, as its entry file or as the folder of a built checkout or an installed package. */
+function entryOf(build) {
+  const entry = [path.resolve(build, 'dist/memd.js'), path.resolve(build)].find(file => fs.existsSync(file) && fs.statSync(file).isFile())
+  if (!entry) throw new Error(`--yardstick ${build} is no build of memd: it has no dist/memd.js`)
+  return entry
+}
+const yardstick = options.yardstick && entryOf(options.yardstick)
 
 async function withDaemon(roots, measure) {
   for (const root of roots) memd(root, ['init'])
@@ -50,6 +60,21 @@ async function withDaemon(roots, measure) {
 }
 
 const MEASUREMENTS = {
+  first() {
+    const total = { own: 0, theirs: 0 }
+    for (const [at, root] of (given.length > 0 ? given : generated().slice(0, 1)).entries()) {
+      // Whichever ran first would otherwise pay for reading the disk.
+      cold(root)
+      const builds = [['own', undefined], ...(yardstick ? [['theirs', yardstick]] : [])]
+      const took = Object.fromEntries((at % 2 ? builds.toReversed() : builds).map(([whose, bin]) => [whose, cold(root, bin).ms]))
+      for (const [whose, time] of Object.entries(took)) total[whose] += time
+      report(`first verify, ${name(root)}`, ms(took.own) + (yardstick ? `; the yardstick ${ms(took.theirs)}` : ''))
+    }
+    report('first verify, summed', ms(total.own) + (yardstick ? ` / ${ms(total.theirs)} = ${(total.own / total.theirs).toFixed(2)}× the yardstick` : ''))
+  },
+
+  scale: () => measureScale(options.case),
+
   ctxlint() {
     const prefix = fs.mkdtempSync(path.join(base, 'ctxlint-'))
     run(base, 'npm', ['install', '--prefix', prefix, '--ignore-scripts', '@yawlabs/ctxlint'], { env: process.env })
@@ -68,8 +93,8 @@ const MEASUREMENTS = {
   },
 
   growth() {
-    const [small, large] = generated().map(cold)
-    const [time, memory] = [large.ms / small.ms, Number(large.stderr) / Number(small.stderr)]
+    const [small, large] = generated().map(root => measured(root, ['verify', '--format', 'json'], { env: freshState() }))
+    const [time, memory] = [large.ms / small.ms, large.megabytes / small.megabytes]
     report('cold verify at ten times the files, history and claims', `${ms(small.ms)} to ${ms(large.ms)}, ${time.toFixed(1)}× time, ${memory.toFixed(1)}× memory`, '10×', Math.max(time, memory) <= 10)
   },
 

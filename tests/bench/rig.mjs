@@ -19,10 +19,21 @@ export function run(cwd, command, args, options = {}) {
   return { ...result, ms: performance.now() - started }
 }
 
-export function memd(cwd, args, { node = [], ...options } = {}) {
-  const result = run(cwd, process.execPath, [...node, BIN, ...args], options)
+export function memd(cwd, args, { node = [], bin = BIN, ...options } = {}) {
+  const result = run(cwd, process.execPath, [...node, bin, ...args], options)
   if (result.status !== 0 && result.status !== 1) throw new Error(`memd ${args.join(' ')} failed in ${cwd}: ${result.stderr}`)
   return result
+}
+
+const PRINT_PEAK_MEMORY = [
+  '--import',
+  'data:text/javascript,import{isMainThread}from"node:worker_threads";isMainThread&&process.on("exit",()=>console.error(process.resourceUsage().maxRSS))',
+]
+
+/** Also gives the peak of its resident memory. */
+export function measured(cwd, args, options) {
+  const result = memd(cwd, args, { node: PRINT_PEAK_MEMORY, ...options })
+  return { ...result, megabytes: Number(result.stderr.trim().split('\n').at(-1)) / 1024 }
 }
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]

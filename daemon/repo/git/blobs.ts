@@ -7,6 +7,8 @@ import { MAX_FILE_BYTES } from '../../support/text.js'
 import { ObjectReader } from './object-reader.js'
 import type { BlobId } from './blob-id.js'
 
+const FEWEST_IN_BULK = 50
+
 /** The files that git has stored. Their text is kept until `clear`. */
 export class Blobs {
   /** The latest text of each file that was asked for, in git and on the disk. These outlast `clear`. */
@@ -53,11 +55,12 @@ export class Blobs {
 
   /** Streams them past `visit`, keeping none. */
   each<T>(items: T[], blobIdOf: (item: T) => BlobId, visit: (item: T, bytes: Buffer) => void): Promise<void> {
+    const reader = items.length < FEWEST_IN_BULK ? this.#reader : this.#bulkReader
     let left = items.length
     return new Promise(resolve => {
       if (left === 0) resolve()
       for (const item of items) {
-        this.#bulkReader.request(blobIdOf(item), bytes => {
+        reader.request(blobIdOf(item), bytes => {
           if (bytes) visit(item, bytes)
           if (--left === 0) resolve()
         })

@@ -38,9 +38,19 @@ const REFLOG_TAIL_BYTES = 4096
 const COMMIT_ID = /^[0-9a-f]{40,64}$/
 
 /** Every commit comes this way, and reading the reflog's end is quicker than starting git. A reftable has no such file. */
-function lastLoggedMove(gitDir: string): HeadMove | undefined {
-  const [before = '', after = ''] = lastLineOf(path.join(gitDir, 'logs', 'HEAD'))?.split(' ') ?? []
+function lastLoggedMove(gitDir: string, action = ''): HeadMove | undefined {
+  const line = lastLineOf(reflogOf(gitDir))
+  const [before = '', after = ''] = line?.includes(action) ? line.split(' ') : []
   return [before, after].every(id => COMMIT_ID.test(id) && /[^0]/.test(id)) && before !== after ? { before, after } : undefined
+}
+
+export function reflogOf(gitDir: string): string {
+  return path.join(gitDir, 'logs', 'HEAD')
+}
+
+/** The last move of HEAD, if `git commit` made it and a post-commit hook would judge it. */
+export function lastCommitMove(location: Location): HeadMove | undefined {
+  return location.gitDir && operationInProgress(location) !== 'rebase' ? lastLoggedMove(location.gitDir, '\tcommit') : undefined
 }
 
 function lastLineOf(file: string): string | undefined {

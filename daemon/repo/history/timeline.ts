@@ -181,6 +181,10 @@ export class Timeline implements CommitLine {
     return this.data.eventKind[next] === 'A' ? null : this.data.eventBefore.slice(next * BLOB_ID_LENGTH, (next + 1) * BLOB_ID_LENGTH)
   }
 
+  followedBy(entries: LogEntry[]): Timeline {
+    return new Timeline(extend(this.data, this.table, entries), this.table, this)
+  }
+
   /** The timeline that ends at `sha`, reading only the commits that this one lacks. */
   async movedTo(root: string, sha: string): Promise<Timeline> {
     const known = this.indexOf(sha)
@@ -188,8 +192,8 @@ export class Timeline implements CommitLine {
     if (this.length > 0) {
       const log = await readLog(root, [sha, `^${this.commitAt(this.length - 1).sha}`], MAX_COMMITS)
       const fork = log.complete && log.parent ? this.indexOf(log.parent) : -1
-      if (fork >= 0)
-        return new Timeline(extend(this.#upTo(fork), this.table, log.entries), this.table, fork === this.length - 1 ? this : undefined)
+      if (fork === this.length - 1) return this.followedBy(log.entries)
+      if (fork >= 0) return new Timeline(extend(this.#upTo(fork), this.table, log.entries), this.table)
     }
     const log = await readLog(root, [sha], MAX_COMMITS)
     // The oldest commit that was read counts as the first, whose files were always there.
