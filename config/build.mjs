@@ -61,6 +61,7 @@ await build({
   entryPoints: { memd: 'cli/main.ts', 'git-hook': 'hooks/git/main.ts', 'agent-hook': 'hooks/agent/main.ts' },
   plugins: [leaveOutOnDemand],
 })
+await build({ ...commonJs, entryPoints: { thread: 'daemon/repo/thread-main.ts' } })
 const loaders = [...onDemand].sort().map(file => `'${file}': () => require('${file}')`)
 await build({
   ...commonJs,

@@ -68,7 +68,7 @@ export async function verifyWithReadings(
 async function verifyAndQueue(workspace: Workspace, { stampIn, saved, onSnapshot }: RefreshOptions): Promise<Verification> {
   const { root, paths } = workspace
   await recover(paths)
-  const snapshot = await workspace.snapshot(saved)
+  const snapshot = await workspace.snapshotToVerify(saved)
   onSnapshot?.(snapshot)
   const [{ verification, standing }, { config }] = await Promise.all([verifyWithReadings(workspace, snapshot), workspace.config()])
   const context = { root, paths, stamps: config.stamps, now: workspace.now(), snapshot: snapshot.fork() }

@@ -2,9 +2,10 @@ import { textHas } from '../repo/code/scanner.js'
 import { camelCase, searchFor, type Shape } from '../repo/code/shapes.js'
 import { successorsOf } from '../repo/history/renames.js'
 import { isDataFile } from '../repo/manifests/settings.js'
-import { isCode, roleOf } from '../repo/role.js'
+import { roleOf } from '../repo/role.js'
 import type { Files, History, Snapshot } from '../repo/types.js'
 import { escapeRegExp } from '../support/text.js'
+import { changedFilesOf } from './changed-files.js'
 import { endFacts, firstWithout, type Mention, writtenFor } from './definitions.js'
 import { type Facts, upheld } from './facts.js'
 import { successorOf } from './symbol/successor.js'
@@ -20,7 +21,6 @@ export interface Declared extends Mention {
 }
 
 const MAX_MOVES = 6
-const MAX_FILES_SEARCHED = 300
 /** Stands for a hyphen while a name is taken for an identifier. */
 const HYPHEN = '_0_'
 
@@ -61,16 +61,19 @@ function isSource(path: string): boolean {
 async function filesThatTook(history: History, commit: number, from: string, { name, shape, search }: Declared): Promise<string[]> {
   const word = shape === 'route' ? (/[\w-]+(?=(?:\/[:{<[][^/]*)*\/?$)/.exec(name)?.[0] ?? name) : name
   const spellings = [word, word.replaceAll('-', '_'), camelCase(word), camelCase(`-${word}`)].map(escapeRegExp).join('|')
+  const mention = new RegExp(spellings)
   const naming = new RegExp(
     String.raw`["'\x60](?:(?:-\w, )?--|[\w/:{}]*/)?(?:${spellings})(?:["'\x60=/]| [<[])|(?:^|\b(?:def|pub|class|func|val) )(?:${spellings})[:({,)]`,
   )
-  const changed = history.changesIn(commit).filter(({ kind, path }) => kind !== 'deleted' && isCode(path) && isSource(path))
+  const changed = (await changedFilesOf(history, commit, 'source')).files.filter(({ path, text }) => isSource(path) && mention.test(text))
   const [before, after] = [history.at(commit - 1), history.at(commit)]
   const linesOf = async (files: Files, path: string): Promise<string[]> =>
-    ((await files.read(path)) ?? '').split('\n').flatMap(line => (line.length < 1000 && naming.test(line.trim()) ? line.trim() : []))
+    ((await files.read(path)) ?? '')
+      .split('\n')
+      .flatMap(line => (line.length < 1000 && mention.test(line) && naming.test(line.trim()) ? line.trim() : []))
   const paths = [...(after.kind(from) ? [] : (await successorsOf(history, from, commit)).paths), ...changed.map(({ path }) => path)]
   const took = await Promise.all(
-    paths.slice(0, MAX_FILES_SEARCHED).map(async path => {
+    paths.map(async path => {
       const [old, now] = await Promise.all([linesOf(before, path), linesOf(after, path)])
       const added = now.filter(line => !old.includes(line))
       // A route that is still declared, but for another method or prefix, is not the one that was meant.

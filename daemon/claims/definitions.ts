@@ -20,8 +20,8 @@ export interface Definition {
 export interface Catalog {
   /** For evidence: "the Compose service db". */
   noun: string
-  /** Must read only through `files`, which may be any commit. */
-  list(files: Files): Promise<Definition[]>
+  /** Must read only through `files`, which may be any commit. Given a name, it may leave out the others. */
+  list(files: Files, name?: string): Promise<Definition[]>
   /** Whether the name may be defined now in a way that `list` cannot see, so that its loss proves nothing. */
   mayHide?(files: Snapshot, name: string): Promise<boolean>
 }
@@ -82,7 +82,7 @@ interface End {
 }
 
 async function definitionsOf(catalog: Catalog, files: Files, name: string): Promise<Definition[]> {
-  return (await catalog.list(files)).filter(one => one.name === name)
+  return (await catalog.list(files, name)).filter(one => one.name === name)
 }
 
 /** The commit that took away the last definition of a name that was defined at `since`, which may have moved between files. */

@@ -1,13 +1,14 @@
 import { wordsOf } from '../markdown/words.js'
-import { cached } from '../support/collections.js'
+import { cached, countLeading } from '../support/collections.js'
 import { Recent } from '../support/recent.js'
-import { phrasePattern } from '../support/text.js'
+import { indexOfPhrase, matchesIn } from '../support/text.js'
 
 /** A wrapped sentence reaches this far beyond the line that has the name. */
 const LINES_AROUND = 4
-const MOST_CACHED_TEXT = 4 << 20
+const MOST_CACHED_TEXT = 2 << 20
 
 const known = new Recent<string, Places>(MOST_CACHED_TEXT)
+const lineStarts = new Recent<string, number[]>(MOST_CACHED_TEXT)
 
 /** The lines of one version of a file that have a name. */
 export class Places {
@@ -16,11 +17,15 @@ export class Places {
   readonly #byWord = new Map<string, Set<string>[]>()
 
   private constructor(name: string, text: string) {
-    const pattern = phrasePattern(name)
-    const lines = text.split(/\r\n|\r|\n/)
-    for (const [at, line] of lines.entries()) {
-      if (!line.includes(name) || !pattern.test(line)) continue
-      const around = new Set(lines.slice(Math.max(0, at - LINES_AROUND), at + LINES_AROUND + 1).flatMap(near => wordsOf(near)))
+    const starts = lineStarts.obtain(text, () => [0, ...matchesIn(text, /\r\n|\r|\n/g).map(end => end.index + end[0].length)], text.length)
+    const lineAt = (at: number): string => text.slice(starts[at], starts[at + 1])
+    for (let found = name ? indexOfPhrase(text, name) : -1; found >= 0;) {
+      const at = countLeading(starts, start => start <= found) - 1
+      const line = lineAt(at)
+      found = at + 1 < starts.length ? indexOfPhrase(text, name, starts[at + 1]) : -1
+      if (!line.includes(name)) continue
+      const first = Math.max(0, at - LINES_AROUND)
+      const around = new Set(starts.slice(first, at + LINES_AROUND + 1).flatMap((_, offset) => wordsOf(lineAt(first + offset))))
       this.lines.push(line.trim())
       this.#around.push(around)
       for (const word of around) cached(this.#byWord, word, () => []).push(around)

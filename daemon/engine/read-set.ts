@@ -33,7 +33,12 @@ export function merged(all: ReadSet[]): ReadSet {
 }
 
 export function hasRead(reads: ReadSet, key: string): boolean {
-  return reads.keys.has(key) || [...withShared([reads])].some(one => one.keys.has(key))
+  const seen = new Set([reads])
+  for (const one of seen) {
+    if (one.keys.has(key)) return true
+    for (const child of one.shared) seen.add(child)
+  }
+  return false
 }
 
 export function readsAnyOf(keys: ReadonlySet<string>): (reads: ReadSet) => boolean {

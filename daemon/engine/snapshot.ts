@@ -1,4 +1,5 @@
 import type { Problem } from '../model/problem.js'
+import { expectSearches } from '../repo/code/blob-search.js'
 import { AgingMap } from '../support/aging-map.js'
 import { cached } from '../support/collections.js'
 import { RecordingHistory } from './history.js'
@@ -119,9 +120,10 @@ export class RecordingSnapshot implements Snapshot {
     return hasRead(this.reads, HISTORY_KEY)
   }
 
-  /** Has git read the history in the background. A failure is met again by whoever asks for it. */
-  preloadHistory(): void {
-    const { head, store } = this.shared.revision
+  /** Has git read the history in the background, and a thread get ready to search the code. A failure is met again by whoever asks. */
+  preload(): void {
+    const { head, store, tree } = this.shared.revision
+    expectSearches(tree.blobIds.keys().length)
     store.timelineOf(head).catch(() => {})
   }
 

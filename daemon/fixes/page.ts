@@ -3,7 +3,7 @@ import type { CheckedClaim } from '../model/claim.js'
 import type { Block, Document, Span } from '../model/document.js'
 import type { Replacement } from '../model/finding.js'
 import type { MemoryFile } from '../model/source.js'
-import { groupBy } from '../support/collections.js'
+import { countLeading, groupBy } from '../support/collections.js'
 import { replaceSpan } from '../support/edits.js'
 import { type Syntax, syntaxOf } from '../support/syntax.js'
 
@@ -55,7 +55,10 @@ export class Page {
   }
 
   blockOf({ start, end }: Span): Block | undefined {
-    return this.document.blocks.findLast(block => block.start <= start && end <= block.end)
+    const { blocks } = this.document
+    let at = countLeading(blocks, block => block.start <= start) - 1
+    while (at >= 0 && (blocks[at] as Block).end < end) at--
+    return blocks[at]
   }
 
   replace(span: Span, text: string): Replacement {

@@ -1,6 +1,7 @@
 import { parser, Table } from '@lezer/markdown'
 import type { Block, Document } from '../model/document.js'
 import { countLeading } from '../support/collections.js'
+import { matchesIn } from '../support/text.js'
 import { BlockReader } from './blocks.js'
 import { CrowdedParagraphs, mayNestDeeply, refuseExtremes } from './extremes.js'
 import { readFrontmatter } from './frontmatter.js'
@@ -24,7 +25,7 @@ export function parseDocument(text: string): Document {
 }
 
 function parse(text: string): Document {
-  const starts = [0, ...Array.from(text.matchAll(/\r\n|\r|\n/g), match => match.index + match[0].length)]
+  const starts = [0, ...matchesIn(text, /\r\n|\r|\n/g).map(match => match.index + match[0].length)]
   const lineOf = (offset: number): number =>
     Math.max(
       1,

@@ -1,5 +1,6 @@
 import type { Document, Span } from '../model/document.js'
 import { cached } from '../support/collections.js'
+import { matchesIn } from '../support/text.js'
 import { sentencesOf } from './sentences.js'
 
 /** The span bounds the target, without its `@`. */
@@ -22,12 +23,14 @@ export function importsIn(document: Document): Import[] {
 
 function findImports(document: Document): Import[] {
   return sentencesOf(document).flatMap(sentence =>
-    Array.from(sentence.words.matchAll(AT_WORD), match => {
-      const word = (match[1] ?? match[2] ?? '').slice(0, 1000)
-      const written = word.replace(/[.,;:!?)*_"']+$/, '')
-      const start = sentence.start + match.index + 1
-      const opener = sentence.words.charAt(match.index - 1).trim()
-      return { start, end: start + written.length, target: written.replaceAll('\\ ', ' '), opener, closer: word.slice(written.length) }
-    }).filter(({ target }) => /^[\p{L}\p{N}.~/_]/u.test(target)),
+    matchesIn(sentence.words, AT_WORD)
+      .map(match => {
+        const word = (match[1] ?? match[2] ?? '').slice(0, 1000)
+        const written = word.replace(/[.,;:!?)*_"']+$/, '')
+        const start = sentence.start + match.index + 1
+        const opener = sentence.words.charAt(match.index - 1).trim()
+        return { start, end: start + written.length, target: written.replaceAll('\\ ', ' '), opener, closer: word.slice(written.length) }
+      })
+      .filter(({ target }) => /^[\p{L}\p{N}.~/_]/u.test(target)),
   )
 }

@@ -1,6 +1,7 @@
 import type { Block, Document, Section, Span } from '../model/document.js'
 import type { MemoryFile } from '../model/source.js'
 import { countLeading, unique } from '../support/collections.js'
+import { matchesIn } from '../support/text.js'
 import { blocksThroughTags } from './document.js'
 import { modalityOf } from './wording.js'
 import { sentencesIn, sentencesOf } from './sentences.js'
@@ -59,7 +60,7 @@ function namesIn(block: Block): (Span & { text: string })[] {
     .filter(({ kind, value }) => kind !== 'comment' && /^[\w@./-]{2,200}$/.test(value))
     .map(({ start, end, value }) => ({ start, end, text: value }))
   const bare = sentencesIn(block).flatMap(sentence =>
-    Array.from(sentence.words.matchAll(/(?<![\w@./-])[\w@.-]+\/[\w./-]*/g), match => ({
+    matchesIn(sentence.words, /(?<![\w@./-])[\w@.-]+\/[\w./-]*/g).map(match => ({
       start: sentence.start + match.index,
       end: sentence.start + match.index + match[0].length,
       text: match[0],

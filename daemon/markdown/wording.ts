@@ -61,12 +61,31 @@ const SIGNS: Sign[] = [
 const FRAMES = ['past', 'avoided', 'template', 'generated', 'example'] as const
 
 export function modalityOf(span: Span, block: Block, sentence?: Sentence): Modality {
-  const around = sentence && surroundings(span, sentence)
-  const own = around && SIGNS.find(sign => fits(sign, around))?.modality
+  const { own, isInstruction } = sentence ? readingOf(span, sentence) : {}
   const remarked = own ?? (block.kind === 'fence' ? remarkModality(span, block) : statusModality(span, block))
   const modality = remarked ?? framedModality(span, block) ?? 'requires-present'
   // An instruction is about the present, even in a section about the past.
-  return !own && modality === 'past' && EXCEPTIONS.instruction.pattern.test(around?.lead ?? '') ? 'requires-present' : modality
+  return !own && modality === 'past' && isInstruction ? 'requires-present' : modality
+}
+
+interface Reading {
+  own?: Modality
+  isInstruction?: boolean
+}
+
+const readings = new WeakMap<Sentence, Map<string, Reading>>()
+
+/** Several kinds of claim ask about each code span. */
+function readingOf(span: Span, sentence: Sentence): Reading {
+  const whole = sentence.inlines.find(inline => holds(inline, span.start)) ?? span
+  return cached(
+    cached(readings, sentence, () => new Map()),
+    `${whole.start} ${whole.end}`,
+    () => {
+      const around = surroundings(whole, sentence)
+      return { own: SIGNS.find(sign => fits(sign, around))?.modality, isInstruction: EXCEPTIONS.instruction.pattern.test(around.lead) }
+    },
+  )
 }
 
 function fits({ cues, unless, other }: Sign, around: Surroundings): boolean {
@@ -79,14 +98,13 @@ function fits({ cues, unless, other }: Sign, around: Surroundings): boolean {
 const CONTEXT = 300
 const marked = new WeakMap<Sentence, string>()
 
-function surroundings(span: Span, sentence: Sentence): Surroundings {
+function surroundings(whole: Span, sentence: Sentence): Surroundings {
   const text = cached(marked, sentence, () => {
     const chars = sentence.words.split('')
     for (const { start, end } of sentence.inlines)
       chars.fill('\0', start - sentence.start, end - sentence.start).fill('§', start - sentence.start, start - sentence.start + 1)
     return chars.join('')
   })
-  const whole = sentence.inlines.find(inline => holds(inline, span.start)) ?? span
   const plain = (from: number, to: number): string =>
     text
       .slice(Math.max(0, from), to)

@@ -5,6 +5,8 @@ import { LayeredMap } from './layered-map.js'
 
 /** A set of files with the folders that they imply, looked up by folder or by name. It never changes once made. */
 export class PathIndex {
+  #everything?: string[]
+
   private constructor(
     private readonly children: LayeredMap<string[]>,
     private readonly byName: LayeredMap<string[]>,
@@ -75,14 +77,15 @@ export class PathIndex {
   }
 
   /** Files and folders, in no order. */
-  under(folder: string): string[] {
-    const paths = [folder]
-    // In history one path may have been both a file and a folder, and is then listed twice.
-    for (const parent of paths) {
-      const names = this.children.get(parent)
-      if (names) for (const name of new Set(names)) paths.push(childOf(parent, name))
+  under(folder: string, depth = Infinity): string[] {
+    const paths: string[] = []
+    for (let level = [folder]; level.length > 0 && depth-- > 0;) {
+      const start = paths.length
+      // In history one path may have been both a file and a folder, and is then listed twice.
+      for (const parent of level) for (const name of new Set(this.children.get(parent))) paths.push(childOf(parent, name))
+      level = paths.slice(start).filter(path => this.children.has(path))
     }
-    return paths.slice(1)
+    return paths
   }
 
   pathsUnder(folder: string, keep: (path: string) => boolean): string[] {
@@ -91,7 +94,15 @@ export class PathIndex {
 
   glob(pattern: string, keep: (path: string) => boolean): string[] {
     const matches = globMatcher(pattern)
+    const base = globBase(pattern)
     const ending = /[^*?[\]{}\\/]*$/.exec(pattern.slice(-100))?.[0] ?? ''
-    return this.pathsUnder(globBase(pattern), path => path.endsWith(ending) && matches(path) && keep(path))
+    // Many globs start at the root, and a walk through the whole tree takes longer than all their matching.
+    const paths = base === '' && pattern.includes('**') ? (this.#everything ??= this.under('')) : this.under(base, depthOf(pattern, base))
+    return paths.filter(path => path.endsWith(ending) && matches(path) && keep(path)).sort()
   }
+}
+
+/** How many levels below its base a glob can reach. */
+function depthOf(pattern: string, base: string): number {
+  return /\*\*|\[/.test(pattern) ? Infinity : pattern.slice(base.length).split('/').length
 }

@@ -1,11 +1,9 @@
-import fs from 'node:fs'
-import path from 'node:path'
 import { digest } from '../support/hash.js'
 import { isWithin } from '../support/repo-path.js'
 import { textOf } from './git/blobs.js'
 import { bytesOnDisk, CLOCK_SLACK_MS, statOf } from './disk.js'
 import type { CodeSource } from './code/identifiers.js'
-import { MAX_SCANNED_BYTES } from './code/scanner.js'
+import { eachVersion, type Version } from './code/versions.js'
 import type { Status } from './git/status.js'
 import type { Store } from './store.js'
 import { isStored, unstoredBlobId } from './git/blob-id.js'
@@ -88,29 +86,14 @@ export class Revision implements CodeSource {
     return stat.ctimeMs > Date.now() - CLOCK_SLACK_MS ? read() : blobs.textOnDisk(file, stat, read)
   }
 
-  async eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {
-    const buffer = Buffer.allocUnsafe(MAX_SCANNED_BYTES + 1)
-    const inGit: string[] = []
-    for (const file of files) {
-      const stored = isStored(this.tree.blobIds.get(file) ?? '')
-      const bytes = this.worktree && this.#readInto(buffer, file, stored ? this.worktree.takenAt - CLOCK_SLACK_MS : Infinity)
-      if (bytes) visit(file, bytes)
-      else if (stored) inGit.push(file)
-    }
-    await this.store.blobs.each(inGit, file => this.tree.blobIds.get(file) ?? '', visit)
+  eachFile(files: string[], visit: (file: string, bytes: Buffer) => void): Promise<void> {
+    const versions = files.map(file => ({ file, ...this.versionOf(file) }))
+    return eachVersion(this.store, versions, ({ file }, bytes) => visit(file, bytes))
   }
 
-  /** Undefined for a file changed after `unchangedSince`: it is no longer the version that its blob id names. */
-  #readInto(buffer: Buffer, file: string, unchangedSince: number): Buffer | undefined {
-    let descriptor: number | undefined
-    try {
-      descriptor = fs.openSync(this.store.root + path.sep + file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW)
-      const length = fs.readSync(descriptor, buffer, 0, buffer.length, 0)
-      return fs.fstatSync(descriptor).ctimeMs < unchangedSince ? buffer.subarray(0, length) : undefined
-    } catch {
-      return undefined
-    } finally {
-      if (descriptor !== undefined) fs.closeSync(descriptor)
-    }
+  versionOf(file: string): Version {
+    const blobId = this.tree.blobIds.get(file) ?? ''
+    if (!this.worktree) return { blobId }
+    return { blobId, onDisk: file, unchangedSince: isStored(blobId) ? this.worktree.takenAt - CLOCK_SLACK_MS : undefined }
   }
 }

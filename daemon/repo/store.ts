@@ -19,7 +19,7 @@ const COMMITS_PER_SAVE = 30
 export class Store {
   readonly root: string
   readonly blobs: Blobs
-  readonly search = new BlobSearch()
+  readonly search: BlobSearch
   readonly identifiers: IdentifierIndex
   #timeline?: { boundary: string; latest: Promise<Timeline>; replaced?: Timeline; savedLength: number }
   #facts?: Map<string, unknown>
@@ -34,7 +34,9 @@ export class Store {
     private readonly cacheDir: string,
   ) {
     this.root = location.root
-    this.blobs = new Blobs(location.root, complaint => this.noteFailure('cat-file', complaint))
+    const onFailure = (complaint: string): void => this.noteFailure('cat-file', complaint)
+    this.blobs = new Blobs(location.root, onFailure)
+    this.search = new BlobSearch(location.root, this.blobs, onFailure)
     this.identifiers = new IdentifierIndex(path.join(cacheDir, 'identifiers.json'), this.search)
   }
 

@@ -27,6 +27,7 @@ const MOST_VIEWS = 4
 /** In which passages of the repository's code and documents each term stands. A passage is about a dozen lines. */
 export class WordIndex {
   readonly #views = new Recent<string, WordIndex>(MOST_VIEWS)
+  readonly #viewsByPaths = new WeakMap<ReadonlySet<string>, WordIndex>()
   readonly #shown = new Map<number, Uint32Array>()
 
   constructor(
@@ -35,9 +36,11 @@ export class WordIndex {
   ) {}
 
   /** The same index, in which these files have no terms. */
-  without(paths: Iterable<string>): WordIndex {
-    const hidden = Array.from(paths, path => this.rangeOf(path)).filter(({ from, to }) => from < to)
-    return hidden.length === 0 ? this : this.#views.obtain(JSON.stringify(hidden), () => new WordIndex(this.data, hidden))
+  without(paths: ReadonlySet<string>): WordIndex {
+    return cached(this.#viewsByPaths, paths, () => {
+      const hidden = Array.from(paths, path => this.rangeOf(path)).filter(({ from, to }) => from < to)
+      return hidden.length === 0 ? this : this.#views.obtain(JSON.stringify(hidden), () => new WordIndex(this.data, hidden))
+    })
   }
 
   fileOf(passage: number): string | undefined {

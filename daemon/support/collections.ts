@@ -22,6 +22,17 @@ export function cached<K, V>(store: Lookup<K, V>, key: K, compute: () => NoInfer
   return value
 }
 
+/** Looks items up by a key. Each list, which must not change afterwards, is grouped at the first look. */
+export function lookUpBy<T, K>(keysOf: (item: T) => K[]): (items: T[], key: K) => T[] {
+  const indexes = new WeakMap<T[], Map<K, T[]>>()
+  const indexOf = (items: T[]): Map<K, T[]> => {
+    const index = new Map<K, T[]>()
+    for (const item of items) for (const key of keysOf(item)) cached(index, key, () => []).push(item)
+    return index
+  }
+  return (items, key) => cached(indexes, items, () => indexOf(items)).get(key) ?? []
+}
+
 export function sum(numbers: Iterable<number>): number {
   let total = 0
   for (const number of numbers) total += number

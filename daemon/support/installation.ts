@@ -15,8 +15,10 @@ export const CORE_BUNDLE: string = path.join(DIST, 'core.js')
 export const CODE_CACHE_NAME = 'core.v8'
 export const AGENT_HOOK_ENTRY: string = path.join(DIST, 'agent-hook.js')
 export const PACKAGE_ROOT: string = path.dirname(DIST)
-/** Source that runs unbundled takes them from the last build. */
-export const GRAMMARS_FOLDER: string = path.join(DIST, BUILD === 'source' ? '../../dist/grammars' : 'grammars')
+/** Source that runs unbundled takes what is no TypeScript from the last build. */
+const BUILT = BUILD === 'source' ? path.join(DIST, '../../dist') : DIST
+export const GRAMMARS_FOLDER: string = path.join(BUILT, 'grammars')
+export const THREAD_ENTRY: string = path.join(BUILT, 'thread.js')
 
 /** When this copy of memd was put on the disk; undefined while it is gone. Not the mtime, which npm archives fix. */
 export function installedAt(): number | undefined {

@@ -14,6 +14,8 @@ interface Core {
 }
 
 const SEAL_BYTES = 4
+/** With other flags, Node compiles its own modules afresh. By then it has loaded most of them. */
+const TUNE_AFTER_MS = 80
 let core: Core | undefined
 
 /** A module of the core bundle. It is set up only now, with those that it imports. */
@@ -24,6 +26,8 @@ export function onDemand(name: string): unknown {
 /** Stores the code that V8 has compiled by now, unless a usable copy was there. Call it after a verification, which runs the most. */
 export function keepCompiledCode(): void {
   if (!core || core.isFromCache) return
+  // V8 takes compiled code only under the flags that it was made with.
+  setV8Flag('--heap-growing-percent=0')
   const code = core.script.createCachedData()
   try {
     writeAtomically(ownCodeCache(), Buffer.concat([sealOf(code, core.sourceChecksum), code]), { flush: false })
@@ -42,7 +46,20 @@ function loadCore(): Core {
   const module = { exports: {} }
   const run = script.runInThisContext() as (...scope: unknown[]) => void
   run(module, process.getBuiltinModule('node:module').createRequire(CORE_BUNDLE), folder)
-  return { modules: module.exports, script, sourceChecksum, isFromCache: script.cachedDataRejected === false }
+  const isFromCache = script.cachedDataRejected === false
+  setTimeout(() => tuneV8(isFromCache), TUNE_AFTER_MS).unref()
+  return { modules: module.exports, script, sourceChecksum, isFromCache }
+}
+
+function tuneV8(isFromCache: boolean): void {
+  // On a machine with much memory, the heap would grow to four times what is alive.
+  setV8Flag('--heap-growing-percent=70')
+  // Node 20 optimises so early that its compiler takes the second core from git, for code that soon is done.
+  if (isFromCache && process.versions.v8.startsWith('11.')) setV8Flag('--interrupt-budget=1000000')
+}
+
+function setV8Flag(flag: string): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString(flag)
 }
 
 function ownCodeCache(): string {

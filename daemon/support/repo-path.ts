@@ -21,8 +21,13 @@ export function childOf(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name
 }
 
+/** It has a part that is empty, `.` or `..`. */
+const NEEDS_NORMALISING = /(?:^|\/)\.{0,2}(?:\/|$)/
+
 /** Undefined when it leads out of the repository. */
 export function resolveFrom(folder: string, relative: string): string | undefined {
+  const plain = relative ? childOf(folder, relative) : folder
+  if (!NEEDS_NORMALISING.test(plain)) return plain
   const joined = posix.join(folder || '.', relative).replace(/\/$/, '')
   if (joined === '..' || joined.startsWith('../')) return undefined
   return joined === '.' ? '' : joined
@@ -34,7 +39,7 @@ export function foldersUpFrom(folder: string): string[] {
 }
 
 export function isWithin(folder: string, path: string): boolean {
-  return folder === '' || path === folder || path.startsWith(`${folder}/`)
+  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'))
 }
 
 export function relativeTo(folder: string, path: string): string {

@@ -38,9 +38,9 @@ export function phrasePattern(text: string): RegExp {
 }
 
 /** As `phrasePattern` finds it, without the cost of compiling one. */
-export function indexOfPhrase(text: string, phrase: string): number {
+export function indexOfPhrase(text: string, phrase: string, from = 0): number {
   const [opensWord, closesWord] = [isWordAt(phrase, 0), isWordAt(phrase, phrase.length - 1)]
-  let at = text.indexOf(phrase)
+  let at = text.indexOf(phrase, from)
   while (at >= 0 && ((opensWord && isWordAt(text, at - 1)) || (closesWord && isWordAt(text, at + phrase.length))))
     at = text.indexOf(phrase, at + 1)
   return at
@@ -52,6 +52,17 @@ export function hasPhrase(text: string, phrase: string): boolean {
 
 function isWordAt(text: string, offset: number): boolean {
   return /\w/.test(text.charAt(offset))
+}
+
+/** As `matchAll`, which copies the pattern at each call and so is slow on many short texts. The pattern must be global. */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  pattern.lastIndex = 0
+  for (let match; (match = pattern.exec(text));) {
+    matches.push(match)
+    if (match[0] === '') pattern.lastIndex += (text.codePointAt(pattern.lastIndex) ?? 0) > 0xffff ? 2 : 1
+  }
+  return matches
 }
 
 /** The lines that hold the part, without cutting all the text into lines. They keep a `\r` at their end. */

@@ -9,6 +9,7 @@ import type { MemoryFile } from '../model/source.js'
 import { cached } from '../support/collections.js'
 import { credentialsIn } from '../support/credentials.js'
 import { digest, shortId } from '../support/hash.js'
+import { remembering } from '../support/remembering.js'
 
 /** Text that may be a claim, ready to be checked. */
 export interface Candidate {
@@ -86,6 +87,7 @@ function isDated(section: Section | undefined): boolean {
 function statementOf({ start, end, sentence }: Draft<unknown>, source: string, line: Span): Statement {
   const whole = sentence ?? line
   const [from, to] = [Math.max(whole.start, start - REACH), Math.min(whole.end, end + REACH)]
+  if (sentence && from === whole.start && to === whole.end) return { text: sentence.text, words: sentence.words, isProse: true }
   // A word that the reach cuts in two would look new.
   const cut = (text: string): string => text.replace(from > whole.start ? /^\S*/ : /^/, '').replace(to < whole.end ? /\s\S*$/ : /$/, '')
   if (!sentence) return { text: cut(source.slice(from, to)), words: cut(source.slice(from, to)), isProse: false }
@@ -106,6 +108,8 @@ function factsOf(document: Document, line: number): LineFacts {
   const words = text.replace(/`[^`]*`|\[[^\]]*\]\([^)]*\)/g, ' ').split(/\s+/)
   return { span, wording: words.filter(word => /^\p{L}+[.,:;]?$/u.test(word)).join(' '), safety: SAFETY.test(text) }
 }
+
+const isAboutSafety = remembering(text => SAFETY.test(text.slice(0, 2000)))
 
 function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'line' | 'type' | 'kind' | 'anchor'>, line: LineFacts): Claim {
   const { start, end } = draft.sentence ?? line.span
@@ -128,6 +132,6 @@ function claimOf(draft: Draft<unknown>, naming: Pick<Claim, 'id' | 'file' | 'lin
     isDated: isDated(draft.block?.section) || undefined,
     safety:
       line.safety ||
-      [draft.sentence?.text, (draft.block ?? draft.sentence?.block)?.section.title].some(text => SAFETY.test(text?.slice(0, 2000) ?? '')),
+      [draft.sentence?.text, (draft.block ?? draft.sentence?.block)?.section.title].some(text => text !== undefined && isAboutSafety(text)),
   }
 }

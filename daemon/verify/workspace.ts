@@ -74,6 +74,14 @@ export class Workspace {
     return this.repository.worktree(saved)
   }
 
+  /** The same, for a verification that is to follow. */
+  snapshotToVerify(saved?: string[]): Promise<RecordingSnapshot> {
+    const taking = this.snapshot(saved)
+    // The verification meets any failure again, and reports it.
+    if (this.location.gitDir && !this.#lastRun && this.#record.last.byKey.size === 0) this.#warmUp(taking).catch(() => {})
+    return taking
+  }
+
   /** Queues nothing and writes only caches. Throws `IncompleteVerification` if git failed on the way. */
   async verify(options: VerifyOptions = {}): Promise<Verification> {
     return (await this.#verify(options)).verification
@@ -128,6 +136,22 @@ export class Workspace {
     this.baselines.keep(baseline)
   }
 
+  /** `git status` may take a second. A first run spends that time on HEAD, whose history and memory files the work tree mostly shares. */
+  async #warmUp(taking: Promise<unknown>): Promise<void> {
+    let isTaken = false
+    void Promise.allSettled([taking]).then(() => (isTaken = true))
+    const [head, { config }] = await Promise.all([this.repository.at('HEAD'), this.config()])
+    const files = isTaken ? [] : claimingFiles(await findSources(head, config, this.paths))
+    if (isTaken || files.length === 0) return
+    head.preload()
+    this.lastFiles = files
+    for (const file of files) {
+      if (isTaken) return
+      this.#extractions.of(file, config.fences)
+      await setImmediate()
+    }
+  }
+
   async #verify(options: VerifyOptions): Promise<Result> {
     const [snapshot, settings] = await Promise.all([options.snapshot ?? this.snapshot(), this.config()])
     const input = { snapshot, settings, now: this.now() }
@@ -159,7 +183,7 @@ export class Workspace {
     const sources: Sources = files ? { files, unreached: [], problems: [] } : await findSources(snapshot, config, this.paths, userFilesRead)
     // Nearly every first run needs history, and git can read it while the files are being cut into claims.
     if (this.#record.last.byKey.size === 0 && sources.files.length > 0) {
-      snapshot.preloadHistory()
+      snapshot.preload()
       await setImmediate()
     }
     const run = { snapshot, config, known: this.#record.last, extractions: this.#extractions, now, dateOf, anchors }

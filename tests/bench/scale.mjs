@@ -41,18 +41,19 @@ const CASES = {
     commits: count => [
       Object.fromEntries(
         times(count, n => [
+          ['CLAUDE.md', '# Shop\n\nEach package is in `packages/`.\n'],
           [`packages/p${n}/CLAUDE.md`, `# Package ${n}\n\n- \`handleCase${n}()\` lives in \`src/main.ts\`.\n- Run \`npm test\`.\n- ${statementOf(n)}\n`],
           [`packages/p${n}/package.json`, JSON.stringify({ name: `p${n}`, scripts: { test: 'node --test' } })],
           [`packages/p${n}/src/main.ts`, sourceOf(n)],
         ]).flat(),
       ),
     ],
-    commands: [['verify'], ['inventory'], ['score'], ['audit']],
+    commands: [['verify'], ['inventory'], ['score'], ['audit'], ['audit', 'list']],
   },
   statements: {
     count: 500,
     commits: count => [{ ...sources(100), 'CLAUDE.md': inSections(times(count, statementOf)) }],
-    commands: [['verify'], ['score'], ['audit'], ['review', '--export']],
+    commands: [['verify'], ['score'], ['audit'], ['review', '--export', path.join(base, 'tasks.jsonl')]],
   },
   'queued fixes': {
     count: 500,
@@ -98,7 +99,7 @@ export function measureScale(only = Object.keys(CASES)) {
       const figures = `${Math.round(large[at].ms)} ms, ${time.toFixed(1)}×; ${Math.round(large[at].megabytes)} MB, ${memory.toFixed(1)}×`
       const fits = !isBreaking || large[at].megabytes <= MOST_BROKEN_MB
       const target = `${MOST_GROWTH}×${isBreaking ? `, ${MOST_BROKEN_MB} MB` : ''}`
-      report(`${count} to ${10 * count} ${name}, ${args.join(' ')}`, figures, target, Math.max(time, memory) <= MOST_GROWTH && fits)
+      report(`${count} to ${10 * count} ${name}, ${args.slice(0, 2).join(' ')}`, figures, target, Math.max(time, memory) <= MOST_GROWTH && fits)
     }
   }
 }

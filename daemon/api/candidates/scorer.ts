@@ -49,7 +49,7 @@ export class CandidateScorer {
   /** For the work tree as it is now. That is the `last` scorer, with all it has kept, if nothing has changed since. */
   static async open(workspace: Workspace, last?: CandidateScorer): Promise<CandidateScorer> {
     const [worktree, { config }] = await Promise.all([workspace.snapshot(), workspace.config()])
-    worktree.preloadHistory()
+    worktree.preload()
     const scorer = new CandidateScorer(workspace, worktree, config, await neutralSources(workspace, worktree.fork()))
     return last && last.#isLike(scorer) ? last : scorer
   }

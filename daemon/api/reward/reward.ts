@@ -1,4 +1,5 @@
 import { type Config, DEFAULT_CONFIG, isRuleOn } from '../../../config/defaults.js'
+import { claimsAt } from '../../audits/prose/statements.js'
 import { rewardOf } from '../../audits/reward/balance.js'
 import { hiddenNamesIn } from '../../audits/reward/hidden-names.js'
 import { type Ledger, ledgerOf } from '../../audits/reward/ledger.js'
@@ -10,7 +11,7 @@ import type { MemoryFile } from '../../model/source.js'
 import type { Verification } from '../../model/verification.js'
 import { sourcesIn, surveyOf } from '../../sources/discover.js'
 import type { Sources } from '../../sources/types.js'
-import { gather, unique } from '../../support/collections.js'
+import { gather, lookUpBy, unique } from '../../support/collections.js'
 import { MemdError } from '../../support/errors.js'
 import { digest } from '../../support/hash.js'
 import { skillHolding } from '../../verify/document-role.js'
@@ -85,7 +86,7 @@ async function weigh(
   const problems = checked.problems.filter(({ file, skipped }) => skipped && rewarded.some(one => one.path === file))
   if (problems.length > 0) return { ledgers: [], problems }
   const ledgers = rewarded.map(async file => {
-    const claims = checked.claims.filter(claim => claim.file === file.path)
+    const claims = claimsAt(checked.claims, file.path)
     const hidden = await hiddenClaimsIn(file, input)
     return ledgerOf({ file, claims, hidden, assessed: assessed.get(file.path) ?? [], snapshot, memoryPaths })
   })
@@ -100,15 +101,19 @@ async function hiddenClaimsIn(file: MemoryFile, { workspace, snapshot }: RewardI
 async function check(group: MemoryFile[], { workspace, snapshot, known }: RewardInput): Promise<Checked> {
   const isOwn = ({ file }: { file: string }): boolean => group.some(one => one.path === file)
   if (!known || !checksAll(known.config) || !hasSameGroup(known.verification, group)) return workspace.claimsIn(group, snapshot, NEUTRAL)
-  return { claims: known.verification.claims.filter(isOwn), problems: known.verification.problems.filter(isOwn) }
+  return {
+    claims: group.flatMap(file => claimsAt(known.verification.claims, file.path)),
+    problems: known.verification.problems.filter(isOwn),
+  }
 }
 
 function checksAll(config: Config): boolean {
   return config.fences && CLAIM_TYPES.every(type => isRuleOn(config, type))
 }
 
+const groupNameOf = (file: MemoryFile): string => skillHolding(file) ?? file.path
+const inGroup = lookUpBy((file: MemoryFile) => [groupNameOf(file)])
+
 function hasSameGroup({ files }: Verification, group: MemoryFile[]): boolean {
-  const nameOf = (file: MemoryFile): string => skillHolding(file) ?? file.path
-  const names = new Set(group.map(nameOf))
-  return keyOf(files.filter(file => names.has(nameOf(file)))) === keyOf(group)
+  return keyOf(unique(group.map(groupNameOf)).flatMap(name => inGroup(files, name))) === keyOf(group)
 }

@@ -6,7 +6,7 @@ import type { Sentence } from '../../markdown/types.js'
 import type { CheckedClaim } from '../../model/claim.js'
 import type { Block, Document, Inline, Span } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
-import { cached, groupBy } from '../../support/collections.js'
+import { cached, groupBy, lookUpBy } from '../../support/collections.js'
 import { oneLine } from '../../support/text.js'
 import { contentOf } from '../../markdown/words.js'
 
@@ -36,13 +36,12 @@ const REMARK = /(?:^|\s)(?:#+|\/\/|<-+|←|—|–|-{1,2}(?=\s))\s*(.*)$/
 // memd's own downgrade of a stale claim must not change how its line is judged.
 const DOWNGRADE = /\bas of \d{4}-\d\d,/gi
 
+export const claimsAt = lookUpBy((claim: CheckedClaim) => [claim.file])
+
 /** In the order of the file. `claims` may hold those of other files too. */
 export function statementsOf(file: MemoryFile, claims: CheckedClaim[]): Statement[] {
   const { document } = file
-  const claimsByLine = groupBy(
-    claims.filter(claim => claim.file === file.path),
-    claim => document.lineOf(claim.start),
-  )
+  const claimsByLine = groupBy(claimsAt(claims, file.path), claim => document.lineOf(claim.start))
   return cached(wordings, document, () => wordingsIn(document)).map(part => {
     const near = linesOf(document, part).flatMap(line => claimsByLine.get(line) ?? [])
     return { file, claims: near.filter(claim => holds(part, claim.start)), ...part }

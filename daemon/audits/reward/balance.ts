@@ -1,4 +1,4 @@
-import { groupBy, sum } from '../../support/collections.js'
+import { cached, groupBy, sum } from '../../support/collections.js'
 import type { Credit, Ledger } from './ledger.js'
 
 /** The most that can be earned by words on one path, command or name. */
@@ -22,21 +22,34 @@ function balanceOf(ledgers: Ledger[]): number {
   const lostWithout = new Map<Ledger, number>()
   let earned = 0
   for (const about of groupBy(entries, ({ credit }) => credit.subject).values()) {
-    const worth = worthOf(about.map(({ credit }) => credit))
-    earned += worth
-    for (const ledger of new Set(about.map(entry => entry.ledger))) {
-      const rest = about.flatMap(entry => (entry.ledger === ledger ? [] : entry.credit))
-      lostWithout.set(ledger, (lostWithout.get(ledger) ?? 0) + worth - worthOf(rest))
-    }
+    const { total, leads } = tallyOf(about)
+    earned += worthOf(total)
+    for (const [ledger, lead] of leads) lostWithout.set(ledger, (lostWithout.get(ledger) ?? 0) + worthOf(total) - worthOf(total - lead))
   }
   // Old text that memd cannot ground may well be true, so it never costs so much that deleting its file would pay.
   return earned - sum(ledgers.map(ledger => ledger.cost + Math.min(ledger.oldCost, MOST_LOST_TO_OLD_TEXT * (lostWithout.get(ledger) ?? 0))))
 }
 
-/** A term earns once for its subject, in whatever file, and each further one earns less. */
-function worthOf(credits: Credit[]): number {
-  const best = new Map<string, number>()
-  for (const { terms } of credits) for (const [term, value] of terms) best.set(term, Math.max(value, best.get(term) ?? 0))
-  const total = sum(best.values())
+/** A term earns once for its subject, in whatever file. A ledger's lead is what the total would lose without it. */
+function tallyOf(entries: { ledger: Ledger; credit: Credit }[]): { total: number; leads: Map<Ledger, number> } {
+  const byTerm = new Map<string, Map<Ledger, number>>()
+  for (const { ledger, credit } of entries) {
+    for (const [term, value] of credit.terms) {
+      const values = cached(byTerm, term, () => new Map())
+      values.set(ledger, Math.max(value, values.get(ledger) ?? 0))
+    }
+  }
+  const leads = new Map<Ledger, number>()
+  let total = 0
+  for (const values of byTerm.values()) {
+    const [[ledger, best], second] = [...values].sort((a, b) => b[1] - a[1]) as [[Ledger, number], [Ledger, number]?]
+    total += best
+    leads.set(ledger, (leads.get(ledger) ?? 0) + best - (second?.[1] ?? 0))
+  }
+  return { total, leads }
+}
+
+/** Each further term of a subject earns less. */
+function worthOf(total: number): number {
   return (MOST_PER_SUBJECT * total) / (MOST_PER_SUBJECT + total)
 }

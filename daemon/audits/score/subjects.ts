@@ -2,7 +2,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Document } from '../../model/document.js'
 import type { MemoryFile } from '../../model/source.js'
 import type { Files } from '../../repo/types.js'
-import { cached, compareText } from '../../support/collections.js'
+import { cached, compareText, lookUpBy, unique } from '../../support/collections.js'
 import { childOf, foldersUpFrom, nameOf } from '../../support/repo-path.js'
 import { isBoilerplate } from '../prose/signals.js'
 import { statementsOf } from '../prose/statements.js'
@@ -24,6 +24,9 @@ const MANIFESTS = [
 const MOST_POINTER_WORDS = 25
 
 const squeezed = new WeakMap<Document, string>()
+const atPath = lookUpBy((file: MemoryFile) => [file.path])
+const inScope = lookUpBy((file: MemoryFile) => [file.scope])
+const importedBy = lookUpBy((file: MemoryFile) => file.importedBy)
 
 /** The name under which agents find the file, if it is a CLAUDE.md, AGENTS.md or GEMINI.md or the target of such a link. */
 export function mainNameOf(file: MemoryFile): string | undefined {
@@ -43,12 +46,8 @@ export function scoredFiles(files: MemoryFile[], claims: CheckedClaim[]): Memory
   const main = files.filter(file => mainNameOf(file) && file.foreign !== 'certain')
   const full = main.filter(file => !pointedAt(file, main, claims).some(target => pointedAt(target, main, claims).length === 0))
   const isTakenIn = (file: MemoryFile): boolean =>
-    full.some(
-      other =>
-        other.scope === file.scope &&
-        !isLocal(other) &&
-        withImports(other, files).includes(file) &&
-        !withImports(file, files).includes(other),
+    inScope(full, file.scope).some(
+      other => !isLocal(other) && withImports(other, files).includes(file) && !withImports(file, files).includes(other),
     )
   const byText = new Map<string, MemoryFile>()
   for (const file of full.filter(each => !isTakenIn(each)).sort(outermostFirst)) {
@@ -69,17 +68,17 @@ export function pointedAt(file: MemoryFile, others: MemoryFile[], claims: Checke
   const targets = statementsOf(file, claims)
     .filter(statement => !isBoilerplate(statement))
     .map(({ text, claims: own }) => {
-      const isNamed = (other: MemoryFile): boolean =>
-        own.some(claim => claim.targets?.includes(other.path)) ||
-        ((other.importedBy.includes(file.path) || other.scope === file.scope) && text.includes(nameOf(other.path)))
-      return text.split(' ').length <= MOST_POINTER_WORDS ? others.filter(other => other !== file && isNamed(other)) : []
+      if (text.split(' ').length > MOST_POINTER_WORDS) return []
+      const linked = own.flatMap(claim => claim.targets ?? []).flatMap(path => atPath(others, path))
+      const named = [...importedBy(others, file.path), ...inScope(others, file.scope)].filter(other => text.includes(nameOf(other.path)))
+      return unique([...linked, ...named]).filter(other => other !== file)
     })
   return targets.every(found => found.length > 0) ? targets.flat() : []
 }
 
 export function withImports(file: MemoryFile, files: MemoryFile[]): MemoryFile[] {
   const parts = new Set([file])
-  for (const part of parts) for (const other of files) if (other.importedBy.includes(part.path)) parts.add(other)
+  for (const part of parts) for (const other of importedBy(files, part.path)) parts.add(other)
   return [...parts]
 }
 

@@ -3,6 +3,7 @@ import { PACKAGE_MANAGER } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand } from '../../markdown/types.js'
 import { layersOf } from '../../markdown/wrappers.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { matchesIn } from '../../support/text.js'
 import { type Mention, mentionsIn, rejects, textBefore } from './names.js'
 import { draftAt } from '../surroundings.js'
 
@@ -62,7 +63,7 @@ function asWrapper(parsed: ParsedFile, { words: [program, verb], block, sentence
 
 /** "Run yarn install first", with no code span. */
 function inPlainCommand(parsed: ParsedFile, sentence: Sentence): Draft<ManagerDetail>[] {
-  return Array.from(sentence.words.matchAll(/\b(npm|pnpm|yarn|bun|poetry|pdm|pipenv) install\b(?! -)/g)).flatMap(match => {
+  return matchesIn(sentence.words, /\b(npm|pnpm|yarn|bun|poetry|pdm|pipenv) install\b(?! -)/g).flatMap(match => {
     const span = { start: sentence.start + match.index, end: sentence.start + match.index + match[0].length }
     if (rejects(textBefore(sentence, span.start)) || offersChoice(sentence)) return []
     const near = parsed.foldersNear(span, sentence.block)

@@ -2,6 +2,7 @@ import type { Block, Span } from '../../model/document.js'
 import { cached } from '../../support/collections.js'
 import { LIBRARY } from '../../markdown/cues.js'
 import type { Sentence } from '../../markdown/types.js'
+import { matchesIn } from '../../support/text.js'
 
 /** A word or code span that may name a tool or library. The span is one of the file. */
 export interface Mention extends Span {
@@ -37,7 +38,7 @@ export function mentionsIn(sentence: Sentence): Mention[] {
       const name = kind === 'code' ? PACKAGE_NAME.exec(value)?.[0] : undefined
       return name ? [mention(name, valueStart, true)] : []
     })
-    const inProse = Array.from(sentence.words.matchAll(WORD), ({ 0: run, index }) => {
+    const inProse = matchesIn(sentence.words, WORD).map(({ 0: run, index }) => {
       const name = run.replace(LIBRARY.openingWord.pattern, '')
       return mention(name, sentence.start + index + run.length - name.length, false)
     })

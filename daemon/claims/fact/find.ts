@@ -1,6 +1,7 @@
 import type { Span } from '../../model/document.js'
 import { FACT } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
+import { matchesIn } from '../../support/text.js'
 import { draftAt } from '../surroundings.js'
 
 export type FactDetail =
@@ -18,7 +19,7 @@ export function extractFacts(parsed: ParsedFile): Draft<FactDetail>[] {
       pattern: RegExp,
       detailOf: (groups: Record<string, string | undefined>, after: string) => FactDetail,
     ): Draft<FactDetail>[] =>
-      Array.from(sentence.text.matchAll(pattern), match => {
+      matchesIn(sentence.text, pattern).map(match => {
         const span = anchorOf(match, sentence)
         const detail = detailOf(match.groups ?? {}, sentence.text.slice(span.end - sentence.start))
         // The statement's own words ("defaults to", "is not merged") say nothing of its modality, so only what frames it is asked.

@@ -1,5 +1,6 @@
 import type { Draft, ParsedFile } from '../../markdown/types.js'
 import type { Block, Span } from '../../model/document.js'
+import { matchesIn } from '../../support/text.js'
 
 export type Syntax = 'python' | 'jvm' | 'rust' | 'go' | 'php' | 'javascript'
 
@@ -45,7 +46,7 @@ type Found = Span & { detail: ImportDetail }
 
 function importsIn(text: string, offset: number, patterns: [Syntax, RegExp][]): Found[] {
   return patterns.flatMap(([syntax, pattern]) =>
-    Array.from(text.matchAll(pattern)).flatMap(({ groups = {}, indices }) => {
+    matchesIn(text, pattern).flatMap(({ groups = {}, indices }) => {
       const [module = '', [start = 0] = []] = [groups.module ?? groups.run, indices?.groups?.module ?? indices?.groups?.run]
       const namesAt = offset + (indices?.groups?.names?.[0] ?? 0)
       const list = (groups.names ?? '').replace(/(?:#|\/\/).*|\bas \w+|\b(?:type|self) /g, skipped => ' '.repeat(skipped.length))

@@ -6,6 +6,7 @@ import { isTreeListing, treeEntries } from '../../markdown/tree-listing.js'
 import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 import type { Block, Span } from '../../model/document.js'
 import { groupBy, unique } from '../../support/collections.js'
+import { matchesIn } from '../../support/text.js'
 
 export interface ListDetail {
   members: string[]
@@ -107,7 +108,7 @@ function inSentences({ sentences }: ParsedFile): List[] {
 
 function inBrackets({ sentences }: ParsedFile): List[] {
   return sentences.flatMap(sentence =>
-    Array.from(sentence.words.matchAll(PLAIN_WORDS), ({ 0: run, index }): List => {
+    matchesIn(sentence.words, PLAIN_WORDS).map(({ 0: run, index }): List => {
       const start = sentence.start + index
       const members = Array.from(run.replace(/, etc$/, '').matchAll(/[\w-]+/g)).flatMap(word => memberOf(word[0], start + word.index))
       const intro = sentence.words.slice(Math.max(0, index - 80), index + run.length + 12)

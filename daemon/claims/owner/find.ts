@@ -1,5 +1,6 @@
 import { OWNER } from '../../markdown/cues.js'
 import type { Draft, ParsedFile } from '../../markdown/types.js'
+import { matchesIn } from '../../support/text.js'
 import { draftAt } from '../surroundings.js'
 
 /** The anchor is the owner. */
@@ -13,7 +14,7 @@ export function extractOwners(parsed: ParsedFile): Draft<OwnerDetail>[] {
   return parsed.sentences
     .filter(({ text }) => text.includes('@'))
     .flatMap(sentence =>
-      FORMS.flatMap(form => Array.from(sentence.text.matchAll(form.pattern))).map(match => {
+      FORMS.flatMap(form => matchesIn(sentence.text, form.pattern)).map(match => {
         const [start, end] = match.indices?.groups?.owner ?? [0, 0]
         const span = { start: sentence.start + start, end: sentence.start + end }
         return draftAt(parsed, span, sentence.block, sentence, { path: match.groups?.path ?? '' })

@@ -9,6 +9,7 @@ import { isTreeListing, treeEntries } from '../../markdown/tree-listing.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../markdown/types.js'
 import { type RuleDetail, ruleGlobs } from './find-rule-globs.js'
 import { hasFileExtension, isSourceFile, mayBePath, splitLocator } from '../../markdown/path-text.js'
+import { matchesIn } from '../../support/text.js'
 
 export interface PathDetail {
   /** `bare` is unmarked prose; `program` is the first word of a command, `argument` a later one; `sample` stands anywhere else. */
@@ -113,17 +114,19 @@ function proseDrafts(parsed: ParsedFile, sentence: Sentence): PathDraft[] {
       !isLabel(inline) &&
       (mayBePath(inline.value) || isPathWithSpaces(inline.value) || DOTTED_NAME.test(inline.value)),
   )
-  const bare = Array.from(sentence.words.matchAll(PATH_IN_PROSE), match => {
-    const start = sentence.start + match.index
-    const text = match[0].replace(/\.+$/, '')
-    return { start, end: start + text.length, text }
-  }).filter(
-    word =>
-      /[./]/.test(word.text) &&
-      (hasFileExtension(splitLocator(word.text).path) || word.text.includes('/')) &&
-      mayBePath(word.text) &&
-      !isLabel(word),
-  )
+  const bare = matchesIn(sentence.words, PATH_IN_PROSE)
+    .map(match => {
+      const start = sentence.start + match.index
+      const text = match[0].replace(/\.+$/, '')
+      return { start, end: start + text.length, text }
+    })
+    .filter(
+      word =>
+        /[./]/.test(word.text) &&
+        (hasFileExtension(splitLocator(word.text).path) || word.text.includes('/')) &&
+        mayBePath(word.text) &&
+        !isLabel(word),
+    )
 
   const drafts = [
     ...links.flatMap(link => linkDraft(parsed, link, sentence)),

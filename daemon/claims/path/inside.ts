@@ -6,7 +6,7 @@ import { lost } from '../loss.js'
 import type { CheckInput } from '../types.js'
 import type { PathDetail } from './find.js'
 import type { Files, Snapshot } from '../../repo/types.js'
-import { escapeRegExp } from '../../support/text.js'
+import { escapeRegExp, matchesIn } from '../../support/text.js'
 import { ownershipIn } from '../symbol/ownership.js'
 
 const MAX_DRIFT = 30
@@ -42,7 +42,7 @@ function linkTargetsIn(text: string): { slug: string; line: number }[] {
       slug: comparable(slugger.slug(title.replace(/\]\([^)]*\)|<[^>]*>|\{\s?#.*\}/g, ''))),
       line,
     }))
-    const named = Array.from(text.matchAll(/\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g), match => ({
+    const named = matchesIn(text, /\b(?:id|name)=["']([^"'\n]+)|\{\s?#([\w-]+)/g).map(match => ({
       slug: comparable(match[1] ?? match[2] ?? ''),
       line: document.lineOf(match.index),
     }))

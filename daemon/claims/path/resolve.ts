@@ -66,7 +66,8 @@ function matchesFrom(files: Files, reference: Reference, base: string): string[]
   const path = resolveFrom(base, reference.path)
   if (path === undefined) return []
   // macOS and editors compose accents in different ways.
-  const stored = unique([path, path.normalize('NFC'), path.normalize('NFD')]).find(form => files.kind(form))
+  const forms = /[^ -~]/.test(path) ? unique([path, path.normalize('NFC'), path.normalize('NFD')]) : [path]
+  const stored = forms.find(form => files.kind(form))
   if (stored !== undefined) return [stored]
   if (reference.isGlob) return files.kind(globBase(path)) ? globbed(files, path, reference) : []
   if (reference.isFolder || !(reference.prefix || reference.path.includes('/')) || reference.form === 'import') return []

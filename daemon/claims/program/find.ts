@@ -3,6 +3,7 @@ import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../mark
 import { layersOf } from '../../markdown/wrappers.js'
 import { isSourceFile } from '../../markdown/path-text.js'
 import { cached, groupBy, unique } from '../../support/collections.js'
+import { matchesIn } from '../../support/text.js'
 import { draftAt } from '../surroundings.js'
 
 /** How a command names the program that takes the flag or subcommand. */
@@ -60,7 +61,7 @@ function argumentsIn(parsed: ParsedFile): Draft<ProgramDetail>[] {
 }
 
 function unmarkedFlagsIn(parsed: ParsedFile, sentence: Sentence): Draft<ProgramDetail>[] {
-  return Array.from(sentence.words.matchAll(UNMARKED_FLAG)).flatMap(({ 0: flag, index }) => {
+  return matchesIn(sentence.words, UNMARKED_FLAG).flatMap(({ 0: flag, index }) => {
     const names = sentence.words
       .slice(Math.max(0, index - 60), index)
       .trim()

@@ -3,6 +3,7 @@ import { groupBy, unique } from '../../support/collections.js'
 import { STAND_IN, TASK } from '../../markdown/cues.js'
 import type { Draft, ParsedFile, Sentence, ShellCommand, Word } from '../../markdown/types.js'
 import { layersOf, unknownOptionIn } from '../../markdown/wrappers.js'
+import { matchesIn } from '../../support/text.js'
 import { draftAt, surroundingsOf } from '../surroundings.js'
 
 /** A task that a command asks its runner for. */
@@ -77,7 +78,7 @@ export function extractScripts(parsed: ParsedFile, readCalls: CallReader): Draft
   const neighbours = groupBy(located, neighbourhoodOf)
   const programs = programsByRunner(located)
   const visited = foldersEntered(parsed.commands)
-  const defined = new Set(parsed.fences.flatMap(({ text }) => Array.from(text.matchAll(DEFINITION), ([, key, target]) => key ?? target)))
+  const defined = new Set(parsed.fences.flatMap(({ text }) => matchesIn(text, DEFINITION).map(([, key, target]) => key ?? target)))
   const calls = located.map((one): Draft<ScriptDetail> => {
     const { start, call, command } = one
     const { block, sentence, cwd } = command

@@ -3,9 +3,10 @@ import { hasFileExtension } from '../../markdown/path-text.js'
 import type { Draft, ParsedFile } from '../../markdown/types.js'
 import { outlineOf } from '../../repo/code/outline.js'
 import { DEFINED } from '../../repo/code/scanner.js'
-import { isCode, roleOf } from '../../repo/role.js'
+import { roleOf } from '../../repo/role.js'
 import type { Files, History, Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
+import { changedFilesOf } from '../changed-files.js'
 import { endFacts, firstWithout, writtenFor } from '../definitions.js'
 import { type Facts, upheld } from '../facts.js'
 import type { CheckInput, ClaimKind } from '../types.js'
@@ -19,7 +20,6 @@ interface MemberDetail {
 }
 
 const QUALIFIED = /(?<![\w./:-])[A-Z]\w+(?:\.|::|#|->)[A-Za-z_]\w+(?:[!?](?=[`(]))?(?:\(\))?(?![\w/-]|\.\w|::)/g
-const MAX_FILES_SEARCHED = 300
 
 export const memberKind: ClaimKind<MemberDetail> = { type: 'SYMBOL', name: 'member', extract, check }
 
@@ -72,14 +72,16 @@ async function mayLiveOn(
     const supplies = new RegExp(String.raw`(?:\b(?:self|this)\.|[:@"']|\b(?:readonly|private|public|protected) )${name}\b`)
     if (!outline || (!isAnothers && linesUsing(await snapshot.read(file), name).some(line => supplies.test(line)))) return true
   }
-  const changed = history.changesIn(commit).filter(one => one.kind !== 'deleted' && isCode(one.path) && roleOf(one.path) === 'source')
+  const { files, hasMore } = await changedFilesOf(history, commit, 'source')
   const [before, after] = [history.at(commit - 1), history.at(commit)]
   const took = await Promise.all(
-    changed.slice(0, MAX_FILES_SEARCHED).map(async ({ path: file }) => {
-      if (!(await fileUses(after, file, name)) || (await fileUses(before, file, name))) return false
-      const namesakes = (await declarationsOf(name, after, [file])).filter(one => one.name === name)
-      return !(await outlineOf(after, file)) || namesakes.some(one => one.owner === owner || one.owner === undefined)
-    }),
+    files
+      .filter(({ text }) => text.includes(name))
+      .map(async ({ path: file }) => {
+        if (!(await fileUses(after, file, name)) || (await fileUses(before, file, name))) return false
+        const namesakes = (await declarationsOf(name, after, [file])).filter(one => one.name === name)
+        return !(await outlineOf(after, file)) || namesakes.some(one => one.owner === owner || one.owner === undefined)
+      }),
   )
-  return took.includes(true) || changed.length > MAX_FILES_SEARCHED
+  return took.includes(true) || hasMore
 }

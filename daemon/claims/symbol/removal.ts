@@ -1,6 +1,6 @@
 import { successorsOf } from '../../repo/history/renames.js'
-import { isCode, isMigration } from '../../repo/role.js'
 import type { Files, History } from '../../repo/types.js'
+import { changedFilesOf } from '../changed-files.js'
 import { firstWithout } from '../definitions.js'
 import { type Successor, successorOf } from './successor.js'
 import { linesUsing } from './uses.js'
@@ -13,7 +13,6 @@ export interface Removal {
 }
 
 const MAX_HOPS = 6
-const MAX_FILES_SEARCHED = 300
 
 export async function fileUses(files: Files, path: string, name: string): Promise<boolean> {
   return linesUsing(await files.read(path), name).length > 0
@@ -42,11 +41,8 @@ export async function removalOf(history: History, path: string, name: string, si
 
 async function fileThatTook(history: History, commit: number, name: string, from: string): Promise<string | undefined> {
   const successors = history.at(commit).kind(from) ? [] : (await successorsOf(history, from, commit)).paths
-  const changed = history
-    .changesIn(commit)
-    .filter(({ kind, path }) => kind !== 'deleted' && isCode(path) && !isMigration(path))
-    .map(change => change.path)
-  const files = [...successors, ...changed].slice(0, MAX_FILES_SEARCHED)
+  const changed = (await changedFilesOf(history, commit, 'code')).files.filter(({ text }) => text.includes(name))
+  const files = [...successors, ...changed.map(({ path }) => path)]
   const took = await Promise.all(
     files.map(async file => (await fileUses(history.at(commit), file, name)) && !(await fileUses(history.at(commit - 1), file, name))),
   )

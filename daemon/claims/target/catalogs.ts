@@ -5,6 +5,7 @@ import { isForeign, roleOf } from '../../repo/role.js'
 import type { Files, Snapshot } from '../../repo/types.js'
 import { entriesAt, fieldAt, textAt } from '../../support/fields.js'
 import { childOf, nameOf, parentOf } from '../../support/repo-path.js'
+import { matchesIn } from '../../support/text.js'
 import type { Catalog, Definition } from '../definitions.js'
 
 type Found = Omit<Definition, 'path'>
@@ -33,7 +34,7 @@ const pattern =
   (source: RegExp): Reader =>
   async (files, path) => {
     const text = ((await readText(files, path)) ?? '').replace(/<!--[^]*?-->|^\s*(?:\/\/|#).*/gm, '')
-    return Array.from(text.matchAll(source), ({ 0: whole, index, ...groups }) => {
+    return matchesIn(text, source).map(({ 0: whole, index, ...groups }) => {
       const body = /^[^]{0,2000}?(?:\n[})]|<\/(?:profile|Target)>|$)/.exec(text.slice(index + whole.length))?.[0].trim()
       return { name: [groups[1], groups[2], groups[3]].find(Boolean) ?? '', body: body && /\w/.test(body) ? body : undefined }
     })

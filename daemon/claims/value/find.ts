@@ -5,6 +5,7 @@ import type { Draft, ParsedFile, Sentence } from '../../markdown/types.js'
 import { contentOf } from '../../markdown/words.js'
 import type { Block, Span } from '../../model/document.js'
 import { unique } from '../../support/collections.js'
+import { matchesIn } from '../../support/text.js'
 import { draftAt } from '../surroundings.js'
 import { isDistinctive } from '../symbol/find.js'
 
@@ -100,7 +101,7 @@ function labelsOf(span: Span, row: Block): string[] {
 
 /** Words that are shaped like code, or that a code span holds alone or assigns to. */
 function namesIn(text: string): string[] {
-  return Array.from(text.matchAll(IDENTIFIER)).flatMap(({ 0: word, index }) => {
+  return matchesIn(text, IDENTIFIER).flatMap(({ 0: word, index }) => {
     const [lead, rest] = [text.slice(0, index), text.slice(index + word.length)]
     if (/^\.\w|^\//.test(rest) || lead.endsWith('/') || hasFileExtension(`${lead.slice(-2)}${word}`)) return []
     return isDistinctive(word) || (/`(?:[\w.]+\.)?$/.test(lead) && /^(?:`|:| ?=)/.test(rest)) ? word : []

@@ -85,14 +85,16 @@ interface Described {
   names: string[][]
 }
 
-function describedAround(snapshot: Snapshot, scope: string): Promise<Described[]> {
-  return snapshot.memo(`described ${scope}`, own => {
-    const paths = foldersUpFrom(scope).flatMap(folder => own.list(folder).map(name => childOf(folder, name)))
-    return describedIn(
-      own,
-      paths.filter(path => isConfigFile(path) && isCode(path)),
-    )
-  })
+async function describedAround(snapshot: Snapshot, scope: string): Promise<Described[]> {
+  const inFolder = (folder: string): Promise<Described[]> =>
+    snapshot.memo(`described ${folder}`, own => {
+      const paths = own.list(folder).map(name => childOf(folder, name))
+      return describedIn(
+        own,
+        paths.filter(path => isConfigFile(path) && isCode(path)),
+      )
+    })
+  return (await Promise.all(foldersUpFrom(scope).map(inFolder))).flat()
 }
 
 async function describedIn(files: Files, paths: string[]): Promise<Described[]> {

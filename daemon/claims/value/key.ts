@@ -50,7 +50,14 @@ async function check(input: CheckInput<KeyDetail>, snapshot: Snapshot): Promise<
 function catalogOf(paths: string[], parts: string[]): Catalog {
   return {
     noun: 'key',
-    list: async files => (await Promise.all(paths.map(path => keysOfLength(files, path, parts.length)))).flat(),
+    async list(files, name) {
+      // To parse YAML takes far longer than to see that it lacks a word.
+      const mayHave = async (path: string): Promise<boolean> => {
+        const text = (await files.read(path)) ?? ''
+        return name?.split('.').every(part => text.includes(part)) ?? true
+      }
+      return (await Promise.all(paths.map(async path => ((await mayHave(path)) ? keysOfLength(files, path, parts.length) : [])))).flat()
+    },
     // Code may still read a key that the file no longer sets, and a single word may still be a value there.
     async mayHide(files, name) {
       const [first = '', last = first] = [parts[0], parts.at(-1)]

@@ -16,11 +16,13 @@ export async function settingsOf(files: Files, paths: string[], name: string): P
 }
 
 async function settingsNamed(files: Files, file: string, name: string): Promise<Setting[]> {
+  const text = await files.read(file)
+  if (!text?.includes(name)) return []
   const { assignment, mayAssign } = patterns.obtain(name, () => ({
     assignment: new RegExp(String.raw`(?<![\w$-])${escapeRegExp(name)}(?:${ASSIGNED}|${FALLBACK})[ \t]*${LITERAL}`, 'gm'),
     mayAssign: new RegExp(String.raw`\b${escapeRegExp(name)}\b(?:.*[=:>])? *(?:$|[rbu]?["']|-?\d|:\w|[Tt]rue|[Ff]alse)`),
   }))
-  const lines = codeLinesWith((await files.read(file)) ?? '', name)
+  const lines = codeLinesWith(text, name)
   const assigned = Array.from(lines.join('\n').matchAll(assignment), ([, double, single, bare]) => ({
     file,
     keys: [name],

@@ -2,7 +2,7 @@ import type { CheckedClaim } from '../../model/claim.js'
 import type { Document } from '../../model/document.js'
 import type { Verification } from '../../model/verification.js'
 import type { Snapshot } from '../../repo/types.js'
-import { cached, groupBy, unique } from '../../support/collections.js'
+import { cached, countLeading, groupBy, unique } from '../../support/collections.js'
 import { withCredentialsMasked } from '../../support/credentials.js'
 import { clip, oneLine } from '../../support/text.js'
 import { isAccused, isSuspect } from '../../verify/suspects.js'
@@ -59,7 +59,7 @@ export async function statementTasks(batches: OpenStatement[][], verification: V
 function contextOf(document: Document, batch: OpenStatement[]): string {
   const shown = new Set<number>()
   for (const { statement, closesListFrom = Infinity } of batch) {
-    const section = document.blocks.findLast(block => block.start <= statement.start)?.section
+    const section = document.blocks[countLeading(document.blocks, block => block.start <= statement.start) - 1]?.section
     const first = Math.max(section?.line ?? 1, Math.min(closesListFrom, statement.line - CONTEXT_LINES))
     const last = Math.min(
       (section?.blocks.at(-1)?.endLine ?? Infinity) + Number(statement.kind === 'fence'),
@@ -69,10 +69,12 @@ function contextOf(document: Document, batch: OpenStatement[]): string {
     for (let above = section; above && above.depth > 0; above = above.parent) shown.add(above.line)
   }
   const all = cached(numberedLines, document, () => numbered(document.text).split('\n'))
-  return all
-    .flatMap((text, index) => {
-      if (shown.has(index + 1)) return [clip(text, MAX_CONTEXT_LINE)]
-      return shown.has(index) && !/^\d+\| $/.test(text) ? ['…'] : []
+  return [...shown]
+    .filter(line => line >= 1 && line <= all.length)
+    .sort((a, b) => a - b)
+    .flatMap(line => {
+      const isCut = !shown.has(line + 1) && line < all.length && !/^\d+\| $/.test(all[line] as string)
+      return [clip(all[line - 1] as string, MAX_CONTEXT_LINE), ...(isCut ? ['…'] : [])]
     })
     .join('\n')
 }

@@ -8,11 +8,13 @@ import { isCode, isWeakProof } from '../role.js'
 import type { Tree } from '../tree.js'
 import type { Sighting } from '../types.js'
 import type { BlobSearch } from './blob-search.js'
-import { Scanner, type Usage } from './scanner.js'
+import type { Usage } from './scanner.js'
+import type { Version } from './versions.js'
 import { WordHolders } from './word-holders.js'
 
 export interface CodeSource {
   tree: Tree
+  versionOf(path: string): Version
   /** The bytes passed to `visit` are valid only during the call. */
   eachFile(paths: string[], visit: (path: string, bytes: Buffer) => void): Promise<void>
 }
@@ -98,16 +100,27 @@ export class IdentifierIndex {
 
     const outdated = new Set(blobIds.differingFrom(this.#scanned))
     const toScan = newNames.size > 0 ? await this.#filesToSearch(source, newNames, outdated) : codeAmong(outdated, blobIds)
+    const scan = async (paths: string[], wanted: string[]): Promise<(readonly [string, Map<string, Usage>])[]> => {
+      const byBlob = await this.search.find(
+        wanted,
+        paths.map(path => source.versionOf(path)),
+      )
+      return paths.flatMap(path => {
+        const usages = byBlob.get(blobIds.get(path) as BlobId)
+        return usages ? [[path, usages] as const] : []
+      })
+    }
     // A file that was scanned before is searched only for the new names.
-    let [forAll, forNew]: (Scanner | undefined)[] = []
-    const scannerFor = (path: string): Scanner =>
-      outdated.has(path) ? (forAll ??= new Scanner([...this.#hits.keys(), ...newNames])) : (forNew ??= new Scanner(newNames))
-    const found: [string, Map<string, Usage>][] = []
-    const blobIdOf = (path: string): BlobId => blobIds.get(path) as BlobId
-    await source.eachFile(
-      toScan.filter(path => this.search.mayFind(scannerFor(path), blobIdOf(path))),
-      (path, bytes) => found.push([path, this.search.scan(scannerFor(path), blobIdOf(path), bytes)]),
-    )
+    const found = [
+      ...(await scan(
+        toScan.filter(path => outdated.has(path)),
+        [...this.#hits.keys(), ...newNames],
+      )),
+      ...(await scan(
+        toScan.filter(path => !outdated.has(path)),
+        [...newNames],
+      )),
+    ]
 
     // Nothing above has changed the index, so a failed read leaves it whole.
     for (const [name, files] of outdated.size > 0 ? this.#hits : []) {

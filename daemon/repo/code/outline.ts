@@ -2,7 +2,9 @@ import { digest } from '../../support/hash.js'
 import { Recent } from '../../support/recent.js'
 import { extensionOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
-import { type Language, languageOf } from './languages.js'
+import { languageOf } from './languages.js'
+import type { SourceText } from './parser.js'
+import { hasSecondThread, onSecondThread } from '../second-thread.js'
 import { type Skeleton, skeletonOf } from './skeleton.js'
 
 export interface Parameter {
@@ -42,7 +44,7 @@ const outlines = new Recent<string, Promise<Outline | undefined>>(4 << 20)
 const sources = new Recent<string, Source>(2 << 20)
 
 interface Source {
-  language: Language
+  extension: string
   text: string
   skeleton: Skeleton
   outline?: Promise<Outline | undefined>
@@ -60,16 +62,22 @@ export async function outlinedText(files: Files, path: string): Promise<string> 
 }
 
 async function sourceOf(files: Files, path: string): Promise<Source | undefined> {
-  const language = languageOf(extensionOf(path))
+  const extension = extensionOf(path)
+  const language = languageOf(extension)
   const text = language && (await files.read(path))
   if (!language || text === undefined || text.length > MAX_PARSED_LENGTH) return undefined
-  return sources.obtain(`${text.length} ${path}`, () => ({ language, text, skeleton: skeletonOf(language, text) }), text.length, text)
+  return sources.obtain(`${text.length} ${path}`, () => ({ extension, text, skeleton: skeletonOf(language, text) }), text.length, text)
 }
 
-async function parse({ language, text, skeleton }: Source): Promise<Outline | undefined> {
-  const { outlineOfSkeleton, outlineOfText } = await import('./parser.js')
-  const once = (source: string, outline: () => Promise<Outline | undefined>): Promise<Outline | undefined> =>
-    outlines.obtain(digest(language.grammar, source), outline, source.length)
-  const quick = skeleton.gaps.length > 0 ? await once(`${skeleton.text}\0`, () => outlineOfSkeleton(language, skeleton)) : undefined
-  return quick ?? once(text, () => outlineOfText(language, text))
+async function parse({ extension, text, skeleton }: Source): Promise<Outline | undefined> {
+  const quick = skeleton.gaps.length > 0 ? await parseOnce({ extension, ...skeleton }) : undefined
+  return quick ?? parseOnce({ extension, text })
+}
+
+function parseOnce(source: SourceText): Promise<Outline | undefined> {
+  const run = async (): Promise<Outline | undefined> => {
+    const json = hasSecondThread() ? await onSecondThread('outline', source) : undefined
+    return json === undefined ? (await import('./parser.js')).outlineOfSource(source) : ((JSON.parse(json) as Outline | null) ?? undefined)
+  }
+  return outlines.obtain(digest(source.extension, source.text, String(source.gaps)), run, source.text.length)
 }

@@ -4,12 +4,24 @@ import type * as TreeSitter from 'web-tree-sitter'
 import { cached } from '../../support/collections.js'
 import { GRAMMARS_FOLDER } from '../../support/installation.js'
 import { outlineOfTree } from './declarations.js'
-import type { Language } from './languages.js'
+import { type Language, languageOf } from './languages.js'
 import type { Outline } from './outline.js'
 import type { Skeleton } from './skeleton.js'
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>()
 let runtime: Promise<typeof TreeSitter> | undefined
+
+export interface SourceText {
+  extension: string
+  text: string
+  /** Set where the text is a skeleton. */
+  gaps?: number[]
+}
+
+export function outlineOfSource({ extension, text, gaps }: SourceText): Promise<Outline | undefined> {
+  const language = languageOf(extension) as Language
+  return gaps ? outlineOfSkeleton(language, { text, gaps }) : outlineOfText(language, text)
+}
 
 /** Undefined where the text does not parse, since what the parser skipped may be the very declaration. */
 export function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {

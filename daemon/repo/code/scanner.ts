@@ -3,7 +3,7 @@ import { cached, countLeading } from '../../support/collections.js'
 import { asUtf8 } from '../../support/encoding.js'
 import { docstringsIn, opensComment } from './comments.js'
 import { type Spelling, spellingsOf, type Surroundings } from './shapes.js'
-import { addWord, emptyFilterFor, hasWord, type WordFilter } from './word-filter.js'
+import { addWord, hasWord, type WordFilter } from './word-filter.js'
 
 /** How an identifier stands in a file, the most telling first. */
 export const DEFINED = 0
@@ -33,7 +33,7 @@ interface Tally {
   looks: number
 }
 
-interface Wanted extends Partial<Pick<Spelling, 'declares'>> {
+interface Wanted extends Partial<Omit<Spelling, 'text'>> {
   tally: Tally
   bytes: Buffer
   /** How many bytes come before its first word. */
@@ -48,7 +48,7 @@ interface ScannedFile {
   docstrings?: Span[]
 }
 
-const UNUSED_FILTER = emptyFilterFor(0)
+const UNUSED_FILTER: WordFilter = new Int32Array(1)
 
 /** Finds many whole words in one pass over the bytes; `git grep -w` with hundreds of patterns takes minutes. */
 export class Scanner {
@@ -60,11 +60,12 @@ export class Scanner {
   constructor(names: Iterable<string>) {
     for (const name of names) {
       const tally = { name, file: undefined, usage: undefined, looks: 0 }
-      for (const { text, declares } of spellingsOf(name) ?? [{ text: name, declares: undefined }]) {
+      const spellings: (Pick<Spelling, 'text'> & Partial<Spelling>)[] = spellingsOf(name) ?? [{ text: name }]
+      for (const { text, follows, precedes, declares } of spellings) {
         const [bytes, wordHashes] = [Buffer.from(text), [] as number[]]
         eachWordHash(bytes, hash => wordHashes.push(hash))
         const lead = bytes.findIndex(byte => WORD_BYTES[byte] === 1)
-        if (lead >= 0) this.#wanted.push({ tally, declares, bytes, lead, wordHashes })
+        if (lead >= 0) this.#wanted.push({ tally, follows, precedes, declares, bytes, lead, wordHashes })
       }
     }
     const size = Math.min(MOST_BUCKETS, BUCKETS_PER_NAME << (32 - Math.clz32(this.#wanted.length)))
@@ -102,8 +103,12 @@ function scanWords(file: ScannedFile, buckets: (Wanted[] | undefined)[], filter:
   }
 }
 
-function inspect(file: ScannedFile, start: number, { tally, bytes: text, declares }: Wanted): void {
-  if (tally.file !== file) [tally.file, tally.usage, tally.looks] = [file, undefined, 0]
+function inspect(file: ScannedFile, start: number, { tally, bytes: text, follows, precedes, declares }: Wanted): void {
+  if (tally.file !== file) {
+    tally.file = file
+    tally.usage = undefined
+    tally.looks = 0
+  }
   // A definition nearly always comes among a file's first uses of a name.
   if (tally.usage === DEFINED || (tally.usage === USED && tally.looks > 2)) return
   const { bytes } = file
@@ -111,6 +116,7 @@ function inspect(file: ScannedFile, start: number, { tally, bytes: text, declare
   if (start < 0 || end > bytes.length || (end < bytes.length && WORD_BYTES[bytes[end] as number] === 1)) return
   for (let at = start; at < end; at++) if (bytes[at] !== text[at - start]) return
   if (declares) {
+    if ((follows !== undefined && bytes[start - 1] !== follows) || (precedes !== undefined && bytes[end] !== precedes)) return
     if (declares(surroundingsOf(file, start, end)) && usageAt(file, start) !== QUOTED) file.found.set(tally.name, (tally.usage = DEFINED))
     return
   }

@@ -18,9 +18,13 @@ export interface Surroundings {
 
 export interface Spelling {
   text: string
+  /** Bytes that must stand right before and after it. They spare most uses of an everyday word a closer look. */
+  follows?: number
+  precedes?: number
   declares: (around: Surroundings) => boolean
 }
 
+const [SPACE, COLON] = Buffer.from(' :')
 const QUOTES = ['"', "'"]
 /** A call or table that is about options, a comparison with an argument, or a branch of a `case`. */
 const ABOUT_OPTIONS =
@@ -70,11 +74,11 @@ const SPELLINGS: Record<Shape, (name: string) => Spelling[]> = {
     })),
     ...unique([joined(name, '_'), camelCase(name)]).map(text => ({
       text,
+      precedes: COLON,
       declares: ({ before, after }: Surroundings) =>
-        after.startsWith(':') &&
-        (/#\[(?:arg|clap|structopt)\([^;]*\]\s*(?:\/\/\/.*\s*)*(?:pub(?:\(\w+\))? )?$/.test(before) ||
-          /^: [^\n]*(?:typer\.Option|Parameter)\(/.test(after) ||
-          isOptionKey(before, after)),
+        /#\[(?:arg|clap|structopt)\([^;]*\]\s*(?:\/\/\/.*\s*)*(?:pub(?:\(\w+\))? )?$/.test(before) ||
+        /^: [^\n]*(?:typer\.Option|Parameter)\(/.test(after) ||
+        isOptionKey(before, after),
     })),
   ],
   subcommand: name => [
@@ -89,10 +93,12 @@ const SPELLINGS: Record<Shape, (name: string) => Spelling[]> = {
     })),
     {
       text: joined(name, '_'),
+      follows: SPACE,
       declares: ({ before }) => before.endsWith('def ') && /@[\w.]*(?:command|group)\((?!\s*["']|name)[^]*\bdef $/.test(before),
     },
     {
       text: camelCase(`-${name}`),
+      follows: SPACE,
       declares: around => /\n {4}$/.test(around.before) && /^(?:[(,]| \{)/.test(around.after) && around.fileHas('Subcommand'),
     },
   ],

@@ -2,8 +2,8 @@
 export type WordFilter = Int32Array
 
 /** About one bit for each byte of text, with which one file in fifty is read for a word that it lacks. */
-export function emptyFilterFor(bytes: number): WordFilter {
-  return new Int32Array(1 << Math.max(2, 27 - Math.clz32(bytes)))
+export function filterLengthFor(bytes: number): number {
+  return 1 << Math.max(2, 27 - Math.clz32(bytes))
 }
 
 export function addWord(filter: WordFilter, hash: number): void {

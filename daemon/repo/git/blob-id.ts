@@ -17,8 +17,8 @@ export function unstoredBlobId(kind: Exclude<EntryKind, 'dir'>, state: string): 
 }
 
 export function kindOf(blobId: BlobId): EntryKind {
-  const letter = blobId.charAt(0).toLowerCase()
-  return letter === 'f' ? 'file' : letter === 'l' ? 'link' : 'submodule'
+  const letter = blobId.charAt(0)
+  return letter === 'f' || letter === 'F' ? 'file' : letter === 'l' || letter === 'L' ? 'link' : 'submodule'
 }
 
 export function isStored(blobId: BlobId): boolean {

@@ -1,7 +1,7 @@
 import { batched } from '../../support/batch.js'
 import { cached, compareText, countLeading, groupBy, unique } from '../../support/collections.js'
 import { childOf, isWithin } from '../../support/repo-path.js'
-import { QUOTED, Scanner } from '../code/scanner.js'
+import { QUOTED } from '../code/scanner.js'
 import { type BlobId, kindOf } from '../git/blob-id.js'
 import type { PathIndex } from '../path-index.js'
 import type { Revision } from '../revision.js'
@@ -188,13 +188,9 @@ export class Past {
 
   /** For each set of files, where each name is used. A version that several sets have is read once. */
   async #usesIn(sets: Version[][], names: string[]): Promise<Map<string, Sighting[]>[]> {
-    const scanner = new Scanner(unique(names))
-    const found = new Map<BlobId, ReturnType<Scanner['scan']>>()
-    const { blobs, search } = this.revision.store
-    await blobs.each(
-      unique(sets.flatMap(versions => versions.map(([, blobId]) => blobId))).filter(blobId => search.mayFind(scanner, blobId)),
-      blobId => blobId,
-      (blobId, bytes) => found.set(blobId, search.scan(scanner, blobId, bytes)),
+    const found = await this.revision.store.search.find(
+      unique(names),
+      sets.flat().map(([, blobId]) => ({ blobId })),
     )
     return sets.map(versions => {
       const uses = new Map<string, Sighting[]>()

@@ -1,6 +1,7 @@
 import { type LogEntry, readLog, versionBefore } from '../git/log.js'
 import { PathIndex } from '../path-index.js'
 import { type BlobId, BLOB_ID_LENGTH } from '../git/blob-id.js'
+import { hasSecondThread, onSecondThread } from '../second-thread.js'
 import type { Change, Commit } from '../types.js'
 
 /** Columns rather than objects, since a large repository has hundreds of thousands of events. */
@@ -74,7 +75,8 @@ class PathTable {
   }
 
   add(path: string): number {
-    if (this.#ids.has(path)) return this.idOf(path)
+    const known = this.#ids.get(path)
+    if (known !== undefined) return known
     // A copy, since a slice would keep the whole log in memory.
     const copy = Buffer.from(path).toString()
     this.#ids.set(copy, this.paths.length)
@@ -195,11 +197,8 @@ export class Timeline implements CommitLine {
       if (fork === this.length - 1) return this.followedBy(log.entries)
       if (fork >= 0) return new Timeline(extend(this.#upTo(fork), this.table, log.entries), this.table)
     }
-    const log = await readLog(root, [sha], MAX_COMMITS)
-    // The oldest commit that was read counts as the first, whose files were always there.
-    log.entries[0]?.events.splice(0)
-    const table = new PathTable([])
-    return new Timeline({ ...extend(NO_COMMITS, table, log.entries), cut: !log.complete, failure: log.failure }, table)
+    const elsewhere = hasSecondThread() ? await onSecondThread('timeline', { root, sha }) : undefined
+    return new Timeline(elsewhere ?? (await readTimeline({ root, sha })))
   }
 
   #lastEventOf(path: string): number {
@@ -228,6 +227,13 @@ export class Timeline implements CommitLine {
       eventBefore: eventBefore.slice(0, events * BLOB_ID_LENGTH),
     }
   }
+}
+
+export async function readTimeline({ root, sha }: { root: string; sha: string }): Promise<TimelineData> {
+  const log = await readLog(root, [sha], MAX_COMMITS)
+  // The oldest commit that was read counts as the first, whose files were always there.
+  log.entries[0]?.events.splice(0)
+  return { ...extend(NO_COMMITS, new PathTable([]), log.entries), cut: !log.complete, failure: log.failure }
 }
 
 function extend(base: TimelineData, table: PathTable, entries: LogEntry[]): TimelineData {

@@ -34,7 +34,9 @@ const STEPS: [RegExp, Step][] = [
 ]
 const DOWN =
   /^\s*--\s*(?:\+goose |\+migrate |migrate:)down\b|\b(?:def (?:self\.)?|function |async |void |exports\.|const )down(?:grade)?\b|^\s*(?:async )?down[:(]/im
-const inOrder = new Intl.Collator('en', { numeric: true }).compare
+/** Made on first use, since that takes a tenth of memd's start. */
+let collator: Intl.Collator | undefined
+const inOrder = (a: string, b: string): number => (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b)
 
 /** Applies the migrations of each folder in the order of their names, without their way back. */
 export function schemaOf(files: Files): Promise<Map<string, Fate>> {

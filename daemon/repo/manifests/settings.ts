@@ -84,9 +84,22 @@ export function keysIn(files: Files, file: string): Promise<Omit<Setting, 'file'
   return files.memo(`keys ${file}`, async own =>
     ((await nodesIn(own, file)) ?? []).flatMap(([path, value]) => {
       const keys = path.filter(key => !/^\d+$/.test(key)).flatMap(key => key.split('.'))
-      return /^\d*$/.test(path.at(-1) ?? '') ? [] : { keys, value: JSON.stringify(value).slice(0, 200) }
+      return /^\d*$/.test(path.at(-1) ?? '') ? [] : { keys, value: startOfJson(value, 200) }
     }),
   )
+}
+
+/** A table near the top holds the whole file, which is too much to write out for each key. */
+function startOfJson(value: unknown, length: number): string {
+  if (typeof value !== 'object' || !value || value instanceof Date) return (JSON.stringify(value) ?? 'null').slice(0, length)
+  const isList = Array.isArray(value)
+  let text = ''
+  for (const key of Object.keys(value)) {
+    if (text.length >= length) break
+    text += `${text && ','}${isList ? '' : `${JSON.stringify(key)}:`}`
+    text += startOfJson((value as Record<string, unknown>)[key], Math.max(0, length - text.length - 1))
+  }
+  return (isList ? `[${text}]` : `{${text}}`).slice(0, length)
 }
 
 function isLiteral(value: unknown): value is string | number | boolean {
