@@ -68,6 +68,9 @@ await build({
   stdin: { contents: `module.exports = { ${loaders.join(', ')} }`, resolveDir: '.' },
   outdir: undefined,
   outfile: 'dist/core.js',
+  // Each run reads all of it. Names stay, for stack traces and profiles.
+  minifyWhitespace: !process.env.MEMD_DEBUG,
+  lineLimit: 500,
   // A script that V8 runs directly has neither.
   supported: { ...shared.supported, 'dynamic-import': false },
   define: { ...commonJs.define, 'import.meta.url': 'coreUrl' },

@@ -6,19 +6,24 @@ export interface Language {
   script?: RegExp
   grammar: Set<string>
   /** A must or a never. */
-  binding: RegExp
+  binding: Pick<RegExp, 'test'>
   /** A plain order. */
-  order: RegExp
-  reason: RegExp
-  condition: RegExp
+  order: Pick<RegExp, 'test'>
+  reason: Pick<RegExp, 'test'>
+  condition: Pick<RegExp, 'test'>
   /** One part calls, uses or feeds another. */
-  relation: RegExp
+  relation: Pick<RegExp, 'test'>
 }
 
 type Cues = Record<'binding' | 'order' | 'reason' | 'condition' | 'relation', string>
 
 function language(grammar: string, cues: Cues, script?: RegExp, isSpaced = true): Language {
-  const patternOf = (words: string): RegExp => {
+  // Each takes a while to make, and most runs need few.
+  const patternOf = (words: string): Pick<RegExp, 'test'> => {
+    let pattern: RegExp | undefined
+    return { test: text => (pattern ??= compile(words)).test(text) }
+  }
+  const compile = (words: string): RegExp => {
     const any = `(?:${wordsIn(words).join('|').replaceAll('_', ' ').replaceAll('*', '\\p{L}*')})`
     return new RegExp(isSpaced ? `(?<!\\p{L})${any}(?!\\p{L})` : any, 'iu')
   }

@@ -53,9 +53,9 @@ export class Repo {
   /** Returns the new commit's sha. */
   commit(entries = {}, message = 'Work') {
     this.write(entries)
-    this.git('add', '--all')
-    this.git('commit', '--quiet', '--allow-empty', '-m', message)
-    return this.git('rev-parse', 'HEAD')
+    // One process, since a large one such as this is slow to start others.
+    const script = 'git add --all >&2 && git commit --quiet --allow-empty -m "$1" >&2 && exec git rev-parse HEAD'
+    return execFileSync('/bin/sh', ['-c', script, 'sh', message], { cwd: this.root, env: this.env, encoding: 'utf8', stdio: 'pipe' }).trim()
   }
 
   memd(...args) {
@@ -74,7 +74,7 @@ export function sandbox(t) {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-test-')))
   const home = path.join(base, 'home')
   const env = { PATH: process.env.PATH!, HOME: home, MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', NO_COLOR: '1', GIT_CONFIG_NOSYSTEM: '1' }
-  writeTree(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n' })
+  writeTree(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n' })
   t.teardown(() => remove(base))
 
   function addRepo(name) {
