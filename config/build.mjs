@@ -71,14 +71,17 @@ await build({
   // Each run reads all of it. Names stay, for stack traces and profiles.
   minifyWhitespace: !process.env.MEMD_DEBUG,
   lineLimit: 500,
-  // A script that V8 runs directly has neither.
-  supported: { ...shared.supported, 'dynamic-import': false },
+  // A script that V8 runs directly has no `import()`. Without templates, no raw text is left that the escapes below could change.
+  supported: { ...shared.supported, 'dynamic-import': false, 'template-literal': false },
   define: { ...commonJs.define, 'import.meta.url': 'coreUrl' },
   banner: {
     js: "(function (module, require, __dirname) { const coreUrl = require('node:url').pathToFileURL(`${__dirname}/core.js`).href;",
   },
   footer: { js: '})' },
 })
+// esbuild leaves regular expressions as they are, and one character beyond ASCII doubles the size of the whole source in memory.
+const escaped = character => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+fs.writeFileSync('dist/core.js', fs.readFileSync('dist/core.js', 'utf8').replace(/[\u0080-\uffff]/g, escaped))
 await build({
   ...shared,
   entryPoints: { index: `${LIBRARY}/index.ts` },

@@ -3,7 +3,7 @@ import type { Usage } from '../../daemon/reader/adapters/types.js'
 import type { RunResult } from '../../daemon/reader/run.js'
 import type { Task } from '../../daemon/reader/task.js'
 import { sum, unique } from '../../daemon/support/collections.js'
-import { estimateTokens, plural } from '../../daemon/support/text.js'
+import { estimateTokens, plural, withCommas } from '../../daemon/support/text.js'
 import type { Consultation } from '../consult.js'
 import { withoutReworded } from './decisions.js'
 import { place } from './findings.js'
@@ -13,7 +13,6 @@ import { wrap, wrapParts } from './wrap.js'
 
 const MOST_DROPPED_SHOWN = 10
 
-const count = (number: number): string => number.toLocaleString('en-US')
 
 export function tokensOf(tasks: Task[]): number {
   return sum(tasks.map(task => estimateTokens(task.prompt)))
@@ -21,10 +20,10 @@ export function tokensOf(tasks: Task[]): number {
 
 export function renderPlan(tasks: Task[], tasksLeft: number, exported?: string): string[] {
   if (tasks.length === 0) return ['Nothing to ask: no statement is waiting for a reader.']
-  const size = `${plural(tasks.length, 'task')}, about ${count(tokensOf(tasks))} tokens before the reader opens any file`
+  const size = `${plural(tasks.length, 'task')}, about ${withCommas(tokensOf(tasks))} tokens before the reader opens any file`
   return [
     ...tasks.flatMap(task =>
-      wrapParts([filesOf(task), plural(task.statements.length, 'statement'), `about ${count(tokensOf([task]))} tokens`], `${task.task}  `),
+      wrapParts([filesOf(task), plural(task.statements.length, 'statement'), `about ${withCommas(tokensOf([task]))} tokens`], `${task.task}  `),
     ),
     ...wrap(
       exported === undefined
@@ -79,7 +78,7 @@ function renderLeft(tasks: number): string[] {
 
 export function usageParts({ inputTokens, outputTokens, costUsd }: Usage): string[] {
   return [
-    ...(inputTokens === undefined ? [] : [`${count(inputTokens)} tokens in and ${count(outputTokens ?? 0)} out`]),
+    ...(inputTokens === undefined ? [] : [`${withCommas(inputTokens)} tokens in and ${withCommas(outputTokens ?? 0)} out`]),
     ...(costUsd === undefined ? [] : [`$${costUsd.toFixed(costUsd < 0.1 ? 3 : 2)}`]),
   ]
 }

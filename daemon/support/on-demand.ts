@@ -42,7 +42,7 @@ function loadCore(): Core {
   const sourceChecksum = checksumOf(process.version + process.arch, checksumOf(source))
   const folder = path.dirname(CORE_BUNDLE)
   const cachedData = unsealed(readIfPresent(path.join(folder, CODE_CACHE_NAME)), sourceChecksum) ?? unsealed(ownCode(), sourceChecksum)
-  const script = new (process.getBuiltinModule('node:vm').Script)(source.toString(), { filename: CORE_BUNDLE, cachedData })
+  const script = new (process.getBuiltinModule('node:vm').Script)(source.toString('latin1'), { filename: CORE_BUNDLE, cachedData })
   const module = { exports: {} }
   const run = script.runInThisContext() as (...scope: unknown[]) => void
   run(module, process.getBuiltinModule('node:module').createRequire(CORE_BUNDLE), folder)

@@ -18,6 +18,11 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : many}`
 }
 
+/** As `toLocaleString('en-US')`, whose first call takes longer than most commands. */
+export function withCommas(count: number): string {
+  return String(count).replace(/(?<!\..*)\B(?=(?:\d{3})+(?!\d))/g, ',')
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim()
 }

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { setImmediate } from 'node:timers/promises'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import type { Config } from '../../config/defaults.js'
 import { type LoadedConfig, loadConfig } from '../../config/load.js'
 import type { Paths } from '../../config/paths.js'
@@ -32,6 +32,8 @@ export interface VerifyOptions {
   /** For a commit: claims with other anchors may be left out. */
   anchors?: ReadonlySet<string>
 }
+
+const QUICK_STATUS_MS = 40
 
 /** One worktree, with the caches that make its next verification incremental. */
 export class Workspace {
@@ -140,6 +142,8 @@ export class Workspace {
   async #warmUp(taking: Promise<unknown>): Promise<void> {
     let isTaken = false
     void Promise.allSettled([taking]).then(() => (isTaken = true))
+    await setTimeout(QUICK_STATUS_MS, undefined, { ref: false })
+    if (isTaken) return
     const [head, { config }] = await Promise.all([this.repository.at('HEAD'), this.config()])
     const files = isTaken ? [] : claimingFiles(await findSources(head, config, this.paths))
     if (isTaken || files.length === 0) return

@@ -67,7 +67,7 @@ t.test('and so it is with promote', async t => {
   t.match(repo.memd('promote').stdout, /\nNothing to promote\.\n$/)
   remember({ 'paused.md': paused, 'broken.md': '---\ntype: user\n', 'a/b/c/deep.md': paused })
   t.match(repo.memd('promote').stdout, /broken.md[^]*memory\/a\/b\/c: not read[^]*\nNo promotion is offered: 2 problems above/)
-  write({ [`.claude/projects/${folderNameOf('/no/such/place')}/memory/paused.md`]: paused })
+  write({ [`.claude/projects/${folderNameOf('/absent/place')}/memory/paused.md`]: paused })
   t.match((await call('promote', { scope: 'all' })).projects[0].problems, [{ message: 'its repository was not found' }])
 })
 

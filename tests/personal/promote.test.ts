@@ -212,7 +212,7 @@ t.test('scopes, as flags and as bare words', async t => {
   t.match(repo.memd('promote'), { status: 0, stdout: /^no memories for this repo\n$/ })
   const other = addRepo('my_app.v2')
   remember({ 'fact.md': FACT, 'role.md': ROLE }, other.root)
-  remember({ 'ban.md': BAN, 'fact.md': FACT }, '/no/such/place')
+  remember({ 'ban.md': BAN, 'fact.md': FACT }, '/absent/place')
   const seen = (...args) => repo.json('promote', ...args).projects.map(({ repository, memories }) => [repository, ...memories.map(({ name, held }) => held ?? name)])
   const own = [other.root, 'fact.md', 'role.md']
   for (const args of [['--project', other.root], ['../my_app.v2'], ['project', other.root, 'list']]) t.strictSame(seen(...args), [own])

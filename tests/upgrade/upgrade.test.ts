@@ -29,7 +29,7 @@ function upgraded(t, release) {
 function reworded(base) {
   const bin = copyOfMemd(path.join(base, 'reworded'))
   for (const [name, text] of Object.entries(contents(path.dirname(bin))))
-    fs.writeFileSync(path.join(path.dirname(bin), name), text.replace(/`moved \$\{/g, () => '`relocated ${'), 'latin1')
+    fs.writeFileSync(path.join(path.dirname(bin), name), text.replace(/([`"])moved (?=\$\{|")/g, '$1relocated '), 'latin1')
   return bin
 }
 

@@ -3,6 +3,7 @@ import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import fc from 'fast-check'
 import t from 'tap'
+import { startAhead, takeHeadStart } from '../../daemon/api/head-start.js'
 import { workspaceOf } from '../helpers/claims.js'
 import { action, body, LINES, OPENING, perform } from '../helpers/random-work.js'
 import { movedFrom, sandbox, writeTree } from '../helpers/sandbox.js'
@@ -78,6 +79,36 @@ for (const [name, { earlier = {}, folder, later = {}, config, commit, amend, onl
     t.strictSame({ way: taken, quick, broken: full.length }, { way, quick: full, broken })
   })
 }
+
+t.test('only the memory files that read something of a commit are checked, with or without what the daemon holds', async t => {
+  const { repo } = sandbox(t)
+  repo.commit({ ...PROJECT, 'deep/CLAUDE.md': '- The depths are in `er/still/file.ts`.\n' })
+  await sleep(60)
+  const kept = await workspaceOf(repo)
+  await kept.verify()
+  await kept.keepBaseline()
+  const move = { before: headOf(repo), after: repo.commit({ 'deep/er/still/part.ts': movedFrom('deep/er/still/file.ts') }) }
+  for (const workspace of [kept, await workspaceOf(repo)]) {
+    const broken = await workspace.brokenSince(move.before, move.after, await workspace.baselines.reusableFor(move))
+    t.strictSame(broken.files.map(file => file.path), ['deep/CLAUDE.md'])
+    t.match(placesOf(broken), [/^deep\/CLAUDE.md:1 .* moved it to deep\/er\/still\/part.ts$/])
+  }
+})
+
+t.test('work that was started when git logged a commit serves the hook of that commit, once', async t => {
+  const { repo } = sandbox(t)
+  repo.commit(PROJECT)
+  await keepBaseline(repo)
+  const workspace = await workspaceOf(repo)
+  const move = { before: headOf(repo), after: repo.commit({ 'src/shop/orders.ts': movedFrom('src/orders.ts') }) }
+  void startAhead(workspace)
+  t.strictSame(placesOf((await takeHeadStart(workspace, move)).newlyBroken), (await judge(repo, move.before)).full)
+  t.equal(await takeHeadStart(workspace, move), undefined)
+
+  repo.git('reset', '--quiet', '--hard', move.before)
+  void startAhead(workspace)
+  t.equal(await takeHeadStart(workspace, { before: move.after, after: move.before }), undefined, 'a reset is no commit')
+})
 
 t.test('an edit in a folder whose list is incomplete, or beside a value with a unit, is not looked into', async t => {
   const { repo } = sandbox(t)
