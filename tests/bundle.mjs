@@ -20,7 +20,10 @@ function pluginFor(groups) {
     name: 'tests',
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /^group-\d+$/ }, ({ path: name }) => ({ path: name, namespace: 'group' }))
-      onLoad({ filter: /^/, namespace: 'group' }, ({ path: name }) => ({ contents: entryOf(groups[name.split('-')[1]]), resolveDir: TESTS }))
+      onLoad({ filter: /^/, namespace: 'group' }, ({ path: name }) => ({
+        contents: entryOf(groups[name.split('-')[1]]),
+        resolveDir: TESTS,
+      }))
 
       // What the tests import for themselves stays a package.
       onResolve({ filter: /^[^./]/ }, ({ path: name, importer, namespace }) => {
@@ -62,7 +65,9 @@ export async function bundleTests(groups) {
     logLevel: 'warning',
     plugins: [pluginFor(groups)],
     // Bundled CommonJS packages call require().
-    banner: { js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
+    },
   })
   return names.map(name => path.join(outdir, `${name}.js`))
 }

@@ -18,7 +18,9 @@ t.test('the published JSON Schema is that of the validator', async t => {
 t.test("the repository's settings go over the user's, except where memd writes and when", async t => {
   const { repo, env } = sandbox(t)
   writeTree(env.MEMD_HOME, { 'config.json': '{ "ignore": ["a"], "stamps": false, "rollupTime": "04:00", /* mine */ }' })
-  repo.write({ '.memd.json': JSON.stringify({ ignore: ['b'], stamps: 'corrected', cachePath: '/etc/x', halfLives: { PATH: 'soon' }, fence: false }) })
+  repo.write({
+    '.memd.json': JSON.stringify({ ignore: ['b'], stamps: 'corrected', cachePath: '/etc/x', halfLives: { PATH: 'soon' }, fence: false }),
+  })
   t.strictSame(await loadConfig(resolvePaths(env), repo.root), {
     config: { ...DEFAULT_CONFIG, ignore: ['a', 'b'], stamps: 'corrected', rollupTime: '04:00' },
     problems: [
@@ -30,10 +32,17 @@ t.test("the repository's settings go over the user's, except where memd writes a
 })
 
 t.test('a file that cannot be used is named with the cause', async t => {
-  for (const [content, cause] of [['{\n"ignore": [', 'invalid JSON at line 2: close bracket expected'], ['[]', 'not a JSON object'], [linkTo('elsewhere.json'), 'not a regular file']]) {
+  for (const [content, cause] of [
+    ['{\n"ignore": [', 'invalid JSON at line 2: close bracket expected'],
+    ['[]', 'not a JSON object'],
+    [linkTo('elsewhere.json'), 'not a regular file'],
+  ]) {
     const { repo, env } = sandbox(t)
     repo.write({ '.memd.json': content, 'elsewhere.json': '{}' })
-    t.strictSame(await loadConfig(resolvePaths(env), repo.root), { config: DEFAULT_CONFIG, problems: [{ file: '.memd.json', message: `${cause as string}; its settings are not used` }] })
+    t.strictSame(await loadConfig(resolvePaths(env), repo.root), {
+      config: DEFAULT_CONFIG,
+      problems: [{ file: '.memd.json', message: `${cause as string}; its settings are not used` }],
+    })
   }
 })
 

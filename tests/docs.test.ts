@@ -12,7 +12,11 @@ import { STAMP_RULE } from '../daemon/verify/findings.js'
 import { daemonSandbox, SMALL_PROJECT } from './helpers/daemon.js'
 import { movedFrom, PROJECT } from './helpers/sandbox.js'
 
-const pagesIn = folder => fs.readdirSync(path.join(PROJECT, folder)).filter(name => name.endsWith('.md')).map(name => `${folder}/${name}`)
+const pagesIn = folder =>
+  fs
+    .readdirSync(path.join(PROJECT, folder))
+    .filter(name => name.endsWith('.md'))
+    .map(name => `${folder}/${name}`)
 const PAGES = ['README.md', ...['docs', 'docs/reference'].flatMap(pagesIn)]
 const textOf = page => fs.readFileSync(path.join(PROJECT, page), 'utf8')
 
@@ -36,8 +40,14 @@ for (const page of PAGES) {
 t.test('every command is in the reference, and every flag on some page', async t => {
   const shown = COMMANDS.filter(spec => !spec.hidden)
   const [reference, manual] = [textOf('docs/reference/commands.md'), PAGES.map(textOf).join('\n')]
-  t.strictSame(shown.map(({ usage }) => usage.split(' ')[0]).filter(name => !reference.includes(`\`${name}`)), [])
-  t.strictSame(shown.flatMap(({ options = [] }) => options.map(([flags]) => /--[\w-]+/.exec(flags)![0])).filter(flag => !manual.includes(flag)), [])
+  t.strictSame(
+    shown.map(({ usage }) => usage.split(' ')[0]).filter(name => !reference.includes(`\`${name}`)),
+    [],
+  )
+  t.strictSame(
+    shown.flatMap(({ options = [] }) => options.map(([flags]) => /--[\w-]+/.exec(flags)![0])).filter(flag => !manual.includes(flag)),
+    [],
+  )
 })
 
 /** The quoted words in what `pattern` captures in a folder's source, for the rules that no exported list holds. */
@@ -63,22 +73,42 @@ t.test('every rule that `why` and SARIF can name has one entry, with a sentence,
 
   for (const section of sections) {
     const [origin, ...lines] = section.split('\n')
-    const rows = lines.filter(line => line.startsWith('| `')).map(line => line.split('|').slice(1, -1).map(cell => cell.trim()))
+    const rows = lines
+      .filter(line => line.startsWith('| `'))
+      .map(line =>
+        line
+          .split('|')
+          .slice(1, -1)
+          .map(cell => cell.trim()),
+      )
     const rules = new Set([...(listed[origin] ?? []), ...spelledOut(origin)])
     t.strictSame(rows.map(([id]) => id).toSorted(), Array.from(rules, id => `\`${id}\``).toSorted(), origin)
-    t.strictSame(rows.filter(cells => cells.length < 4 || cells.includes('') || !cells.at(-3)!.endsWith('.')), [], `${origin}: no entry lacks a part`)
+    t.strictSame(
+      rows.filter(cells => cells.length < 4 || cells.includes('') || !cells.at(-3)!.endsWith('.')),
+      [],
+      `${origin}: no entry lacks a part`,
+    )
   }
 })
 
 t.test('links between the pages lead somewhere', async t => {
-  const slugsOf = page => parseDocument(textOf(page)).sections.map(({ title }) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'))
+  const slugsOf = page =>
+    parseDocument(textOf(page)).sections.map(({ title }) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
   const broken = PAGES.flatMap(page =>
-    parseDocument(textOf(page)).blocks.flatMap(block => block.inlines).filter(({ kind, value }) => {
-      if (kind !== 'link' || value.startsWith('http')) return false
-      const [file, section] = value.split('#')
-      const target = file ? path.join(path.dirname(page), file) : page
-      return !fs.existsSync(path.join(PROJECT, target)) || (section !== undefined && !slugsOf(target).includes(section))
-    }).map(link => `${page}: ${link.value}`),
+    parseDocument(textOf(page))
+      .blocks.flatMap(block => block.inlines)
+      .filter(({ kind, value }) => {
+        if (kind !== 'link' || value.startsWith('http')) return false
+        const [file, section] = value.split('#')
+        const target = file ? path.join(path.dirname(page), file) : page
+        return !fs.existsSync(path.join(PROJECT, target)) || (section !== undefined && !slugsOf(target).includes(section))
+      })
+      .map(link => `${page}: ${link.value}`),
   )
   t.strictSame(broken, [])
 })

@@ -13,7 +13,6 @@ import { wrap, wrapParts } from './wrap.js'
 
 const MOST_DROPPED_SHOWN = 10
 
-
 export function tokensOf(tasks: Task[]): number {
   return sum(tasks.map(task => estimateTokens(task.prompt)))
 }
@@ -23,7 +22,10 @@ export function renderPlan(tasks: Task[], tasksLeft: number, exported?: string):
   const size = `${plural(tasks.length, 'task')}, about ${withCommas(tokensOf(tasks))} tokens before the reader opens any file`
   return [
     ...tasks.flatMap(task =>
-      wrapParts([filesOf(task), plural(task.statements.length, 'statement'), `about ${withCommas(tokensOf([task]))} tokens`], `${task.task}  `),
+      wrapParts(
+        [filesOf(task), plural(task.statements.length, 'statement'), `about ${withCommas(tokensOf([task]))} tokens`],
+        `${task.task}  `,
+      ),
     ),
     ...wrap(
       exported === undefined

@@ -25,9 +25,17 @@ const NAMES = ['db', 'api', 'jobs', 'mail', 'cache', 'feed']
 
 const base = (cwd, session_id) => ({ session_id, transcript_path: '/nowhere/transcript.jsonl', cwd, permission_mode: 'default' })
 const start = (cwd, session = 'one', source = 'startup') => ({ ...base(cwd, session), hook_event_name: 'SessionStart', source })
-const tool = (cwd, tool_name, tool_input, session) => ({ ...base(cwd, session), hook_event_name: 'PostToolUse', tool_name, tool_use_id: 'toolu_01', tool_input, tool_response: {} })
+const tool = (cwd, tool_name, tool_input, session) => ({
+  ...base(cwd, session),
+  hook_event_name: 'PostToolUse',
+  tool_name,
+  tool_use_id: 'toolu_01',
+  tool_input,
+  tool_response: {},
+})
 const bash = (cwd, session = 'one') => tool(cwd, 'Bash', { command: 'git mv a b' }, session)
-const edit = (cwd, file, session = 'one') => tool(cwd, 'Edit', { file_path: path.join(cwd, file), old_string: 'a', new_string: 'b' }, session)
+const edit = (cwd, file, session = 'one') =>
+  tool(cwd, 'Edit', { file_path: path.join(cwd, file), old_string: 'a', new_string: 'b' }, session)
 const read = (cwd, file, session = 'one') => tool(cwd, 'Read', { file_path: path.join(cwd, file) }, session)
 const moved = (name, by = 'an uncommitted change') =>
   `- CLAUDE.md:${NAMES.indexOf(name) + 1} says \`src/${name}.ts\`, but ${by} moved it to lib/${name}.ts. It is now \`lib/${name}.ts\`.`
@@ -50,21 +58,33 @@ function project(t, more = {}) {
   const checks: unknown[] = []
   /** The lines of context, without the process and its deadline. */
   async function hear(input) {
-    const output = await respond(parseEvent(claude, JSON.stringify(input))!, paths, params => (checks.push(params), falseLines(host, params)))
+    const output = await respond(
+      parseEvent(claude, JSON.stringify(input))!,
+      paths,
+      params => (checks.push(params), falseLines(host, params)),
+    )
     return output ? JSON.parse(output).hookSpecificOutput.additionalContext.split('\n') : []
   }
   return { ...box, root: box.repo.root, hear, checks }
 }
 
 t.test('SessionStart', async t => {
-  const { repo, root, hear } = project(t, { 'web/CLAUDE.md': 'See @notes.md\n', 'web/notes.md': 'Mail is sent by `src/mail.ts`.\n', 'GEMINI.md': 'Mail is sent by `src/mail.ts`.\n' })
+  const { repo, root, hear } = project(t, {
+    'web/CLAUDE.md': 'See @notes.md\n',
+    'web/notes.md': 'Mail is sent by `src/mail.ts`.\n',
+    'GEMINI.md': 'Mail is sent by `src/mail.ts`.\n',
+  })
   t.same(await hear(start(root)), [], 'silent when all is well')
 
   const sha = repo.commit(move('mail')).slice(0, 7)
   t.same(await hear(start(root, 'two')), [`${START} 1 false statement:`, moved('mail', sha), WAY_OUT], 'only what Claude Code has loaded')
   t.same(await hear(start(root, 'two', 'compact')), [`${START} 1 false statement:`, moved('mail', sha), WAY_OUT], 'again after compaction')
   const nested = moved('mail', sha).replace('CLAUDE.md:4', 'web/notes.md:1')
-  t.same(await hear(start(path.join(root, 'web'), 'three')), [`${START} 2 false statements:`, moved('mail', sha), nested, WAY_OUT], "a subfolder's file and its import")
+  t.same(
+    await hear(start(path.join(root, 'web'), 'three')),
+    [`${START} 2 false statements:`, moved('mail', sha), nested, WAY_OUT],
+    "a subfolder's file and its import",
+  )
 
   repo.write({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('mail.ts`.', '$& <!-- memd-ignore -->') })
   t.same(await hear(start(root, 'four')), [], 'a dismissed line stays quiet')
@@ -87,7 +107,13 @@ t.test("SessionStart tells of the user's own loaded files", async t => {
   const at = (place, name) => moved(name, sha).replace(/CLAUDE.md:\d/, `~/${place}`)
   const instructions = [at('.claude/CLAUDE.md:8', 'api'), at('.claude/more.md:1', 'jobs')]
   const noFix = "memd queues no fix for the user's own instruction files; the user edits those."
-  t.same(await hear(start(root, 'two')), [`${START} 3 false statements:`, ...instructions, at(`${memory}/MEMORY.md:1`, 'mail'), noFix, '`memd promote` queues the fixes for MEMORY.md.'])
+  t.same(await hear(start(root, 'two')), [
+    `${START} 3 false statements:`,
+    ...instructions,
+    at(`${memory}/MEMORY.md:1`, 'mail'),
+    noFix,
+    '`memd promote` queues the fixes for MEMORY.md.',
+  ])
 
   repo.memd('dismiss', ...repo.json('promote').projects[0].falseClaims.map(({ id }) => id))
   t.same(await hear(start(root, 'three')), [`${START} 2 false statements:`, ...instructions, noFix], 'a dismissed line stays quiet')
@@ -117,7 +143,8 @@ t.test('PostToolUse tells each break once, and stops at the limit of the convers
 t.test('a shell command that changes nothing costs no verification', async t => {
   const { repo, root, env, hear } = project(t)
   let asked = 0
-  const afterShell = () => respond(parseEvent(claude, JSON.stringify(bash(root)))!, resolvePaths(env), async () => (asked++, [])).then(() => asked)
+  const afterShell = () =>
+    respond(parseEvent(claude, JSON.stringify(bash(root)))!, resolvePaths(env), async () => (asked++, [])).then(() => asked)
   await hear(start(root))
   t.equal(await afterShell(), 0)
   repo.write({ 'src/db.ts': 'one\n' })
@@ -134,7 +161,11 @@ t.test('PostToolUse after an edit of one file', async t => {
 
   repo.write({ 'src/jobs.ts': 'export const none = 1\n' })
   const [, told, ...more] = await hear({ ...edit(root, 'src/jobs.ts'), cwd: base })
-  t.match(told, /^- AGENTS\.md:1 says `jobsSetup\(\)`, but an uncommitted change removed it/, "the file's repository counts, not the working directory")
+  t.match(
+    told,
+    /^- AGENTS\.md:1 says `jobsSetup\(\)`, but an uncommitted change removed it/,
+    "the file's repository counts, not the working directory",
+  )
   t.same(more, [])
 })
 
@@ -142,14 +173,22 @@ t.test('with the start missed, HEAD says what was false before', async t => {
   const { repo, root, hear } = project(t)
   repo.commit(move('db'))
   repo.write(move('api'))
-  t.same(await Promise.all([hear(bash(root)), hear(bash(root))]).then(both => both.flat()), [SINCE, moved('api')], 'once for two parallel tool calls')
+  t.same(
+    await Promise.all([hear(bash(root)), hear(bash(root))]).then(both => both.flat()),
+    [SINCE, moved('api')],
+    'once for two parallel tool calls',
+  )
   t.same(await hear(bash(root)), [])
 })
 
 t.test('an edit of a manifest or a setting is tied to the lines that it breaks', async t => {
   const manifest = (scripts, express) => JSON.stringify({ scripts, dependencies: { express } })
   const memory = '- Run `npm run check`.\n- The server uses Express 4.\n- `MAX_RETRIES` defaults to 3.\n'
-  const { repo, root, hear } = project(t, { 'CLAUDE.md': memory, 'package.json': manifest({ check: 'tsc' }, '^4.18.0'), 'src/limits.ts': 'export const MAX_RETRIES = 3\n' })
+  const { repo, root, hear } = project(t, {
+    'CLAUDE.md': memory,
+    'package.json': manifest({ check: 'tsc' }, '^4.18.0'),
+    'src/limits.ts': 'export const MAX_RETRIES = 3\n',
+  })
   const placesIn = notice => notice.slice(1).map(line => line.split(' ')[1])
   await hear(start(root))
   repo.write({ 'package.json': manifest({ types: 'tsc' }, '^5.0.0') })
@@ -160,7 +199,10 @@ t.test('an edit of a manifest or a setting is tied to the lines that it breaks',
 
 t.test("a switch of branch and a merge in progress are not the agent's edits", async t => {
   const { repo, root, hear } = project(t)
-  for (const [branch, name] of [['left', 'db'], ['right', 'api']]) {
+  for (const [branch, name] of [
+    ['left', 'db'],
+    ['right', 'api'],
+  ]) {
     repo.git('switch', '--quiet', '-c', branch, 'main')
     repo.commit(move(name))
   }
@@ -177,11 +219,20 @@ t.test("a switch of branch and a merge in progress are not the agent's edits", a
 t.test('a file that loads later is told of once, and other reads cost no verification', async t => {
   const says = name => `The ${name} code is in \`src/${name}.ts\`.\n`
   const rule = `---\npaths: "api/*.{ts,js}, *.sql"\n---\n${says('api')}`
-  const { repo, root, hear, checks } = project(t, { 'CLAUDE.md': '# Shop\n', 'web/CLAUDE.md': 'See @../docs/mail.md\n', 'docs/mail.md': says('mail'), '.claude/rules/api.md': rule, 'api/a.ts': '', 'a.sql': '', 'web/GEMINI.md': says('db') })
+  const { repo, root, hear, checks } = project(t, {
+    'CLAUDE.md': '# Shop\n',
+    'web/CLAUDE.md': 'See @../docs/mail.md\n',
+    'docs/mail.md': says('mail'),
+    '.claude/rules/api.md': rule,
+    'api/a.ts': '',
+    'a.sql': '',
+    'web/GEMINI.md': says('db'),
+  })
   repo.commit(move('db', 'api', 'mail'))
   const placesAfter = async input => (await hear(input)).filter(line => line.startsWith('- ')).map(line => line.split(' ')[1])
   t.same(await hear(start(root)), [])
-  for (const file of ['src/jobs.ts', 'website/a.ts', 'api/deep/a.ts', '../elsewhere/web/a.ts']) t.same(await hear(read(root, file)), [], file)
+  for (const file of ['src/jobs.ts', 'website/a.ts', 'api/deep/a.ts', '../elsewhere/web/a.ts'])
+    t.same(await hear(read(root, file)), [], file)
   t.equal(checks.length, 1)
 
   t.same(await placesAfter(read(root, 'web/deep/page.ts')), ['docs/mail.md:1'], "what a folder's file imports")
@@ -196,7 +247,8 @@ t.test('a file that loads later is told of once, and other reads cost no verific
 t.test('reads do not keep waiting for a check that gives no answer', async t => {
   const { root, env } = project(t)
   let asked = 0
-  for (const name of NAMES) await respond(parseEvent(claude, JSON.stringify(read(root, `src/${name}.ts`)))!, resolvePaths(env), async () => (asked++, null))
+  for (const name of NAMES)
+    await respond(parseEvent(claude, JSON.stringify(read(root, `src/${name}.ts`)))!, resolvePaths(env), async () => (asked++, null))
   t.equal(asked, 1)
 })
 
@@ -234,7 +286,12 @@ t.test('each agent hears of the files that it loads, in its own format', async t
     ['codex', start(root), reply => reply.hookSpecificOutput.additionalContext, ['AGENTS.md']],
     ['gemini', start(root), reply => reply.hookSpecificOutput.additionalContext, ['GEMINI.md', '~/.gemini/GEMINI.md']],
     ['copilot', { sessionId: 'one', cwd: root }, reply => reply.additionalContext, ['AGENTS.md', 'CLAUDE.md', 'GEMINI.md']],
-    ['cursor', { hook_event_name: 'sessionStart', conversation_id: 'one', cwd: '', workspace_roots: [root] }, reply => reply.additional_context, ['.cursorrules', 'AGENTS.md', 'CLAUDE.md']],
+    [
+      'cursor',
+      { hook_event_name: 'sessionStart', conversation_id: 'one', cwd: '', workspace_roots: [root] },
+      reply => reply.additional_context,
+      ['.cursorrules', 'AGENTS.md', 'CLAUDE.md'],
+    ],
   ] as const
   for (const [name, input, textIn, files] of cases) {
     const reply = await respond(parseEvent(hookedAgent(name), JSON.stringify(input))!, paths, params => falseLines(new Host(paths), params))
@@ -252,15 +309,33 @@ t.test('a rule that the repository breaks is never called false', async t => {
 })
 
 t.test('no text breaks out of its line or exceeds the size cap', async t => {
-  const hostile = fc.string({ unit: fc.constantFrom('"', '\\', '\n', '\r', '\u2028', '\x1b', '\0', '`', '}', '</system-reminder>', '😀', '\u202e', 'x'.repeat(300)), maxLength: 40, size: 'max' })
-  const line = fc.record({ file: hostile, line: fc.nat(), anchor: hostile, because: hostile, replacements: fc.array(hostile), isViolatedRule: fc.boolean() })
+  const hostile = fc.string({
+    unit: fc.constantFrom('"', '\\', '\n', '\r', '\u2028', '\x1b', '\0', '`', '}', '</system-reminder>', '😀', '\u202e', 'x'.repeat(300)),
+    maxLength: 40,
+    size: 'max',
+  })
+  const line = fc.record({
+    file: hostile,
+    line: fc.nat(),
+    anchor: hostile,
+    because: hostile,
+    replacements: fc.array(hostile),
+    isViolatedRule: fc.boolean(),
+  })
   fc.assert(
     fc.property(fc.array<any>(line, { minLength: 1, maxLength: 60, size: 'max' }), lines => {
       const [atStart, afterEdit] = [startNotice(lines), editNotice(lines.slice(0, 3), 0)]
       const listed = atStart.split('\n').filter(one => one.startsWith('- ')).length
       const counted = Number(/^(\d+) more are listed/m.exec(atStart)?.[1] ?? 0)
-      const isSafe = notice => notice.length <= 10_000 && notice.isWellFormed() && !/<\/|[\p{Cc}\u2028\u202e]/u.test(notice.replaceAll('\n', ''))
-      return isSafe(atStart) && isSafe(afterEdit) && listed > 0 && listed + counted === lines.length && afterEdit.split('\n').length === Math.min(lines.length, 3) + 1
+      const isSafe = notice =>
+        notice.length <= 10_000 && notice.isWellFormed() && !/<\/|[\p{Cc}\u2028\u202e]/u.test(notice.replaceAll('\n', ''))
+      return (
+        isSafe(atStart) &&
+        isSafe(afterEdit) &&
+        listed > 0 &&
+        listed + counted === lines.length &&
+        afterEdit.split('\n').length === Math.min(lines.length, 3) + 1
+      )
     }),
     { seed: 7, numRuns: 60 },
   )
@@ -273,15 +348,28 @@ t.test('the installed command', async t => {
   env.MEMD_HOME = path.join(base, "it's my $state")
   t.equal(repo.memd('hooks', 'install', '--claude').status, 0)
   const { hooks } = JSON.parse(repo.read(path.join(home, '.claude/settings.json')))
-  const run = input => repo.run('/bin/sh', ['-c', hooks[input.hook_event_name][0].hooks[0].command], { input: JSON.stringify(input), env: { HOME: home, PATH: env.PATH } })
+  const run = input =>
+    repo.run('/bin/sh', ['-c', hooks[input.hook_event_name][0].hooks[0].command], {
+      input: JSON.stringify(input),
+      env: { HOME: home, PATH: env.PATH },
+    })
 
   const sha = repo.commit(move('feed')).slice(0, 7)
   const fromRule = moved('feed', sha).replace('CLAUDE.md:6', () => `.claude/rules/${odd} .md:1`)
-  t.strictSame(untilItSpeaks(() => run(start(root))), {
-    hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: [`${START} 2 false statements:`, fromRule, moved('feed', sha), WAY_OUT].join('\n') },
-  })
+  t.strictSame(
+    untilItSpeaks(() => run(start(root))),
+    {
+      hookSpecificOutput: {
+        hookEventName: 'SessionStart',
+        additionalContext: [`${START} 2 false statements:`, fromRule, moved('feed', sha), WAY_OUT].join('\n'),
+      },
+    },
+  )
   repo.write(move('db'))
-  t.strictSame(untilItSpeaks(() => run(bash(root))), { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: `${SINCE}\n${moved('db')}` } })
+  t.strictSame(
+    untilItSpeaks(() => run(bash(root))),
+    { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: `${SINCE}\n${moved('db')}` } },
+  )
   t.ok(fs.existsSync(path.join(env.MEMD_HOME, 'conversations')), 'it keeps to the state folder of the install')
 
   fs.rmSync(env.MEMD_HOME, { recursive: true })
@@ -291,7 +379,8 @@ t.test('the installed command', async t => {
 
 t.test('the daemon answers the hook, and a frozen one does not silence it', async t => {
   const { repo, root, log, record } = project(t)
-  const heard = input => untilItSpeaks(() => repo.run(process.execPath, [ENTRY], { input: JSON.stringify(input) })).hookSpecificOutput.additionalContext
+  const heard = input =>
+    untilItSpeaks(() => repo.run(process.execPath, [ENTRY], { input: JSON.stringify(input) })).hookSpecificOutput.additionalContext
   const sha = repo.commit(move('db')).slice(0, 7)
   repo.memd('daemon', 'start')
   const expected = [`${START} 1 false statement:`, moved('db', sha), WAY_OUT].join('\n')
@@ -304,10 +393,21 @@ t.test('it never fails the agent', async t => {
   const { repo, root, base, env, home } = project(t)
   repo.commit(move('db'))
   const outcome = (input, more = {}) => {
-    const { status, stdout, stderr } = repo.run(process.execPath, [ENTRY], { input: typeof input === 'string' ? input : JSON.stringify(input), env: { ...env, ...more } })
+    const { status, stdout, stderr } = repo.run(process.execPath, [ENTRY], {
+      input: typeof input === 'string' ? input : JSON.stringify(input),
+      env: { ...env, ...more },
+    })
     return [status, stdout, stderr]
   }
-  for (const input of ['', 'not json', 'null', { ...start(root), hook_event_name: 'Stop' }, { ...start(root), cwd: 7 }, start(home), start(path.join(base, 'gone'))]) {
+  for (const input of [
+    '',
+    'not json',
+    'null',
+    { ...start(root), hook_event_name: 'Stop' },
+    { ...start(root), cwd: 7 },
+    start(home),
+    start(path.join(base, 'gone')),
+  ]) {
     t.same(outcome(input), [0, '', ''], JSON.stringify(input).slice(0, 40))
   }
   t.same(outcome(start(root), { MEMD_HOME: path.join(root, 'CLAUDE.md/state') }), [0, '', ''], 'no state folder')
@@ -321,7 +421,11 @@ t.test('settings', async t => {
   const { repo, home } = sandbox(t)
   const file = path.join(home, '.claude/settings.json')
   const mine = { matcher: 'Write', hooks: [{ type: 'command', command: 'prettier --write' }] }
-  const original = `${JSON.stringify({ model: 'opus', hooks: { PostToolUse: [mine] }, permissions: { deny: ['Bash(rm *)'] } }, null, '\t')}\n`.replaceAll('\n', '\r\n')
+  const original =
+    `${JSON.stringify({ model: 'opus', hooks: { PostToolUse: [mine] }, permissions: { deny: ['Bash(rm *)'] } }, null, '\t')}\n`.replaceAll(
+      '\n',
+      '\r\n',
+    )
 
   repo.memd('hooks', 'install', '--claude')
   repo.memd('hooks', 'uninstall', '--claude')
@@ -346,13 +450,18 @@ t.test('settings', async t => {
   t.notOk(fs.existsSync(path.join(repo.root, '.git/hooks/post-commit')), "git's hooks are a separate install")
 
   t.equal(repo.memd('hooks', 'uninstall', '--claude').status, 0)
-  t.same([repo.read(file), fs.lstatSync(file).isSymbolicLink(), fs.statSync(file).mode & 0o777], [original, true, 0o640], 'bytes, link and mode are as before')
+  t.same(
+    [repo.read(file), fs.lstatSync(file).isSymbolicLink(), fs.statSync(file).mode & 0o777],
+    [original, true, 0o640],
+    'bytes, link and mode are as before',
+  )
 
   fs.writeFileSync(file, '{ "disableAllHooks": true }')
   t.match(repo.memd('hooks', 'install', '--claude').stdout, 'disableAllHooks')
 
   fs.writeFileSync(file, '{\n  "model": \n}\n')
   const { status, stderr } = repo.memd('hooks', 'install', '--claude')
-  const message = 'memd: ~/.claude/settings.json: invalid JSON at line 3: value expected; it was left as it is, so mend it and run this again\n'
+  const message =
+    'memd: ~/.claude/settings.json: invalid JSON at line 3: value expected; it was left as it is, so mend it and run this again\n'
   t.same([status, stderr, repo.read(file)], [2, message, '{\n  "model": \n}\n'])
 })

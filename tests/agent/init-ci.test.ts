@@ -32,7 +32,9 @@ function runWorkflow({ repo, base }, head: string, target: string) {
     npm_config_prefix: path.join(machine, 'prefix'),
     CI: 'true',
     GITHUB_STEP_SUMMARY: summary,
-    ...Object.fromEntries(Object.entries<string>(job.env).map(([name, value]) => [name, value.replace('${{ github.base_ref }}', () => target)])),
+    ...Object.fromEntries(
+      Object.entries<string>(job.env).map(([name, value]) => [name, value.replace('${{ github.base_ref }}', () => target)]),
+    ),
   }
   const steps = job.steps.filter(step => step.run).map(step => clone.run('bash', ['-e', '-c', step.run], { env, timeout: 200_000 }))
   return { steps, statuses: steps.map(step => step.status), summary: clone.read(summary), changes: clone.git('status', '--porcelain') }
@@ -49,8 +51,14 @@ t.test('the workflow runs in a fresh clone, and fails a pull request only for wh
   })
   const { repo } = box
   const target = 'release/$(touch${IFS}forged)'
-  t.match(repo.memd('init', '--ci'), { status: 0, stdout: /Wrote \.github\/workflows\/memd\.yml[^]*Run `git add \.github\/workflows\/memd\.yml \.github\/memd` and commit/ })
-  t.same(box.changes(), WRITTEN.map(file => `?? ${file}`))
+  t.match(repo.memd('init', '--ci'), {
+    status: 0,
+    stdout: /Wrote \.github\/workflows\/memd\.yml[^]*Run `git add \.github\/workflows\/memd\.yml \.github\/memd` and commit/,
+  })
+  t.same(
+    box.changes(),
+    WRITTEN.map(file => `?? ${file}`),
+  )
   t.equal(repo.git('check-attr', 'filter', ARCHIVE), `${ARCHIVE}: filter: unspecified`)
   repo.memd('hooks', 'uninstall')
   repo.commit({ 'lib/old.ts': movedFrom('src/old.ts') })
@@ -127,7 +135,11 @@ t.test('what is in the way is named, and nothing is written', async t => {
     [{ '.github': linkTo('../home') }, '.github is a link'],
     [{ [ARCHIVE]: linkTo('../../CLAUDE.md') }, `${ARCHIVE} is a link`],
     [{ '.github/workflows': 'A file\n' }, '.github/workflows is not a folder'],
-    [{ '.github/workflows/test.yml': '' }, `${WORKFLOW} lies in a read-only folder`, root => fs.chmodSync(path.join(root, '.github/workflows'), 0o555)],
+    [
+      { '.github/workflows/test.yml': '' },
+      `${WORKFLOW} lies in a read-only folder`,
+      root => fs.chmodSync(path.join(root, '.github/workflows'), 0o555),
+    ],
   ]
   for (const [files, message, prepare] of cases)
     await t.test(message, async t => {

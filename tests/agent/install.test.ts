@@ -44,7 +44,9 @@ const FORMS: Record<string, (value) => string | Buffer> = {
   'one line': jsonOnly(JSON.stringify),
   comments: jsonOnly(value => `/* mine */\n${pretty(value).replaceAll('\n', ' // note\n')}`),
   'trailing commas': jsonOnly(value => pretty(value).replace(/(?<=["\]}])\n(?=.)/g, ',\n')),
-  'empty containers': jsonOnly(() => '{\n  "hooks": { "SessionStart": [\n], "sessionStart": [ ] },\n  "mcpServers": {},\n  "mcp": { /* none */ }\n}\n'),
+  'empty containers': jsonOnly(
+    () => '{\n  "hooks": { "SessionStart": [\n], "sessionStart": [ ] },\n  "mcpServers": {},\n  "mcp": { /* none */ }\n}\n',
+  ),
   'empty object': jsonOnly(() => '{\n}'),
   empty: () => '',
   blank: () => ' \n\n',
@@ -52,10 +54,13 @@ const FORMS: Record<string, (value) => string | Buffer> = {
 
 /** Every name below the folder, with its mode and bytes. */
 function contents(folder: string) {
-  return fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort().map(name => {
-    const stat = fs.lstatSync(path.join(folder, name))
-    return [name, stat.mode, stat.isFile() ? fs.readFileSync(path.join(folder, name), 'latin1') : '']
-  })
+  return fs
+    .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .sort()
+    .map(name => {
+      const stat = fs.lstatSync(path.join(folder, name))
+      return [name, stat.mode, stat.isFile() ? fs.readFileSync(path.join(folder, name), 'latin1') : '']
+    })
 }
 
 for (const [name, files] of Object.entries(SETTINGS)) {
@@ -66,7 +71,14 @@ for (const [name, files] of Object.entries(SETTINGS)) {
     function roundTrip(form: string) {
       const before = contents(home)
       const outcomes = () => installAgent(target, paths).changes.map(({ outcome }) => outcome)
-      t.same([outcomes(), outcomes()], [['changed', 'changed'], ['unchanged', 'unchanged']], `${form}: installed once`)
+      t.same(
+        [outcomes(), outcomes()],
+        [
+          ['changed', 'changed'],
+          ['unchanged', 'unchanged'],
+        ],
+        `${form}: installed once`,
+      )
       for (const file of Object.keys(files).filter(file => fs.existsSync(path.join(home, file)))) {
         const data = (file.endsWith('.toml') ? parseToml : parseJson)(decodeText(fs.readFileSync(path.join(home, file))))
         t.match(JSON.stringify(data), `${env.MEMD_HOME}/${name}-`, `${form}: ${file} is valid`)
@@ -136,7 +148,10 @@ t.test('what was added since the install stays', async t => {
 
 t.test("hooks of an earlier release or another state folder are replaced, and the user's own server is kept", async t => {
   const { repo, home, env, base } = sandbox(t)
-  const old = { matcher: 'Edit|Bash', hooks: [{ type: 'command', command: `'${env.MEMD_HOME}/claude-hook' 2>/dev/null || true # added by memd` }] }
+  const old = {
+    matcher: 'Edit|Bash',
+    hooks: [{ type: 'command', command: `'${env.MEMD_HOME}/claude-hook' 2>/dev/null || true # added by memd` }],
+  }
   const own = pretty({ mcpServers: { memd: { command: 'memd', args: ['mcp'] } } })
   writeTree(home, { '.claude/settings.json': pretty({ hooks: { PostToolUse: [old] } }), '.claude.json': own })
   t.match(repo.memd('hooks', 'install', '--agent', 'claude-code').stdout, 'MCP server of your own')
@@ -154,18 +169,41 @@ t.test("hooks of an earlier release or another state folder are replaced, and th
 t.test("it follows the variables that move an agent's folder", async t => {
   const { repo, base, home, env } = sandbox(t)
   const moved = path.join(base, 'moved')
-  Object.assign(env, { CLAUDE_CONFIG_DIR: `${moved}/a`, CODEX_HOME: `${moved}/b`, GEMINI_CLI_HOME: `${moved}/c`, COPILOT_HOME: `${moved}/d`, XDG_CONFIG_HOME: `${moved}/e` })
+  Object.assign(env, {
+    CLAUDE_CONFIG_DIR: `${moved}/a`,
+    CODEX_HOME: `${moved}/b`,
+    GEMINI_CLI_HOME: `${moved}/c`,
+    COPILOT_HOME: `${moved}/d`,
+    XDG_CONFIG_HOME: `${moved}/e`,
+  })
   for (const name of ['claude', 'codex', 'gemini', 'copilot', 'opencode']) repo.memd('hooks', 'install', '--agent', name)
   t.same(fs.readdirSync(home), ['.gitconfig'])
-  t.same(contents(moved).filter(([, , text]) => text).map(([file]) => file), [
-    'a/.claude.json', 'a/settings.json', 'b/config.toml', 'b/hooks.json', 'c/.gemini/settings.json',
-    'd/hooks/memd.json', 'd/mcp-config.json', 'e/opencode/opencode.json', 'e/opencode/plugins/memd.js',
-  ])
+  t.same(
+    contents(moved)
+      .filter(([, , text]) => text)
+      .map(([file]) => file),
+    [
+      'a/.claude.json',
+      'a/settings.json',
+      'b/config.toml',
+      'b/hooks.json',
+      'c/.gemini/settings.json',
+      'd/hooks/memd.json',
+      'd/mcp-config.json',
+      'e/opencode/opencode.json',
+      'e/opencode/plugins/memd.js',
+    ],
+  )
 })
 
 t.test('what cannot be done is refused with the cause', async t => {
   const { repo, home } = sandbox(t)
-  writeTree(home, { '.codex/config.toml': '\nmcp_servers = { own = { command = "own" } }\n', '.copilot/hooks/memd.json': '{}', '.cursor/mcp.json': '{\n"mcpServers": []}', '.claude.json': linkTo('gone') })
+  writeTree(home, {
+    '.codex/config.toml': '\nmcp_servers = { own = { command = "own" } }\n',
+    '.copilot/hooks/memd.json': '{}',
+    '.cursor/mcp.json': '{\n"mcpServers": []}',
+    '.claude.json': linkTo('gone'),
+  })
   repo.write({ '.gemini': linkTo(home) })
   const before = contents(home)
   const cases = {
@@ -202,24 +240,45 @@ t.test('init names the agents that it finds, and installs none', async t => {
   repo.commit(SMALL_PROJECT)
   repo.memd('hooks', 'install', '--agent', 'gemini')
   const before = contents(home)
-  t.same(repo.memd('init').stdout.split('\n').filter(line => /Found|--agent|installed in/.test(line)).map(line => line.slice(2).trim()), [
-    "memd's hooks are installed in Gemini CLI.",
-    'Found Codex and OpenCode. To tell them which lines are false, run:',
-    'memd hooks install --agent codex',
-    'memd hooks install --agent opencode',
-  ])
+  t.same(
+    repo
+      .memd('init')
+      .stdout.split('\n')
+      .filter(line => /Found|--agent|installed in/.test(line))
+      .map(line => line.slice(2).trim()),
+    [
+      "memd's hooks are installed in Gemini CLI.",
+      'Found Codex and OpenCode. To tell them which lines are false, run:',
+      'memd hooks install --agent codex',
+      'memd hooks install --agent opencode',
+    ],
+  )
   t.strictSame(contents(home), before)
 })
 
 t.test('in any layout, removing an item undoes adding it', async t => {
-  const layouts = ['{ }', '{ "a" : 1 }', '{ "a" : 1 , }', '{ "h" : { } }', '{ "h" : { "e" : [ ] } , "z" : [ ] }', '{ "h" : { "e" : [ 1 , 2 ] } }', '{ "h" : { "e" : [ 1 , ] , } }']
+  const layouts = [
+    '{ }',
+    '{ "a" : 1 }',
+    '{ "a" : 1 , }',
+    '{ "h" : { } }',
+    '{ "h" : { "e" : [ ] } , "z" : [ ] }',
+    '{ "h" : { "e" : [ 1 , 2 ] } }',
+    '{ "h" : { "e" : [ 1 , ] , } }',
+  ]
   const gaps = fc.array(fc.constantFrom('', ' ', '\n', '\r\n\t', ' // a, "b" \n', '/* , // */'), { minLength: 20, maxLength: 20 })
   fc.assert(
     fc.property(fc.constantFrom(...layouts), gaps, (layout, gap) => {
-      const text = layout.split(' ').map((token, at) => token + gap[at]).join('')
+      const text = layout
+        .split(' ')
+        .map((token, at) => token + gap[at])
+        .join('')
       const added = withItem(text, ['h', 'e'], { new: [true] })
       const items = itemsAt(added, ['h', 'e'])
-      return JSON.stringify(items.at(-1)) === '{"new":[true]}' && without(added, ['h', 'e', items.length - 1], emptyContainerOn(text, ['h', 'e'])) === text
+      return (
+        JSON.stringify(items.at(-1)) === '{"new":[true]}' &&
+        without(added, ['h', 'e', items.length - 1], emptyContainerOn(text, ['h', 'e'])) === text
+      )
     }),
     { seed: 3, numRuns: 3000 },
   )

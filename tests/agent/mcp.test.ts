@@ -20,7 +20,14 @@ const SOUND = {
 
 /** The server starts outside the repository, as Claude Code may start it. */
 async function connect(t, { repo, env, home }, client = new Client({ name: 'test', version: '1.0.0' }), flags: string[] = []) {
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, ...flags, 'mcp'], cwd: home, env: { ...env, CLAUDE_PROJECT_DIR: repo.root } }))
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [BIN, ...flags, 'mcp'],
+      cwd: home,
+      env: { ...env, CLAUDE_PROJECT_DIR: repo.root },
+    }),
+  )
   t.teardown(() => client.close())
   async function call(name, input = {}) {
     const { content, isError } = (await client.callTool({ name, arguments: input })) as any
@@ -32,7 +39,12 @@ async function connect(t, { repo, env, home }, client = new Client({ name: 'test
 async function project(t) {
   const box = sandbox(t)
   const { repo } = box
-  const files = { 'src/jobs.ts': retry('return job.attempts < 3'), 'src/db.ts': 'export const open = () => 1\n', 'README.md': 'Jobs run three times.\n', '.gitignore': '.env\n' }
+  const files = {
+    'src/jobs.ts': retry('return job.attempts < 3'),
+    'src/db.ts': 'export const open = () => 1\n',
+    'README.md': 'Jobs run three times.\n',
+    '.gitignore': '.env\n',
+  }
   const written = repo.commit({ ...files, 'CLAUDE.md': MEMORY, 'AGENTS.md': linkTo('CLAUDE.md'), '.env': 'TOKEN=hunter2\n' })
   const raised = repo.commit({ 'src/jobs.ts': retry('return job.attempts < 5') }, 'Retry more often')
   const moved = repo.commit({ 'src/store/db.ts': movedFrom('src/db.ts') })
@@ -47,9 +59,19 @@ t.test('an agent is told of suspects, renames and coverage', async t => {
   const { items, coverage } = await call('verify')
   const [{ group }] = items
   t.match(group, /^f-/)
-  const tiers = [[undefined, group], [undefined, group], [true, undefined]]
-  t.strictSame(items.map(item => [item.suspect, item.group]), tiers)
-  t.strictSame((await call('queue')).items.map(item => [item.suspect, item.group]), tiers)
+  const tiers = [
+    [undefined, group],
+    [undefined, group],
+    [true, undefined],
+  ]
+  t.strictSame(
+    items.map(item => [item.suspect, item.group]),
+    tiers,
+  )
+  t.strictSame(
+    (await call('queue')).items.map(item => [item.suspect, item.group]),
+    tiers,
+  )
   t.strictSame(coverage, { statements: 5, checked: 2, read: 0, unread: 3 })
   t.equal((await call('verify', { stale: true })).total, 3, 'a suspect is listed once')
   t.equal((await call('why', { id: group })).fix.members.length, 2)
@@ -58,21 +80,37 @@ t.test('an agent is told of suspects, renames and coverage', async t => {
 t.test('an agent reads and proposes, and only the user applies', async t => {
   const { repo, client, call, written, raised, moved } = await project(t)
   const { tools } = await client.listTools()
-  t.same(tools.map(tool => tool.name), ['status', 'verify', 'why', 'queue', 'open_questions', 'next_task', 'answer_task', 'propose_fix', 'close_question'])
-  t.ok([client.getInstructions(), ...tools.map(tool => tool.description)].every(text => text && Buffer.byteLength(text) <= 2048), 'within what Claude Code keeps')
+  t.same(
+    tools.map(tool => tool.name),
+    ['status', 'verify', 'why', 'queue', 'open_questions', 'next_task', 'answer_task', 'propose_fix', 'close_question'],
+  )
+  t.ok(
+    [client.getInstructions(), ...tools.map(tool => tool.description)].every(text => text && Buffer.byteLength(text) <= 2048),
+    'within what Claude Code keeps',
+  )
 
   t.same(await call('status'), { daemon: { running: false, pid: null }, root: repo.root, watched: false })
 
   const reason = `says \`src/db.ts\`, but ${moved.slice(0, 7)} moved it to src/store/db.ts`
   const verified = await call('verify')
-  t.match(verified, { health: 50, total: 1, items: [{ file: 'CLAUDE.md', line: 5, verdict: 'CONTRADICTED', reason, replacement: 'src/store/db.ts' }] })
+  t.match(verified, {
+    health: 50,
+    total: 1,
+    items: [{ file: 'CLAUDE.md', line: 5, verdict: 'CONTRADICTED', reason, replacement: 'src/store/db.ts' }],
+  })
   t.equal((await call('verify', { since: 'HEAD' })).total, 0)
   t.same(await call('verify', { file: '.env' }), { error: '.env is not a memory file of this repository' })
   t.match(await call('why', { id: verified.items[0].id }), { claim: { anchor: 'src/db.ts', evidence: [{ commit: moved }] } })
   t.match(await call('why', { id: 'c-nothing' }), { error: /^nothing has the id c-nothing/ })
-  t.match(await call('queue'), { total: 1, items: [{ id: verified.items[0].fix, origin: 'verify', diff: '+- The database is opened in `src/store/db.ts`.' }] })
+  t.match(await call('queue'), {
+    total: 1,
+    items: [{ id: verified.items[0].fix, origin: 'verify', diff: '+- The database is opened in `src/store/db.ts`.' }],
+  })
 
-  const { total, items: [{ id, ...question }] } = await call('open_questions')
+  const {
+    total,
+    items: [{ id, ...question }],
+  } = await call('open_questions')
   t.equal(total, 1)
   t.same(question, {
     kind: 'changed-code',
@@ -84,7 +122,9 @@ t.test('an agent reads and proposes, and only the user applies', async t => {
       { text: `${written.slice(0, 7)} last changed this text`, commit: written, direct: true },
       { text: `${raised.slice(0, 7)} edited src/jobs.ts: Retry more often`, commit: raised, direct: true },
     ],
-    changes: [{ file: 'src/jobs.ts', diff: '@@\n export function retryJob(job) {\n-  return job.attempts < 3\n+  return job.attempts < 5' }],
+    changes: [
+      { file: 'src/jobs.ts', diff: '@@\n export function retryJob(job) {\n-  return job.attempts < 3\n+  return job.attempts < 5' },
+    ],
   })
 
   await call('propose_fix', { ...SOUND, new_text: '5 times' })
@@ -98,7 +138,11 @@ t.test('an agent reads and proposes, and only the user applies', async t => {
   await client.close()
   repo.memd('verify')
   const evidence = [{ text: 'src/jobs.ts:2 has "return job.attempts < 5"', direct: true }]
-  t.same(proposalsIn(repo).map(fix => [fix.id, fix.reason, fix.evidence]), [[queued, 'an agent proposes: The limit was raised.', evidence]], 'the later proposal outlasts the server')
+  t.same(
+    proposalsIn(repo).map(fix => [fix.id, fix.reason, fix.evidence]),
+    [[queued, 'an agent proposes: The limit was raised.', evidence]],
+    'the later proposal outlasts the server',
+  )
   repo.memd('approve', '--all', '--no-stamp')
   const corrected = MEMORY.replace('src/db.ts', 'src/store/db.ts')
   t.equal(repo.read('CLAUDE.md'), corrected, '--all leaves it alone')
@@ -133,17 +177,34 @@ t.test('proposals that are rejected', async t => {
     [{ old_text: 'are' }, 'the old text is on CLAUDE.md:3 twice; give more of it'],
     [{ new_text: 'three times' }, 'the new text is the same as the old'],
     [{ new_text: 'five\u{e0041} times' }, 'the new text has the invisible character U+E0041'],
-    [{ new_text: 'five times (the limit is in `src/db.ts`)' }, `the new text says \`src/db.ts\`, but ${moved.slice(0, 7)} moved it to src/store/db.ts`],
-    [{ line: 6, old_text: '- Never log passwords or other secrets.', new_text: '' }, 'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted'],
+    [
+      { new_text: 'five times (the limit is in `src/db.ts`)' },
+      `the new text says \`src/db.ts\`, but ${moved.slice(0, 7)} moved it to src/store/db.ts`,
+    ],
+    [
+      { line: 6, old_text: '- Never log passwords or other secrets.', new_text: '' },
+      'a line about secrets, auth, validation, security or accessibility may be rewritten, but not deleted',
+    ],
   ]
-  for (const [change, fault] of cases) t.same(await call('propose_fix', { ...SOUND, ...change }), { error: `Rejected; nothing was queued:\n- ${fault}` }, fault)
+  for (const [change, fault] of cases)
+    t.same(await call('propose_fix', { ...SOUND, ...change }), { error: `Rejected; nothing was queued:\n- ${fault}` }, fault)
   t.match(await call('propose_fix', { ...SOUND, quotes: [] }), { error: /quotes/ })
   t.same(proposalsIn(repo), [])
 
-  const { queued, evidence } = await call('propose_fix', { ...SOUND, new_text: 'five times (see `src/limits.ts`)', quotes: [{ file: 'CLAUDE.md', line: 3, text: 'Failed jobs' }] })
-  t.match(evidence.slice(1), [{ text: 'it quotes only memory files, and no code' }, { text: /^`src\/limits.ts` in the new text is not confirmed/ }], 'the user is told what is weak')
+  const { queued, evidence } = await call('propose_fix', {
+    ...SOUND,
+    new_text: 'five times (see `src/limits.ts`)',
+    quotes: [{ file: 'CLAUDE.md', line: 3, text: 'Failed jobs' }],
+  })
+  t.match(
+    evidence.slice(1),
+    [{ text: 'it quotes only memory files, and no code' }, { text: /^`src\/limits.ts` in the new text is not confirmed/ }],
+    'the user is told what is weak',
+  )
   repo.memd('dismiss', queued)
-  t.match(await call('propose_fix', { ...SOUND, new_text: 'five times (see `src/limits.ts`)' }), { error: /the user has dismissed this proposal/ })
+  t.match(await call('propose_fix', { ...SOUND, new_text: 'five times (see `src/limits.ts`)' }), {
+    error: /the user has dismissed this proposal/,
+  })
 })
 
 t.test('approval checks the proof again', async t => {
@@ -151,7 +212,12 @@ t.test('approval checks the proof again', async t => {
   const memory = MEMORY.replaceAll('\n', '\r\n')
   repo.write({ 'CLAUDE.md': memory })
   const quotes = [{ file: 'src/jobs.ts', line: 1, text: 'function retryJob(job) {\n\treturn job.attempts < 5' }]
-  const { queued } = await call('propose_fix', { ...SOUND, old_text: 'parked.\n\n- The', new_text: 'parked.\nThe limit is in `src/jobs.ts`.\n\n- The', quotes })
+  const { queued } = await call('propose_fix', {
+    ...SOUND,
+    old_text: 'parked.\n\n- The',
+    new_text: 'parked.\nThe limit is in `src/jobs.ts`.\n\n- The',
+    quotes,
+  })
 
   repo.write({ 'src/jobs.ts': retry('return true') })
   const refused = repo.memd('approve', queued)
@@ -192,7 +258,12 @@ t.test("the audits' questions, long-term memory among them", async t => {
   const { repo, home } = box
   const names = ['invoice', 'refund', 'ledger', 'tax']
   const section = names.map(name => `- Rounding of each ${name} must happen in \`billing/${name}.ts\`, never in a caller.\n`).join('')
-  const code = Object.fromEntries([...names.map(name => `billing/${name}.ts`), 'web/app.ts', 'web/page.ts', 'jobs/run.ts'].map(file => [file, `export const name = '${file}'\n`]))
+  const code = Object.fromEntries(
+    [...names.map(name => `billing/${name}.ts`), 'web/app.ts', 'web/page.ts', 'jobs/run.ts'].map(file => [
+      file,
+      `export const name = '${file}'\n`,
+    ]),
+  )
   repo.commit({ ...code, 'CLAUDE.md': `# Shop\n\nThe site is in \`web/app.ts\`.\n\n## Billing\n\n${section}` })
   repo.commit({ 'jobs/run.ts': 'export const flushesOnExit = true\n' }, 'Fix websocket reconnect timeout race')
   const ltm = path.join(home, '.claude/memory/project-memory/project-long-term-memory.md')
@@ -202,10 +273,13 @@ t.test("the audits' questions, long-term memory among them", async t => {
 
   const { items } = await call('open_questions')
   const shown = `~/${path.relative(home, ltm)}`
-  t.same(items.map(({ kind, file, line, text }) => [kind, file, line, text]), [
-    ['placement/A', 'CLAUDE.md', 5, `## Billing\n\n${section.trimEnd()}`],
-    ['ltm/superseded', shown, 4, entry],
-  ])
+  t.same(
+    items.map(({ kind, file, line, text }) => [kind, file, line, text]),
+    [
+      ['placement/A', 'CLAUDE.md', 5, `## Billing\n\n${section.trimEnd()}`],
+      ['ltm/superseded', shown, 4, entry],
+    ],
+  )
   t.ok(items.every(question => question.evidence.length > 0))
   t.same((await call('open_questions', { file: shown })).items, items.slice(1))
 
@@ -214,7 +288,14 @@ t.test("the audits' questions, long-term memory among them", async t => {
   t.same(repo.json('audit').files, before, 'closing a question changes no audit')
 
   const quotes = [{ file: 'jobs/run.ts', line: 1, text: 'flushesOnExit = true' }]
-  const { queued } = await call('propose_fix', { file: shown, line: 4, old_text: entry, new_text: '', reason: 'The race is fixed.', quotes })
+  const { queued } = await call('propose_fix', {
+    file: shown,
+    line: 4,
+    old_text: entry,
+    new_text: '',
+    reason: 'The race is fixed.',
+    quotes,
+  })
   t.equal((await call('open_questions')).total, 0)
   t.equal(repo.memd('approve', queued).status, 0)
   t.equal(fs.readFileSync(ltm, 'utf8'), '# project\n\n## Key Learnings\n')
@@ -223,12 +304,18 @@ t.test("the audits' questions, long-term memory among them", async t => {
 t.test('a long list comes in pages that fit the output cap', async t => {
   const box = sandbox(t)
   const names = Array.from({ length: 150 }, (_, index) => `module-with-a-long-name-${index}.ts`)
-  box.repo.commit({ ...Object.fromEntries(names.map(name => [`src/${name}`, `export default '${name}'\n`])), 'CLAUDE.md': names.map(name => `- \`src/${name}\`\n`).join('') })
+  box.repo.commit({
+    ...Object.fromEntries(names.map(name => [`src/${name}`, `export default '${name}'\n`])),
+    'CLAUDE.md': names.map(name => `- \`src/${name}\`\n`).join(''),
+  })
   box.repo.commit({ lib: movedFrom('src') })
   const { call } = await connect(t, box)
   const pages = [await call('verify')]
   while (pages.at(-1).next_offset) pages.push(await call('verify', { offset: pages.at(-1).next_offset }))
-  t.same(pages.flatMap(page => page.items.map(item => item.replacement)), names.map(name => `lib/${name}`))
+  t.same(
+    pages.flatMap(page => page.items.map(item => item.replacement)),
+    names.map(name => `lib/${name}`),
+  )
   t.ok(pages.length > 1 && pages.every(page => JSON.stringify(page).length < 35_000))
 })
 
@@ -236,15 +323,23 @@ t.test('every tool works on the checkout that holds its folder', async t => {
   const { repo, base, env, client, call } = await project(t)
   const tree = new Repo(path.join(base, "Ana's tree"), env)
   repo.git('worktree', 'add', '--quiet', '-b', 'work', tree.root)
-  tree.commit({ 'lib/db.ts': movedFrom('src/store/db.ts'), 'src/jobs.ts': retry('return job.attempts < 7'), 'CLAUDE.md': `${MEMORY}- Parked jobs are listed by \`listJobs()\` in the order of their arrival.\n` })
+  tree.commit({
+    'lib/db.ts': movedFrom('src/store/db.ts'),
+    'src/jobs.ts': retry('return job.attempts < 7'),
+    'CLAUDE.md': `${MEMORY}- Parked jobs are listed by \`listJobs()\` in the order of their arrival.\n`,
+  })
   const folder = path.join(tree.root, 'src')
   const { tools } = await client.listTools()
-  t.same(tools.filter(({ inputSchema }) => !inputSchema.properties?.folder || inputSchema.required?.includes('folder')), [])
+  t.same(
+    tools.filter(({ inputSchema }) => !inputSchema.properties?.folder || inputSchema.required?.includes('folder')),
+    [],
+  )
 
   t.match(await call('status', { folder }), { root: tree.root })
   const verified = await call('verify', { folder })
   t.match(verified, { root: tree.root, items: [{ replacement: 'lib/db.ts' }] })
-  for (const own of [{}, { folder: '' }, { folder: 'src' }]) t.match(await call('verify', own), { root: repo.root, items: [{ replacement: 'src/store/db.ts' }] })
+  for (const own of [{}, { folder: '' }, { folder: 'src' }])
+    t.match(await call('verify', own), { root: repo.root, items: [{ replacement: 'src/store/db.ts' }] })
   t.match(await call('why', { id: verified.items[0].id, folder }), { claim: { replacement: 'lib/db.ts' } })
   t.match(await call('queue', { folder }), { items: [{ diff: '`lib/db.ts`' }] })
 
@@ -261,14 +356,19 @@ t.test('every tool works on the checkout that holds its folder', async t => {
   const proposal = { ...SOUND, new_text: 'seven times', quotes: [{ file: 'src/jobs.ts', line: 2, text: 'return job.attempts < 7' }] }
   t.match(await call('propose_fix', proposal), { error: /^Rejected/ })
   const { next } = await call('propose_fix', { ...proposal, folder })
-  t.equal(repo.run('sh', ['-c', `memd() { "$0" '${BIN}' "$@"; }; ${next.split('with: ')[1]}`, process.execPath]).status, 0, 'its command works from the main checkout')
+  t.equal(
+    repo.run('sh', ['-c', `memd() { "$0" '${BIN}' "$@"; }; ${next.split('with: ')[1]}`, process.execPath]).status,
+    0,
+    'its command works from the main checkout',
+  )
   t.same([tree.read('CLAUDE.md').includes('seven times'), repo.read('CLAUDE.md')], [true, MEMORY])
 })
 
 t.test('a folder that is no project is refused', async t => {
   const { repo, base, home, call } = await project(t)
   t.match(await call('verify', { folder: home }), { error: `${home} is not in a git repository, and memd does not watch it` })
-  for (const folder of ['gone', 'CLAUDE.md']) t.same(await call('verify', { folder }), { error: `${path.join(repo.root, folder)} is not a folder` })
+  for (const folder of ['gone', 'CLAUDE.md'])
+    t.same(await call('verify', { folder }), { error: `${path.join(repo.root, folder)} is not a folder` })
   writeTree(base, { 'plain/AGENTS.md': 'Be brief.\n' })
   repo.memd('watch', '../plain')
   t.match(await call('verify', { folder: '../plain' }), { root: path.join(base, 'plain'), total: 0 })
@@ -294,7 +394,13 @@ t.test("without a folder, it follows the client's roots into a worktree", async 
     const checked = await checkedWith(mode)
     t.equal(await checked([uriOf(other), uriOf(tree)]), tree)
     t.equal(await checked([uriOf(tree)], { folder: other }), other, 'a folder goes first')
-    for (const uris of [[uriOf(repo.root)], [uriOf(tree), uriOf(repo.root)], [uriOf(other)], [uriOf(`${base}/gone`), 'file://host/share'], []])
+    for (const uris of [
+      [uriOf(repo.root)],
+      [uriOf(tree), uriOf(repo.root)],
+      [uriOf(other)],
+      [uriOf(`${base}/gone`), 'file://host/share'],
+      [],
+    ])
       t.equal(await checked(uris), repo.root, `not with ${uris.join(' and ') || 'none'}`)
   }
   t.equal(await (await checkedWith('legacy'))(), repo.root, 'a client that fails to name them loses nothing')

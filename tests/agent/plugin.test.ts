@@ -20,7 +20,10 @@ async function withPlugin(t) {
   const folder = path.join(box.base, "Ana's $packages/dist")
   fs.cpSync(path.join(PROJECT, 'dist'), folder, { recursive: true })
   async function plugin(...args: string[]): Promise<string> {
-    const { status, stdout, stderr } = await runAsync(new Repo(box.repo.root, box.env), path.join(box.base, 'bin/claude'), ['plugin', ...args])
+    const { status, stdout, stderr } = await runAsync(new Repo(box.repo.root, box.env), path.join(box.base, 'bin/claude'), [
+      'plugin',
+      ...args,
+    ])
     t.equal(status, 0, `claude plugin ${args[0]}`, { stdout, stderr })
     return stdout
   }
@@ -31,7 +34,10 @@ async function withPlugin(t) {
 
 t.test('it hooks what the settings hook', async t => {
   const { hooks } = JSON.parse(fs.readFileSync(path.join(PROJECT, 'dist', MANIFEST), 'utf8'))
-  t.strictSame(Object.entries<any>(hooks).map(([event, [{ matcher }]]) => [event, matcher]), Object.entries(CLAUDE_EVENTS))
+  t.strictSame(
+    Object.entries<any>(hooks).map(([event, [{ matcher }]]) => [event, matcher]),
+    Object.entries(CLAUDE_EVENTS),
+  )
 })
 
 t.test('it validates, speaks to the model once, and is gone when uninstalled', options, async t => {
@@ -40,24 +46,54 @@ t.test('it validates, speaks to the model once, and is gone when uninstalled', o
 
   const told = (request: string) => [START, BROKEN].map(notice => request.split(notice).length - 1)
   const [breaking, mending] = [driver.shell(`${MOVE} && false`), driver.shell('git mv lib/api.ts src/api.ts')]
-  t.same((await run([breaking, mending])).heard.map(told), [[1, 0], [1, 1], [1, 1]], 'at the start, and after a command that fails')
+  t.same(
+    (await run([breaking, mending])).heard.map(told),
+    [
+      [1, 0],
+      [1, 1],
+      [1, 1],
+    ],
+    'at the start, and after a command that fails',
+  )
 
   memd('hooks', 'install', '--agent', 'claude')
-  t.same((await run([breaking, mending])).heard.map(told), [[1, 0], [1, 1], [1, 1]], 'with the hooks in the settings too')
+  t.same(
+    (await run([breaking, mending])).heard.map(told),
+    [
+      [1, 0],
+      [1, 1],
+      [1, 1],
+    ],
+    'with the hooks in the settings too',
+  )
 
   memd('hooks', 'uninstall', '--agent', 'claude')
   await plugin('uninstall', 'memd@memd')
-  t.same((await run([breaking])).heard.map(told), [[0, 0], [0, 0]])
+  t.same((await run([breaking])).heard.map(told), [
+    [0, 0],
+    [0, 0],
+  ])
 })
 
 t.test('its MCP server checks the worktree that the agent has entered', options, async t => {
   const { repo, driver, run } = await withPlugin(t)
   const verify = (input = {}) => ({ name: VERIFY, input })
-  const calls = [driver.shell('true'), verify(), { name: 'EnterWorktree', input: { name: 'side' } }, driver.shell(MOVE), verify(), verify({ folder: repo.root })]
+  const calls = [
+    driver.shell('true'),
+    verify(),
+    { name: 'EnterWorktree', input: { name: 'side' } },
+    driver.shell(MOVE),
+    verify(),
+    verify({ folder: repo.root }),
+  ]
   const { heard } = await run(calls, ['--allowedTools', VERIFY])
   const answers = Array.from(heard.at(-1)!.matchAll(/^\{"root":.*\}$/gm), ([json]) => JSON.parse(json))
   t.same(
     answers.map(({ root, items }) => [path.relative(repo.root, root), items.some(item => item.replacement === 'lib/api.ts')]),
-    [['', false], ['.claude/worktrees/side', true], ['', false]],
+    [
+      ['', false],
+      ['.claude/worktrees/side', true],
+      ['', false],
+    ],
   )
 })

@@ -40,7 +40,8 @@ export const DRIVERS: Record<string, Driver> = {
     memory: 'AGENTS.md',
     args: ['exec', PROMPT],
     verify: script('text(await tools.mcp__memd__verify({}))'),
-    write: (file, content) => script(`text(await tools.apply_patch(${json(`*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch`)}))`),
+    write: (file, content) =>
+      script(`text(await tools.apply_patch(${json(`*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch`)}))`),
     shell: cmd => script(`text(await tools.exec_command(${json({ cmd })}))`),
   },
   gemini: {
@@ -76,7 +77,11 @@ const JOBS = 'export function jobsSetup() {}\n'
 
 /** Every string in a request, so that a notice is found in any wire format. */
 export function textOf(value: unknown): string {
-  return typeof value === 'string' ? value : Object.values(value ?? {}).map(textOf).join('\n')
+  return typeof value === 'string'
+    ? value
+    : Object.values(value ?? {})
+        .map(textOf)
+        .join('\n')
 }
 
 /**
@@ -113,8 +118,11 @@ export async function conversationWith(t, name: string) {
       return call ? { calls: [call] } : { text: 'Done.' }
     }
     const output = await new Promise<{ status: unknown; stderr: string }>(resolve => {
-      const child = execFile(path.join(base, 'bin', name), [...driver.args, ...args], { cwd: repo.root, env, timeout: 180_000 }, (error, _, stderr) =>
-        resolve({ status: error ? (error.code ?? error.signal) : 0, stderr }),
+      const child = execFile(
+        path.join(base, 'bin', name),
+        [...driver.args, ...args],
+        { cwd: repo.root, env, timeout: 180_000 },
+        (error, _, stderr) => resolve({ status: error ? (error.code ?? error.signal) : 0, stderr }),
       )
       child.stdin!.end()
     })
@@ -130,7 +138,9 @@ export async function conversationWith(t, name: string) {
       const { id, result } = JSON.parse(line)
       if (id === 1) [{ method: 'initialized' }, { id: 2, method: 'hooks/list', params: { cwds: [repo.root] } }].forEach(send)
       if (id !== 2) continue
-      const trust = result.data[0].hooks.map(({ key, currentHash }) => `\n[hooks.state.${json(key)}]\ntrusted_hash = ${json(currentHash)}\n`)
+      const trust = result.data[0].hooks.map(
+        ({ key, currentHash }) => `\n[hooks.state.${json(key)}]\ntrusted_hash = ${json(currentHash)}\n`,
+      )
       fs.appendFileSync(path.join(home, '.codex/config.toml'), trust.join(''))
       server.stdin.end()
     }

@@ -25,9 +25,17 @@ for (const agent of AGENTS) {
     t.equal(status, 0, 'the agent ends well', { stderr })
     const firstWith = (notice: string) => heard.findIndex(request => request.includes(notice))
     t.equal(firstWith(`found 1 false statement:\n- ${memory}:1 says \`src/db.ts\`, but ${sha} moved it to lib/db.ts.`), 0, 'at the start')
-    t.equal(firstWith(`- web/${memory}:1 says \`src/mail.ts\``), firstWith('Mail is sent by'), 'a nested file, if and when the agent loads it')
+    t.equal(
+      firstWith(`- web/${memory}:1 says \`src/mail.ts\``),
+      firstWith('Mail is sent by'),
+      'a nested file, if and when the agent loads it',
+    )
     t.equal(firstWith(`- ${memory}:3 says \`jobsSetup()\`, but an uncommitted change removed it`), reads.length + 1, 'after the edit')
-    t.equal(firstWith(`- ${memory}:2 says \`src/api.ts\`, but an uncommitted change moved it`), reads.length + 2, 'after the failed command')
+    t.equal(
+      firstWith(`- ${memory}:2 says \`src/api.ts\`, but an uncommitted change moved it`),
+      reads.length + 2,
+      'after the failed command',
+    )
     t.equal(firstWith('CONTRADICTED'), reads.length + 3, 'the MCP server answers')
   })
 }

@@ -20,7 +20,12 @@ t.test('a subagent is told for itself, and its parent hears what it broke', opti
   const { heard } = await run([{ name: 'Agent', input }, driver.shell(MOVE)])
   t.same(
     heard.map(request => [request.includes(PROMPT) ? 'parent' : 'subagent', request.includes(START), request.includes(BROKEN)]),
-    [['parent', true, false], ['subagent', true, false], ['subagent', true, true], ['parent', true, true]],
+    [
+      ['parent', true, false],
+      ['subagent', true, false],
+      ['subagent', true, true],
+      ['parent', true, true],
+    ],
   )
 })
 
@@ -43,7 +48,14 @@ t.test('a worktree that it enters is checked, and not the first checkout', optio
   const { repo, driver, run } = await installed(t)
   repo.write({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('src/db.ts', 'lib/db.ts') })
   const { heard } = await run([{ name: 'EnterWorktree', input: { name: 'side' } }, driver.shell(MOVE)])
-  t.same(heard.map(request => [request.includes(START), request.includes(BROKEN)]), [[false, false], [true, false], [true, true]])
+  t.same(
+    heard.map(request => [request.includes(START), request.includes(BROKEN)]),
+    [
+      [false, false],
+      [true, false],
+      [true, true],
+    ],
+  )
   t.match(repo.read('src/api.ts'), 'api', 'the move was made in the worktree')
 })
 
@@ -51,14 +63,34 @@ t.test('started in a worktree', options, async t => {
   const { repo, driver, run } = await installed(t)
   repo.write({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('src/db.ts', 'lib/db.ts') })
   const { heard } = await run([driver.shell(MOVE)], ['--worktree', 'side'])
-  t.same(heard.map(request => [request.includes(START), request.includes(BROKEN)]), [[true, false], [true, true]])
+  t.same(
+    heard.map(request => [request.includes(START), request.includes(BROKEN)]),
+    [
+      [true, false],
+      [true, true],
+    ],
+  )
 })
 
 t.test('a subagent in a worktree of its own', options, async t => {
   const { repo, driver, run } = await installed(t)
-  const input = { description: 'Move', prompt: 'MARK_TASK', subagent_type: 'general-purpose', run_in_background: false, isolation: 'worktree' }
+  const input = {
+    description: 'Move',
+    prompt: 'MARK_TASK',
+    subagent_type: 'general-purpose',
+    run_in_background: false,
+    isolation: 'worktree',
+  }
   const { heard } = await run([{ name: 'Agent', input }, driver.shell(MOVE)])
-  t.same(heard.map(request => [request.includes(START), request.includes(BROKEN)]), [[true, false], [true, false], [true, true], [true, false]])
+  t.same(
+    heard.map(request => [request.includes(START), request.includes(BROKEN)]),
+    [
+      [true, false],
+      [true, false],
+      [true, true],
+      [true, false],
+    ],
+  )
   t.match(repo.read('src/api.ts'), 'api', "the parent's checkout is as it was")
 })
 
@@ -67,5 +99,8 @@ t.test("with the user's hooks and the project's, everything is said once", optio
   memd('hooks', 'install', '--agent', 'claude', '--project')
   putMemdOnPath()
   const { heard } = await run([driver.shell(MOVE)])
-  t.same([START, BROKEN].map(notice => heard[1].split(notice).length - 1), [1, 1])
+  t.same(
+    [START, BROKEN].map(notice => heard[1].split(notice).length - 1),
+    [1, 1],
+  )
 })

@@ -17,11 +17,21 @@ const VERSION = JSON.parse(fs.readFileSync('package.json', 'utf8')).version
 const RESTATING = { 'CLAUDE.md': ROOT, [CHILD]: lines(RULE, '- VAT must be per line.') }
 
 const markdownIn = repo =>
-  Object.fromEntries(repo.git('ls-files', '-co', '--exclude-standard', '*.md').split('\n').map(file => [file, repo.read(file)]))
+  Object.fromEntries(
+    repo
+      .git('ls-files', '-co', '--exclude-standard', '*.md')
+      .split('\n')
+      .map(file => [file, repo.read(file)]),
+  )
 const rulesOf = report => report.findings.map(({ rule }) => rule)
 
 t.test('roles depend on where one stands, and numbers on the last list', async t => {
-  const { call, repo } = project({ ...RESTATING, 'CLAUDE.local.md': 'Mine.\n', 'src/ui/AGENTS.md': 'Pages.\n', 'a/b/c/d/e/f/g/CLAUDE.md': 'Deep.\n' })
+  const { call, repo } = project({
+    ...RESTATING,
+    'CLAUDE.local.md': 'Mine.\n',
+    'src/ui/AGENTS.md': 'Pages.\n',
+    'a/b/c/d/e/f/g/CLAUDE.md': 'Deep.\n',
+  })
   const listed = async folder => (await call('auditList', {}, folder)).files.map(({ number, path, role }) => `${number} ${path} ${role}`)
   await t.rejects(call('audit', { targets: ['1'] }), /no list to pick from/)
   t.same(await listed(''), ['1 CLAUDE.md root', '2 CLAUDE.local.md local', `3 ${CHILD} child`, '4 src/ui/AGENTS.md child'])
@@ -38,7 +48,10 @@ t.test('roles depend on where one stands, and numbers on the last list', async t
 
 t.test('with no argument it takes the file in use', async t => {
   for (const files of [{ 'AGENTS.md': ROOT }, { 'AGENTS.md': ROOT, 'CLAUDE.md': '@AGENTS.md\n' }]) {
-    t.same((await project(files).call('audit')).files.map(({ path }) => path), ['AGENTS.md'])
+    t.same(
+      (await project(files).call('audit')).files.map(({ path }) => path),
+      ['AGENTS.md'],
+    )
   }
   t.same((await project({}).call('audit')).files, [])
 })
@@ -54,7 +67,10 @@ t.test('config switches rules off, and density runs only on request', async t =>
 t.test('a dismissed JUDGMENT becomes PASS, and a dismissed FAIL stays', async t => {
   const { call, audit, repo } = project({ ...RESTATING, 'CLAUDE.md': ROOT + BILLING })
   const workspace = await workspaceOf(repo)
-  t.same((await judgmentsOf(workspace)).map(({ rule }) => rule), ['A'])
+  t.same(
+    (await judgmentsOf(workspace)).map(({ rule }) => rule),
+    ['A'],
+  )
   const before = await audit()
   await audit(CHILD)
   await call('dismiss', { all: true })
@@ -66,7 +82,8 @@ t.test('a dismissed JUDGMENT becomes PASS, and a dismissed FAIL stays', async t 
 
 t.test('the opposite of a rule is no copy of it', async t => {
   const rule = state => `- Turn the telemetry exporter ${state} in the billing worker image.`
-  const rulesWith = async state => rulesOf(await project({ 'CLAUDE.md': ROOT + lines(rule('on')), [CHILD]: lines(rule(state)) }).audit(CHILD))
+  const rulesWith = async state =>
+    rulesOf(await project({ 'CLAUDE.md': ROOT + lines(rule('on')), [CHILD]: lines(rule(state)) }).audit(CHILD))
   t.same([(await rulesWith('on')).includes('B'), (await rulesWith('off')).includes('B')], [true, false])
 })
 
@@ -113,7 +130,10 @@ t.test('memd audit reports, changes nothing unasked, and applies with --yes', as
     ),
   )
   t.equal(repo.git('status', '--porcelain'), '')
-  t.match(repo.memd('audit', CHILD, 'fast').stdout, `${CHILD}: applied 1, skipped 0, failed 0\n  ✓ line 1: delete the copy (memd undo ${id})\n`)
+  t.match(
+    repo.memd('audit', CHILD, 'fast').stdout,
+    `${CHILD}: applied 1, skipped 0, failed 0\n  ✓ line 1: delete the copy (memd undo ${id})\n`,
+  )
   t.equal(repo.memd('audit', CHILD).status, 0)
   repo.memd('undo')
   t.equal(repo.git('status', '--porcelain'), '')
@@ -121,7 +141,10 @@ t.test('memd audit reports, changes nothing unasked, and applies with --yes', as
 })
 
 t.test('--yes corrects a false line rather than move it away', async t => {
-  const { repo, commit } = project({ 'CLAUDE.md': `${ROOT}${BILLING}- Refunds are in \`src/billing/refund.ts\`.\n`, 'src/billing/refund.ts': 'export {}\n' })
+  const { repo, commit } = project({
+    'CLAUDE.md': `${ROOT}${BILLING}- Refunds are in \`src/billing/refund.ts\`.\n`,
+    'src/billing/refund.ts': 'export {}\n',
+  })
   commit({ 'src/billing/credit.ts': movedFrom('src/billing/refund.ts') })
   t.match(repo.json('audit', '--yes').files[0].findings, [{ rule: 'A' }])
   t.notMatch(Object.values(markdownIn(repo)).join(''), 'refund.ts')
@@ -130,12 +153,29 @@ t.test('--yes corrects a false line rather than move it away', async t => {
 const section = (title, body) => lines('', `## ${title}`, '', ...body)
 const MOVABLE = [
   BILLING,
-  section('Pages', ['`src/ui/page.ts` is the only file in `src/ui/`.', '', '<!-- keep this note -->', '', '### Caching', '', 'Pages expire hourly.']),
+  section('Pages', [
+    '`src/ui/page.ts` is the only file in `src/ui/`.',
+    '',
+    '<!-- keep this note -->',
+    '',
+    '### Caching',
+    '',
+    'Pages expire hourly.',
+  ]),
   section('Jobs', ['| File | Role |', '|---|---|', '| `src/queue/worker.ts` | drains |', '| `src/queue/` | the rest |']),
-  section('Releasing', numbered(22, n => `${n}. release step ${n}`)),
-  section('Troubleshooting', numbered(22, n => `- symptom ${n} ünïcödé`)),
+  section(
+    'Releasing',
+    numbered(22, n => `${n}. release step ${n}`),
+  ),
+  section(
+    'Troubleshooting',
+    numbered(22, n => `- symptom ${n} ünïcödé`),
+  ),
   section('Payload', ['```json', ...numbered(32, n => `"key${n}": ${n},`), '```']),
-  section('Notes', numbered(200, n => `- note ${n}`)),
+  section(
+    'Notes',
+    numbered(200, n => `- note ${n}`),
+  ),
 ]
 const FAULTS = [
   { 'CLAUDE.md': `\n@${CHILD}\n` },
@@ -143,12 +183,29 @@ const FAULTS = [
   { 'CLAUDE.md': '\n- Keep invoices immutable once sent.\n', [CHILD]: '\n## Sent\n\nRemember:\n\n- Keep invoices immutable once sent.\n' },
   { [CHILD]: `\n${RULE}\n` },
   { 'CLAUDE.md': '\nRead the rate table whole. Never grep it.\n', [CHILD]: '\nRead the rate table whole. Never grep it.\n' },
-  { 'CLAUDE.md': '\nJobs follow the rules below, wherever in the shop or its warehouse their code may happen to live.\n@src/queue/CLAUDE.md\n', 'src/queue/CLAUDE.md': 'Never sleep inside a job.\n' },
+  {
+    'CLAUDE.md':
+      '\nJobs follow the rules below, wherever in the shop or its warehouse their code may happen to live.\n@src/queue/CLAUDE.md\n',
+    'src/queue/CLAUDE.md': 'Never sleep inside a job.\n',
+  },
   { [CHILD]: '\nRefunds are negative. Never round money with floats.\n' },
   { [CHILD]: `\n${RULE}\n  ${RULE}\n` },
-  { 'src/ui/CLAUDE.md': lines('```yaml', 'claude_md:', '  scope:', '    covers: [ui]', '  conventions: [{rule: r, why: 5, keywords: [a, b, c]}]', '```') },
+  {
+    'src/ui/CLAUDE.md': lines(
+      '```yaml',
+      'claude_md:',
+      '  scope:',
+      '    covers: [ui]',
+      '  conventions: [{rule: r, why: 5, keywords: [a, b, c]}]',
+      '```',
+    ),
+  },
 ]
-const lineEnds = fc.constantFrom(text => text, text => text.replaceAll('\n', '\r\n'), text => text.trimEnd())
+const lineEnds = fc.constantFrom(
+  text => text,
+  text => text.replaceAll('\n', '\r\n'),
+  text => text.trimEnd(),
+)
 const options = { seed: 5, numRuns: 8, endOnFailure: true }
 
 t.test('a second run finds the same, and fixing every FAIL gives COMPLIANT', async t => {
@@ -162,30 +219,53 @@ t.test('a second run finds the same, and fixing every FAIL gives COMPLIANT', asy
     t.strictSame(await auditAll(), first)
     const fails = first.flatMap(file => file.findings).filter(finding => finding.severity === 'FAIL')
     t.same((await approve(...fails.map(finding => finding.id))).refused, [])
-    t.same((await auditAll()).filter(file => file.verdict !== 'COMPLIANT'), [], `after ${fails.map(finding => finding.rule).join(' ')}`)
+    t.same(
+      (await auditAll()).filter(file => file.verdict !== 'COMPLIANT'),
+      [],
+      `after ${fails.map(finding => finding.rule).join(' ')}`,
+    )
   })
   await fc.assert(property, options)
 })
 
 t.test('no move or split loses a line, and undo restores every byte', async t => {
   const rules = new Set()
-  const property = fc.asyncProperty(fc.shuffledSubarray(MOVABLE, { minLength: 4 }), lineEnds, fc.boolean(), async (sections, respell, hasChild) => {
-    const local = respell(lines('My port is 4000.', '', '## Database', '', 'Run `npm run migrate` after pulling.'))
-    const { call, repo, approve } = project({ 'CLAUDE.md': respell(ROOT + sections.join('')), 'CLAUDE.local.md': local, ...(hasChild && { [CHILD]: 'VAT is per line.' }) })
-    const before = markdownIn(repo)
-    const { files } = await call('audit', { targets: ['.'], density: true })
-    const moves = files.flatMap(file => file.findings).filter(finding => ['A', 'C', 'G', 'M'].includes(finding.rule))
-    const { applied } = await approve(...moves.map(move => move.id))
-    for (const move of moves) if (applied.some(({ id }) => id === move.id)) rules.add(move.rule)
-    const linesIn = texts => Object.values<string>(texts).flatMap(text => text.split(/\r?\n/)).filter(Boolean)
-    const kept = linesIn(markdownIn(repo))
-    t.same(linesIn(before).filter(line => !kept.includes(line) || !kept.splice(kept.indexOf(line), 1)), [], `${applied.length} of ${moves.length} moves`)
-    await call('undo')
-    t.same(markdownIn(repo), before)
-    t.notOk(fs.existsSync(path.join(repo.root, '.claude')))
-  })
+  const property = fc.asyncProperty(
+    fc.shuffledSubarray(MOVABLE, { minLength: 4 }),
+    lineEnds,
+    fc.boolean(),
+    async (sections, respell, hasChild) => {
+      const local = respell(lines('My port is 4000.', '', '## Database', '', 'Run `npm run migrate` after pulling.'))
+      const { call, repo, approve } = project({
+        'CLAUDE.md': respell(ROOT + sections.join('')),
+        'CLAUDE.local.md': local,
+        ...(hasChild && { [CHILD]: 'VAT is per line.' }),
+      })
+      const before = markdownIn(repo)
+      const { files } = await call('audit', { targets: ['.'], density: true })
+      const moves = files.flatMap(file => file.findings).filter(finding => ['A', 'C', 'G', 'M'].includes(finding.rule))
+      const { applied } = await approve(...moves.map(move => move.id))
+      for (const move of moves) if (applied.some(({ id }) => id === move.id)) rules.add(move.rule)
+      const linesIn = texts =>
+        Object.values<string>(texts)
+          .flatMap(text => text.split(/\r?\n/))
+          .filter(Boolean)
+      const kept = linesIn(markdownIn(repo))
+      t.same(
+        linesIn(before).filter(line => !kept.includes(line) || !kept.splice(kept.indexOf(line), 1)),
+        [],
+        `${applied.length} of ${moves.length} moves`,
+      )
+      await call('undo')
+      t.same(markdownIn(repo), before)
+      t.notOk(fs.existsSync(path.join(repo.root, '.claude')))
+    },
+  )
   await fc.assert(property, options)
-  t.same([...rules].sort((a, b) => String(a).localeCompare(String(b))), ['A', 'C', 'G', 'M'])
+  t.same(
+    [...rules].sort((a, b) => String(a).localeCompare(String(b))),
+    ['A', 'C', 'G', 'M'],
+  )
 })
 
 t.test('what is forbidden and present is to be mended in the code', async t => {

@@ -11,7 +11,11 @@ t.test('each file of the repository is held to the score', async t => {
   writeTree(home, { '.claude/CLAUDE.md': VAGUE })
   const [own, global] = repo.json('score').files
   t.ok(global.score < own.score)
-  t.same(lastLine(repo.memd('score', '--fail-under', `${own.score}`)), [0, `✓ 1 file scored ${own.score} or more.`], 'the global file is not')
+  t.same(
+    lastLine(repo.memd('score', '--fail-under', `${own.score}`)),
+    [0, `✓ 1 file scored ${own.score} or more.`],
+    'the global file is not',
+  )
   t.same(lastLine(repo.memd('score', '--fail-under', `${own.score}.5`)), [1, `✗ CLAUDE.md scores ${own.score}, under ${own.score}.5.`])
 
   repo.commit({ 'src/AGENTS.md': VAGUE })
@@ -19,7 +23,11 @@ t.test('each file of the repository is held to the score', async t => {
   t.same([repo.memd('score').status, failUnder], [0, undefined], 'without the flag nothing fails')
   const { score } = files.find(file => file.path === 'src/AGENTS.md')
   const { status, stdout } = repo.memd('score', '--fail-under', `${score + 1}`, '--format', 'json')
-  t.same([status, JSON.parse(stdout).failUnder], [1, { score: score + 1, count: 2, failed: [{ path: 'src/AGENTS.md', score }] }], 'a good file does not make up for a bad one')
+  t.same(
+    [status, JSON.parse(stdout).failUnder],
+    [1, { score: score + 1, count: 2, failed: [{ path: 'src/AGENTS.md', score }] }],
+    'a good file does not make up for a bad one',
+  )
 })
 
 t.test('no file passes with a warning, and one that cannot be read fails', async t => {
@@ -44,7 +52,10 @@ t.test('a threshold that could not hold is refused', async t => {
   const { repo } = sandbox(t)
   repo.commit(SMALL_PROJECT)
   for (const value of ['', 'B', '-1', '101', '1e1', '70%'])
-    t.match(repo.memd('score', `--fail-under=${value}`), { status: 2, stderr: `memd: --fail-under takes a score from 0 to 100, not "${value}"\n` })
+    t.match(repo.memd('score', `--fail-under=${value}`), {
+      status: 2,
+      stderr: `memd: --fail-under takes a score from 0 to 100, not "${value}"\n`,
+    })
   t.match(repo.memd('score', '--fail-under', '70', '--batch'), { status: 2, stderr: 'do not go together' })
   t.match(repo.memd('score', '--fail-under', '70', '--dry-run'), { status: 2, stderr: '--dry-run scores nothing' })
 })

@@ -13,7 +13,11 @@ t.test('a real name does not make the words around it true', async t => {
   const rows: [string, string[], number][] = [
     ['true', ROLES, 15],
     ['nonsense', ['a lamp for herons', 'mustard on the piano', 'eleven velvet goats', 'the snoring glacier', 'umbrella soup'], 0],
-    ['trivial', ['contains code', 'is one of the folders', 'has some files in it', 'belongs to this project', 'can be opened in an editor'], 0],
+    [
+      'trivial',
+      ['contains code', 'is one of the folders', 'has some files in it', 'belongs to this project', 'can be opened in an editor'],
+      0,
+    ],
     ['invented', ['OAuth token refresh', 'image thumbnails', 'feature flag evaluation', 'email templates', 'nightly backups to tape'], 0],
     ['swapped', [...ROLES.slice(2), ...ROLES.slice(0, 2)], 0],
     ['one lucky guess among misses', ['OAuth token refresh', ROLES[1], ROLES[2], 'email templates', 'nightly backups to tape'], 0],
@@ -49,7 +53,10 @@ t.test('one memory file cannot vouch for another', async t => {
 t.test('a file is grounded in its own language', async t => {
   const rows = {
     German: {
-      comments: ['Rechnungen werden je Kalenderjahr nummeriert, sonst lehnt das Finanzamt sie ab.', 'Hintergrundaufträge mit Wiederholung.'],
+      comments: [
+        'Rechnungen werden je Kalenderjahr nummeriert, sonst lehnt das Finanzamt sie ab.',
+        'Hintergrundaufträge mit Wiederholung.',
+      ],
       true: ['nummeriert die Rechnungen je Kalenderjahr', 'Hintergrundaufträge mit Wiederholung'],
       invented: ['verkleinert die Vorschaubilder', 'verschickt den wöchentlichen Rundbrief'],
     },

@@ -23,8 +23,14 @@ export function withReader(t, files) {
   const { base, home, env, repo } = sandbox(t)
   repo.commit({ ...CODE, ...files })
   writeTree(base, { 'reader.mjs': SCRIPTED, 'script.json': '[]', 'sent.jsonl': '' })
-  writeTree(env.MEMD_HOME, { 'config.json': JSON.stringify({ reader: { command: [process.execPath, path.join(base, 'reader.mjs'), base] } }) })
-  const tasksIn = text => text.split('\n').filter(Boolean).map(line => JSON.parse(line))
+  writeTree(env.MEMD_HOME, {
+    'config.json': JSON.stringify({ reader: { command: [process.execPath, path.join(base, 'reader.mjs'), base] } }),
+  })
+  const tasksIn = text =>
+    text
+      .split('\n')
+      .filter(Boolean)
+      .map(line => JSON.parse(line))
   return {
     repo,
     home,

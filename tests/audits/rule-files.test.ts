@@ -38,7 +38,13 @@ t.test('the copies of two rule files are one finding, whose fix can be undone', 
   const saved = tokens(COPY) + tokens('.cursor/rules/shop/jobs.mdc')
   const [finding, ...others] = await copiesIn(shop)
   t.same(others, [])
-  t.has(finding, { file: COPY, severity: 'JUDGMENT', reason: 'cursor always loads second copies of 2 rule files', tokensSaved: saved, fixes: ['delete 2 copies'] })
+  t.has(finding, {
+    file: COPY,
+    severity: 'JUDGMENT',
+    reason: 'cursor always loads second copies of 2 rule files',
+    tokensSaved: saved,
+    fixes: ['delete 2 copies'],
+  })
   t.same((await shop.call('approve', { all: true })).applied, [], 'it needs its own decision')
 
   const total = saved + tokens(ORIGINAL) + tokens('.cursor/rules/jobs.mdc') + tokens('CLAUDE.md')
@@ -57,37 +63,56 @@ t.test('the copies of two rule files are one finding, whose fix can be undone', 
 })
 
 t.test('only the files under audit are removed', async t => {
-  t.match(await copiesIn(project(TWO_COPIES), [COPY]), [{ reason: `cursor always loads this file beside ${ORIGINAL}, which it copies`, fixes: ['delete the copy'] }])
+  t.match(await copiesIn(project(TWO_COPIES), [COPY]), [
+    { reason: `cursor always loads this file beside ${ORIGINAL}, which it copies`, fixes: ['delete the copy'] },
+  ])
 })
 
 const claudeRule = globs => lines('---', `paths: ["${globs}"]`, '---') + BILLING
 const DELETED: Record<string, [object, ...string[]]> = {
-  'other line ends, bullets and wrapping': [pair(ALWAYS + BILLING.replaceAll('- ', '* ').replaceAll(' until', '\n  until').replaceAll('\n', '\r\n')), COPY],
+  'other line ends, bullets and wrapping': [
+    pair(ALWAYS + BILLING.replaceAll('- ', '* ').replaceAll(' until', '\n  until').replaceAll('\n', '\r\n')),
+    COPY,
+  ],
   'the file that says less, wherever it lies': [pair(`${ALWAYS}${BILLING}- Credit notes count too.\n`), ORIGINAL],
   'the file that nothing names': [{ ...pair(ALWAYS + BILLING), 'CLAUDE.md': `${ROOT}\nRead \`${COPY}\` first.\n` }, ORIGINAL],
   'two of three': [{ ...pair(ALWAYS + BILLING), '.cursor/rules/billing-old.mdc': ALWAYS + BILLING }, '.cursor/rules/billing-old.mdc', COPY],
   'rules with the same globs': [pair(scoped('src/**') + BILLING, scoped('src/**') + BILLING), COPY],
   'a scoped copy of a rule that always loads': [pair(ALWAYS + BILLING, scoped('src/**') + BILLING), ORIGINAL],
-  "a copy of a section of its agent's main file": [{ 'CLAUDE.md': `${ROOT}\n${BILLING.replaceAll('# ', '## ')}`, '.claude/rules/billing.md': claudeRule('src/**') }, '.claude/rules/billing.md'],
+  "a copy of a section of its agent's main file": [
+    { 'CLAUDE.md': `${ROOT}\n${BILLING.replaceAll('# ', '## ')}`, '.claude/rules/billing.md': claudeRule('src/**') },
+    '.claude/rules/billing.md',
+  ],
 }
 for (const [name, [files, ...gone]] of Object.entries(DELETED)) {
   t.test(`deletes ${name}`, async t => {
     const shop = project(files)
     await shop.approve(...(await copiesIn(shop)).map(({ id }) => id))
-    t.same(shop.repo.git('diff', '--name-status').split('\n'), gone.map(file => `D\t${file}`))
+    t.same(
+      shop.repo.git('diff', '--name-status').split('\n'),
+      gone.map(file => `D\t${file}`),
+    )
   })
 }
 
 const NO_WASTE = {
-  'copies for different agents': { [ORIGINAL]: ALWAYS + BILLING, '.claude/rules/billing.md': BILLING, '.github/instructions/billing.instructions.md': BILLING, '.kiro/steering/billing.md': BILLING },
+  'copies for different agents': {
+    [ORIGINAL]: ALWAYS + BILLING,
+    '.claude/rules/billing.md': BILLING,
+    '.github/instructions/billing.instructions.md': BILLING,
+    '.kiro/steering/billing.md': BILLING,
+  },
   "a copy of another agent's file that this one reads too": { [ORIGINAL]: ALWAYS + BILLING, 'AGENTS.md': BILLING, 'CLAUDE.md': BILLING },
   'rules for different files': pair(scoped('src/ui/**') + BILLING, scoped('src/api/**') + BILLING),
   'a rule that waits to be asked for': pair(lines('---', 'alwaysApply: false', '---') + BILLING),
   'rules for different modes': { '.roo/rules-code/billing.md': BILLING, '.roo/rules-ask/billing.md': BILLING },
   "a package's own copy": { '.claude/rules/billing.md': BILLING, 'src/ui/.claude/rules/billing.md': BILLING },
-  'skills': { '.claude/skills/a/SKILL.md': BILLING, '.claude/skills/b/SKILL.md': BILLING, '.agents/skills/a/SKILL.md': BILLING },
+  skills: { '.claude/skills/a/SKILL.md': BILLING, '.claude/skills/b/SKILL.md': BILLING, '.agents/skills/a/SKILL.md': BILLING },
   'the same lines about another subject': pair(ALWAYS + BILLING.replace('# Billing', '# Payroll')),
-  'the same lines after the opposite lead-in': pair(ALWAYS + lines('Never assume:', ...points('tax')), ALWAYS + lines('Always assume:', ...points('tax'))),
+  'the same lines after the opposite lead-in': pair(
+    ALWAYS + lines('Never assume:', ...points('tax')),
+    ALWAYS + lines('Always assume:', ...points('tax')),
+  ),
   'the same steps in another order': pair(ALWAYS + lines(...points('tax').reverse()), ALWAYS + lines(...points('tax'))),
   'files that share a half': pair(ALWAYS + BILLING.replaceAll('refund', 'credit')),
   'short rules': pair(`${ALWAYS}Use tabs.\n`, `${ALWAYS}Use tabs.\n`),
@@ -112,8 +137,14 @@ const LONGER = `${ALWAYS}${BILLING}- Credit notes count too, in every currency t
 const DESCRIBED = lines('---', 'description: For the accountants', 'alwaysApply: true', '---')
 const STEPS = lines('', '## Closing', '', '1. Lock.', '2. Count.')
 const CUT: Record<string, [object, string]> = {
-  'a point of its own, under its headings': [pair(`${ALWAYS}${BILLING}- Refund in cash.\n`, LONGER), ALWAYS + lines(POINTER, '', '# Billing', '', '## Refunds', '', '- Refund in cash.')],
-  'a changed step, with its procedure': [pair(ALWAYS + BILLING + STEPS.replace('Count', 'Sign'), LONGER + STEPS), ALWAYS + lines(POINTER, '', '# Billing') + STEPS.replace('Count', 'Sign')],
+  'a point of its own, under its headings': [
+    pair(`${ALWAYS}${BILLING}- Refund in cash.\n`, LONGER),
+    ALWAYS + lines(POINTER, '', '# Billing', '', '## Refunds', '', '- Refund in cash.'),
+  ],
+  'a changed step, with its procedure': [
+    pair(ALWAYS + BILLING + STEPS.replace('Count', 'Sign'), LONGER + STEPS),
+    ALWAYS + lines(POINTER, '', '# Billing') + STEPS.replace('Count', 'Sign'),
+  ],
   'a link to another file': [
     pair(`${ALWAYS}${BILLING}- See [it](mdc:src/ui/page.ts).\n`, `${LONGER}- See [it](mdc:src/store/db.ts).\n`),
     ALWAYS + lines(POINTER, '', '# Billing', '', '## Refunds', '', '- See [it](mdc:src/ui/page.ts).'),
@@ -127,7 +158,10 @@ const CUT: Record<string, [object, string]> = {
     ALWAYS + lines(POINTER, '', '# Billing', '', '## Refunds', '', points('refund').at(-1), '  - But not in May.'),
   ],
   'a description of its own': [pair(DESCRIBED + BILLING, LONGER), DESCRIBED + lines(POINTER)],
-  'a name that a document links to': [{ ...pair(ALWAYS + BILLING, LONGER), 'docs/setup.md': `[Rules](../${COPY})\n` }, ALWAYS + lines(POINTER)],
+  'a name that a document links to': [
+    { ...pair(ALWAYS + BILLING, LONGER), 'docs/setup.md': `[Rules](../${COPY})\n` },
+    ALWAYS + lines(POINTER),
+  ],
 }
 for (const [name, [files, rest]] of Object.entries(CUT)) {
   t.test(`keeps ${name}`, async t => {
@@ -142,7 +176,14 @@ for (const [name, [files, rest]] of Object.entries(CUT)) {
 
 t.test('no line is lost, whatever either copy has gained', async t => {
   const base = BILLING.split('\n')
-  const additions = ['- own point', '  - own detail', '\nOwn paragraph.\n', '\n### Own heading\n', '\n```sh\nown command\n```\n', '\n<!-- own note -->\n']
+  const additions = [
+    '- own point',
+    '  - own detail',
+    '\nOwn paragraph.\n',
+    '\n### Own heading\n',
+    '\n```sh\nown command\n```\n',
+    '\n<!-- own note -->\n',
+  ]
   const edits = fc.array(fc.tuple(fc.integer({ min: 8, max: base.length - 1 }), fc.constantFrom(...additions)), { maxLength: 2 })
   let applied = 0
   const property = fc.asyncProperty(edits, edits, fc.constantFrom('\n', '\r\n'), async (first, second, lineEnd) => {
@@ -153,7 +194,12 @@ t.test('no line is lost, whatever either copy has gained', async t => {
     if (ids.length === 0) return
     applied += (await shop.approve(...ids)).applied.length
     const left = [ORIGINAL, COPY].filter(file => exists(shop.repo, file)).flatMap(file => shop.repo.read(file).split(/\r?\n/))
-    t.same(Object.values(files).flatMap(text => text.split(/\r?\n/)).filter(line => !left.includes(line)), [])
+    t.same(
+      Object.values(files)
+        .flatMap(text => text.split(/\r?\n/))
+        .filter(line => !left.includes(line)),
+      [],
+    )
     await shop.call('undo')
     t.equal(shop.repo.git('status', '--porcelain'), '')
   })
@@ -194,23 +240,53 @@ t.test('copies that are dismissed or switched off are not pointed out', async t 
 t.test('rule files and skills get only the rules that fit them', async t => {
   const warning = '**Important:** This command calls the tax office and can take a minute.'
   const text = lines(
-    'You are a senior engineer.', '', 'Shop is a web store. Run `npm test` first.',
-    '', '## Billing', '', '- Rates are in `src/billing/tax.ts`.', '- Totals are in `src/billing/invoice.ts`.', '', warning,
-    '', '## Pitfalls', '', 'TBD', '', '## Releasing', '', warning, '', ...numbered(510, n => `${n}. release step ${n}`),
+    'You are a senior engineer.',
+    '',
+    'Shop is a web store. Run `npm test` first.',
+    '',
+    '## Billing',
+    '',
+    '- Rates are in `src/billing/tax.ts`.',
+    '- Totals are in `src/billing/invoice.ts`.',
+    '',
+    warning,
+    '',
+    '## Pitfalls',
+    '',
+    'TBD',
+    '',
+    '## Releasing',
+    '',
+    warning,
+    '',
+    ...numbered(510, n => `${n}. release step ${n}`),
   )
   const [rule, skill, page] = ['.claude/rules/billing.md', '.agents/skills/release/SKILL.md', '.agents/skills/release/steps.md']
   const { call, repo } = project({ 'CLAUDE.md': ROOT, [rule]: text, [skill]: text, [page]: text, '.cursorrules': 'Use tabs.\n' })
   const { files } = await call('auditList')
-  t.same(files.map(({ number, path, role }) => `${number} ${path} ${role}`), ['1 CLAUDE.md root', `2 ${skill} skill`, `3 ${page} skill`, `4 ${rule} rule`, '5 .cursorrules rule'])
+  t.same(
+    files.map(({ number, path, role }) => `${number} ${path} ${role}`),
+    ['1 CLAUDE.md root', `2 ${skill} skill`, `3 ${page} skill`, `4 ${rule} rule`, '5 .cursorrules rule'],
+  )
   const report = await call('audit', { targets: ['2', page, '.claude'], density: true })
-  t.same(report.files.map(({ findings }) => findings.map(finding => finding.rule)), [['size'], [], ['size', 'H-5', 'O']])
+  t.same(
+    report.files.map(({ findings }) => findings.map(finding => finding.rule)),
+    [['size'], [], ['size', 'H-5', 'O']],
+  )
   t.equal(report.unjudged, 0)
   t.match(repo.memd('audit', '.').stdout, '\nNo finding in 2 rule files and skills.\n')
 })
 
 t.test('with no CLAUDE.md, a plain audit takes the rule files, and costs are per agent', async t => {
-  const { files, costs } = await project({ [ORIGINAL]: ALWAYS + BILLING, '.claude/rules/jobs.md': JOBS, '.claude/skills/a/SKILL.md': ROOT }).call('audit')
-  const [billing, jobs, skill] = [ORIGINAL, '.claude/rules/jobs.md', '.claude/skills/a/SKILL.md'].map(path => ({ path, tokens: files.find(file => file.path === path).tokens }))
+  const { files, costs } = await project({
+    [ORIGINAL]: ALWAYS + BILLING,
+    '.claude/rules/jobs.md': JOBS,
+    '.claude/skills/a/SKILL.md': ROOT,
+  }).call('audit')
+  const [billing, jobs, skill] = [ORIGINAL, '.claude/rules/jobs.md', '.claude/skills/a/SKILL.md'].map(path => ({
+    path,
+    tokens: files.find(file => file.path === path).tokens,
+  }))
   t.same(costs, {
     always: [
       { agents: ['cursor'], tokens: billing.tokens, files: [billing], copies: [] },

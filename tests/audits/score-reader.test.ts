@@ -5,7 +5,15 @@ import { diff, truth, use, withReader } from './reader.js'
 
 const WORKER = '- `src/queue/worker.ts` retries a failed job five times.'
 const LINT = '- `npm run lint` is wonderful stuff.'
-const WEAK = lines('# Shop', '', '- `npm test` checks the order flow.', LINT, '- `src/api/routes.ts` lists orders for customers.', WORKER, '- Write clean code.')
+const WEAK = lines(
+  '# Shop',
+  '',
+  '- `npm test` checks the order flow.',
+  LINT,
+  '- `src/api/routes.ts` lists orders for customers.',
+  WORKER,
+  '- Write clean code.',
+)
 const PLAUSIBLE = lines(
   '- `npm run build`: compile the sources',
   '- `npm test`: unit tests',
@@ -51,12 +59,23 @@ t.test('a useless statement earns nothing, and an edit reopens only its own stat
   t.notMatch(repo.memd('score').stdout, 'Not judged')
   repo.write({ 'CLAUDE.md': text.replace('for customers', 'for staff') })
   t.equal(own(repo.json('score')).criteria.commands, 0)
-  t.same(exported('score').flatMap(task => task.statements).filter(({ id }) => id.startsWith('u-')).map(({ line }) => line), [4])
+  t.same(
+    exported('score')
+      .flatMap(task => task.statements)
+      .filter(({ id }) => id.startsWith('u-'))
+      .map(({ line }) => line),
+    [4],
+  )
 })
 
 t.test('a statement that shares no words with the code earns once the reader finds it true and of use', async t => {
-  const { repo, script } = withReader(t, { 'CLAUDE.md': lines('- `src/billing/tax.ts`: what the treasury levies on each sale', '- `src/ui/page.ts`: all that a buyer sees while shopping') })
-  const figures = (...args) => ((report => [own(report).criteria.architecture, report.summary.reward])(repo.json('score', ...args)))
+  const { repo, script } = withReader(t, {
+    'CLAUDE.md': lines(
+      '- `src/billing/tax.ts`: what the treasury levies on each sale',
+      '- `src/ui/page.ts`: all that a buyer sees while shopping',
+    ),
+  })
+  const figures = (...args) => (report => [own(report).criteria.architecture, report.summary.reward])(repo.json('score', ...args))
   const [unread, reward] = figures()
   const quote = file => ({ verdict: 'true', why: 'its comment says so', quotes: [{ file, line: 1, text: CODE[file].split('\n')[0] }] })
   script(truth('treasury', quote('src/billing/tax.ts')), truth('buyer', quote('src/ui/page.ts')))
@@ -68,15 +87,25 @@ t.test('a statement that shares no words with the code earns once the reader fin
 t.test("the reader's diff takes the place of memd's own, and needs its own approval", async t => {
   const { repo, script } = withReader(t, { 'CLAUDE.md': WEAK })
   t.match(own(repo.json('score')).fix.title, /^add 1 command/)
-  const edits = [{ text: 'Write clean code.' }, { text: 'is wonderful stuff.', rewrite: 'finds unused imports.' }, { rewrite: '`npm run build` compiles.' }]
+  const edits = [
+    { text: 'Write clean code.' },
+    { text: 'is wonderful stuff.', rewrite: 'finds unused imports.' },
+    { rewrite: '`npm run build` compiles.' },
+  ]
   script(diff('', { verdict: 'improve', why: 'says what the commands do', edits }))
   const { fix } = own(repo.json('score', '--review'))
   t.equal(fix.title, "use the reader's diff")
-  t.same(repo.json('queue').fixes.map(({ id }) => id), [fix.id])
+  t.same(
+    repo.json('queue').fixes.map(({ id }) => id),
+    [fix.id],
+  )
   repo.memd('approve', '--all')
   t.equal(repo.read('CLAUDE.md'), WEAK)
   repo.memd('approve', fix.id)
-  t.equal(repo.read('CLAUDE.md'), WEAK.replace('is wonderful stuff', 'finds unused imports').replace('- Write clean code.\n', '\n`npm run build` compiles.\n'))
+  t.equal(
+    repo.read('CLAUDE.md'),
+    WEAK.replace('is wonderful stuff', 'finds unused imports').replace('- Write clean code.\n', '\n`npm run build` compiles.\n'),
+  )
   repo.memd('undo')
   t.equal(repo.read('CLAUDE.md'), WEAK)
 })
@@ -94,10 +123,15 @@ t.test('a diff that fails its checks is dropped', async t => {
     answer(),
   ])
   const report = repo.json('score', '--import', faulty)
-  t.match(report.run.dropped.map(({ why }) => why), [/says `.*reseed`/, /changes 42 lines/, /loses `src\/queue\/worker.ts`/, /does not have/, /overlap/, /no edits/])
+  t.match(
+    report.run.dropped.map(({ why }) => why),
+    [/says `.*reseed`/, /changes 42 lines/, /loses `src\/queue\/worker.ts`/, /does not have/, /overlap/, /no edits/],
+  )
   t.match(own(report).fix.title, /^add 1 command/)
   repo.write({ 'CLAUDE.md': `${WEAK}- Orders are kept for a year.\n` })
-  t.match(repo.json('score', '--import', answersFile([answer({ text: 'Write clean code.' })])).run.dropped, [{ why: /its text has changed/ }])
+  t.match(repo.json('score', '--import', answersFile([answer({ text: 'Write clean code.' })])).run.dropped, [
+    { why: /its text has changed/ },
+  ])
 })
 
 t.test('the global file is judged on the criteria that can apply to it', async t => {
@@ -113,7 +147,11 @@ t.test('the global file is judged on the criteria that can apply to it', async t
     '- Call me Kim, and skip the pleasantries.',
   )
   t.match(graded(sound), { score: 65, grade: 'C' })
-  t.match(graded(sound, '--review'), { score: 80, grade: 'B', criteria: { commands: 0, architecture: 0, patterns: 10, conciseness: 15, currency: 0, actionability: 10 } })
+  t.match(graded(sound, '--review'), {
+    score: 80,
+    grade: 'B',
+    criteria: { commands: 0, architecture: 0, patterns: 10, conciseness: 15, currency: 0, actionability: 10 },
+  })
   t.ok(sent().length > 0 && sent().every(task => task.root === undefined))
   t.equal(repo.json('score', '--review').run.sent, 0)
   script(use('', { verdict: 'useless' }))

@@ -8,7 +8,12 @@ import { CODE, daysAgo, lines, numbered, projects } from './project.js'
 
 const project = projects(t)
 
-const COMMANDS = ['- `npm run build`: compile the sources', '- `npm test`: unit tests', '- `npm run lint`: style checks', '- `npm run migrate`: update the schema']
+const COMMANDS = [
+  '- `npm run build`: compile the sources',
+  '- `npm test`: unit tests',
+  '- `npm run lint`: style checks',
+  '- `npm run migrate`: update the schema',
+]
 const PARTS = [
   '- `src/api/`: HTTP handlers for the storefront',
   '- `src/billing/`: invoices and VAT',
@@ -28,7 +33,24 @@ const CONDITIONAL = [
   '- If a job can run twice, make the worker skip finished invoices.',
 ]
 const FACT = 'Invoices are numbered in `src/billing/invoice.ts` per calendar year.'
-const GOOD = lines('# Shop', '', '## Commands', '', ...COMMANDS, '', '## Parts', '', ...PARTS, '', FLOW, '', '## Rules', '', ...REASONED, ...CONDITIONAL)
+const GOOD = lines(
+  '# Shop',
+  '',
+  '## Commands',
+  '',
+  ...COMMANDS,
+  '',
+  '## Parts',
+  '',
+  ...PARTS,
+  '',
+  FLOW,
+  '',
+  '## Rules',
+  '',
+  ...REASONED,
+  ...CONDITIONAL,
+)
 /** Enough grounded statements for all the points of conciseness and currency. */
 const SOLID = [...COMMANDS.slice(1), ...PARTS]
 const filler = count => numbered(count, n => `- item${n}`)
@@ -38,9 +60,19 @@ const CRITERIA: [string, string, string[], number][] = [
   ['commands', 'one with its purpose', COMMANDS.slice(0, 1), 10],
   ['commands', 'three with their purpose', COMMANDS.slice(0, 3), 15],
   ['commands', 'four with their purpose', COMMANDS, 20],
-  ['commands', 'comments in a fence', ['```sh', 'npm run build # compile', '# unit tests', 'npm test', 'npm run lint # style', 'npm run migrate # schema', '```'], 20],
+  [
+    'commands',
+    'comments in a fence',
+    ['```sh', 'npm run build # compile', '# unit tests', 'npm test', 'npm run lint # style', 'npm run migrate # schema', '```'],
+    20,
+  ],
   ['commands', 'four bare ones', ['```sh', 'npm run build', 'npm test', 'npm run lint', 'npm run migrate', '```'], 10],
-  ['commands', 'one command in three spellings', ['- `npm test`: unit tests', '- `npm run test`: the full suite', '- `npm run test -- a.ts`: a single spec'], 10],
+  [
+    'commands',
+    'one command in three spellings',
+    ['- `npm test`: unit tests', '- `npm run test`: the full suite', '- `npm run test -- a.ts`: a single spec'],
+    10,
+  ],
   ['commands', "a tool's own task", ['- `npm ci`: fetch dependencies'], 10],
   ['commands', 'a tool that the project lacks', ['- `cargo test`: unit tests'], 0],
   ['commands', 'invented scripts', ['- `npm run deploy`: ship it', '- `make all`: compile'], 0],
@@ -49,8 +81,18 @@ const CRITERIA: [string, string, string[], number][] = [
   ['architecture', 'two parts', PARTS.slice(0, 2), 5],
   ['architecture', 'a list of five', PARTS, 15],
   ['architecture', 'five and a flow', [...PARTS, '', FLOW], 20],
-  ['architecture', 'a table', ['| Part | Role |', '|---|---|', '| `src/api/` | HTTP handlers |', '| `src/ui/` | pages |', '| `src/queue/` | background jobs |'], 10],
-  ['architecture', 'a tree', ['```', 'src/', '├── api/    # HTTP handlers', '├── queue/  # background jobs', '└── store/  # Postgres access', '```'], 10],
+  [
+    'architecture',
+    'a table',
+    ['| Part | Role |', '|---|---|', '| `src/api/` | HTTP handlers |', '| `src/ui/` | pages |', '| `src/queue/` | background jobs |'],
+    10,
+  ],
+  [
+    'architecture',
+    'a tree',
+    ['```', 'src/', '├── api/    # HTTP handlers', '├── queue/  # background jobs', '└── store/  # Postgres access', '```'],
+    10,
+  ],
   ['architecture', 'bare names', ['- `src/api/`', '- `src/ui/`', '- `src/queue/`'], 0],
   ['architecture', 'one description for all', ['api', 'ui', 'queue'].map(name => `- \`src/${name}/\`: handles requests`), 0],
   ['architecture', 'invented parts', ['- `src/cache/`: hot rows', '- `src/mail/`: sends receipts to buyers', '- `src/ml/`: ranking'], 0],
@@ -110,15 +152,35 @@ t.test('anti-patterns are named by line and cost points', async t => {
   const { repo, score } = project({})
   const cases: [string[], string[], number][] = [
     [[], [], 100],
-    [['- `src/store/db.ts`: db file', '- `src/ui/page.ts`: the page', '- `src/queue/worker.ts`: queue worker'], ['restates-code:28', 'restates-code:29', 'restates-code:30'], 95],
+    [
+      ['- `src/store/db.ts`: db file', '- `src/ui/page.ts`: the page', '- `src/queue/worker.ts`: queue worker'],
+      ['restates-code:28', 'restates-code:29', 'restates-code:30'],
+      95,
+    ],
     [['- `src/store/db.ts`: pooled connections'], [], 100],
     [['- The file `src/store/db.ts` holds the db.'], ['restates-code:28'], 100],
-    [['- Routes: `src/api/routes.ts`', '- [Parts](#parts)', '- The store (`src/store/`):', '```sh', 'ls src/ui/ # the ui', '```', '@src/ui/page.ts'], [], 100],
+    [
+      [
+        '- Routes: `src/api/routes.ts`',
+        '- [Parts](#parts)',
+        '- The store (`src/store/`):',
+        '```sh',
+        'ls src/ui/ # the ui',
+        '```',
+        '@src/ui/page.ts',
+      ],
+      [],
+      100,
+    ],
     [['- Write clean code.'], ['generic-advice:28'], 95],
     [['- Follow the best practices in `src/api/routes.ts`.'], [], 100],
     [['- Do not deploy on Fridays; last week that broke checkout.'], ['one-off-incident:28'], 95],
     [['- Reports cover last week.'], [], 100],
-    [['- It is important to note that carts expire.', '- Basically, in order to pay, buyers log in.'], ['wordy-prose:28', 'wordy-prose:29'], 95],
+    [
+      ['- It is important to note that carts expire.', '- Basically, in order to pay, buyers log in.'],
+      ['wordy-prose:28', 'wordy-prose:29'],
+      95,
+    ],
     [['- In order to pay, buyers log in.'], [], 100],
   ]
   for (const [added, named, points] of cases) {
@@ -129,14 +191,24 @@ t.test('anti-patterns are named by line and cost points', async t => {
 })
 
 t.test('the better version of each anti-pattern scores higher', async t => {
-  const { repo, score } = project({ 'src/cli/args.js': lines('// Unknown flags are passed on to the child process.', 'export function parse() {}') })
+  const { repo, score } = project({
+    'src/cli/args.js': lines('// Unknown flags are passed on to the child process.', 'export function parse() {}'),
+  })
   const scoreWith = async text => (repo.write({ 'CLAUDE.md': `${GOOD}\n## More\n\n${text}\n` }), score())
   const cases = [
-    ['restates-code', 'The `parse` function in args.js parses arguments.', 'The `parse` function in args.js passes unknown flags on to the child process.'],
+    [
+      'restates-code',
+      'The `parse` function in args.js parses arguments.',
+      'The `parse` function in args.js passes unknown flags on to the child process.',
+    ],
     ['restates-code', '`listOrders()` lists the orders.', '`listOrders()` reaches the database through the store.'],
     ['generic-advice', '- Write tests', '- When you change a VAT rate, add its country to the table in `src/billing/tax.ts`.'],
     ['generic-advice', '- Handle errors properly', '- Never await in `drain()`, because the heartbeat of a job would block.'],
-    ['one-off-incident', "Always set `TZ` because of last April's outage.", 'Always set `TZ`, because invoices are numbered per calendar year.'],
+    [
+      'one-off-incident',
+      "Always set `TZ` because of last April's outage.",
+      'Always set `TZ`, because invoices are numbered per calendar year.',
+    ],
     [
       'wordy-prose',
       'The system follows a layered architecture in which each component has a clear responsibility. The layers talk to each other through well-defined interfaces, which keeps the design flexible and easy to maintain.',
@@ -184,15 +256,42 @@ t.test('each text is scored once, under its kind', async t => {
     'src/ui/copy/CLAUDE.md': lines(...PARTS, ...filler(76)),
   })
   const { files } = await call('score')
-  t.same(files.map(({ path, kind }) => `${path} ${kind}`), ['AGENTS.md project', 'CLAUDE.local.md local', 'web/CLAUDE.md package', 'plugins/mail/CLAUDE.md plugin', 'src/ui/CLAUDE.md subfolder'])
+  t.same(
+    files.map(({ path, kind }) => `${path} ${kind}`),
+    ['AGENTS.md project', 'CLAUDE.local.md local', 'web/CLAUDE.md package', 'plugins/mail/CLAUDE.md plugin', 'src/ui/CLAUDE.md subfolder'],
+  )
   t.equal(files[0].score, 100, 'with what it imports')
   t.equal(files[2].criteria.patterns, 0, "a copy of the parent's rules earns nothing")
   t.equal(files[4].criteria.conciseness, 10, 'a subfolder has 80 lines')
 })
 
 t.test('the diff adds real commands and cuts idle lines', async t => {
-  const before = lines('# Shop', '', FACT, '', '- `npm test`: unit tests', '', FACT, '', '## Style', '', '- Write clean code.', '- Use meaningful variable names.')
-  const after = lines('# Shop', '', FACT, '', '- `npm test`: unit tests', '', '## Commands', '', '- `npm run build`: build the project', '- `npm run lint`: run the linter')
+  const before = lines(
+    '# Shop',
+    '',
+    FACT,
+    '',
+    '- `npm test`: unit tests',
+    '',
+    FACT,
+    '',
+    '## Style',
+    '',
+    '- Write clean code.',
+    '- Use meaningful variable names.',
+  )
+  const after = lines(
+    '# Shop',
+    '',
+    FACT,
+    '',
+    '- `npm test`: unit tests',
+    '',
+    '## Commands',
+    '',
+    '- `npm run build`: build the project',
+    '- `npm run lint`: run the linter',
+  )
   for (const end of ['\n', '\r\n']) {
     const { repo, score, approve } = project({ 'CLAUDE.md': before.replaceAll('\n', end) })
     const first = await score()
@@ -221,8 +320,14 @@ t.test('added commands join a Commands section that is there', async t => {
   const [test, build, lint] = ['- `npm test`: unit tests', '- `npm run build`: build the project', '- `npm run lint`: run the linter']
   const generated = ['<!-- BEGIN tool -->', '', '## Commands', '', test, '', '<!-- END tool -->']
   const rows = {
-    'a list, and a cut right after it': [['## Commands', '', test, '', '## Style', '', '- Write clean code.'], ['## Commands', '', test, build, lint]],
-    'a fence, and a subsection': [['## commands', '```sh', 'npm test', '```', '### Notes', FACT], ['## commands', '```sh', 'npm test', '```', '', build, lint, '### Notes', FACT]],
+    'a list, and a cut right after it': [
+      ['## Commands', '', test, '', '## Style', '', '- Write clean code.'],
+      ['## Commands', '', test, build, lint],
+    ],
+    'a fence, and a subsection': [
+      ['## commands', '```sh', 'npm test', '```', '### Notes', FACT],
+      ['## commands', '```sh', 'npm test', '```', '', build, lint, '### Notes', FACT],
+    ],
     "another tool's section": [generated, [...generated, '', '## Commands', '', build, lint]],
   }
   for (const [name, [before, after]] of Object.entries(rows)) {
@@ -233,7 +338,9 @@ t.test('added commands join a Commands section that is there', async t => {
 })
 
 t.test('the diff stays small, spares safety lines, and is only for C or lower', async t => {
-  const { repo, score, call } = project({ 'CLAUDE.md': lines(FACT, '', '- Follow security best practices.', ...numbered(60, () => '- Write clean code.')) })
+  const { repo, score, call } = project({
+    'CLAUDE.md': lines(FACT, '', '- Follow security best practices.', ...numbered(60, () => '- Write clean code.')),
+  })
   await score()
   const { fixes } = await call('queue')
   t.equal(fixes.length, 1)
@@ -251,22 +358,41 @@ t.test('grades', async t => {
 
 t.test('the cache keeps watched repositories, and survives damage and rival writers', async t => {
   const file = path.join(sandbox(t).base, 'cache/audit-cache.json')
-  const scores = (repo, score): any => ({ repo, commit: null, reward: score / 100, files: [{ path: 'CLAUDE.md', kind: 'project', score, grade: gradeOf(score), criteria: {} }] })
+  const scores = (repo, score): any => ({
+    repo,
+    commit: null,
+    reward: score / 100,
+    files: [{ path: 'CLAUDE.md', kind: 'project', score, grade: gradeOf(score), criteria: {} }],
+  })
   const stored = () => JSON.parse(fs.readFileSync(file, 'utf8'))
   const repos = numbered(8, n => `/r${n}`)
   await Promise.all(repos.map((repo, at) => writeScoreCache(file, [scores(repo, 10 * at)], repos, new Date())))
   t.same(stored().summary, { avgScore: 35, minScore: 0, maxScore: 70, count: 8, reward: 0.35 })
   await writeScoreCache(file, [scores('/r1', 75)], ['/r1', '/r3'], new Date())
-  t.same(stored().files.map(({ repo, score }) => [repo, score]), [['/r1', 75], ['/r3', 20]])
+  t.same(
+    stored().files.map(({ repo, score }) => [repo, score]),
+    [
+      ['/r1', 75],
+      ['/r3', 20],
+    ],
+  )
   fs.writeFileSync(file, '{"files": [')
   await writeScoreCache(file, [{ repo: '/r1', commit: null, reward: 0.05, files: [] }], repos, new Date('2026-05-14T10:00:00.123Z'))
-  t.same(stored(), { auditedAt: '2026-05-14T10:00:00Z', files: [], repos: [{ repo: '/r1', commit: null, reward: 0.05, rubric: RUBRIC_VERSION }], summary: { avgScore: null, minScore: null, maxScore: null, count: 0, reward: 0.05 } })
+  t.same(stored(), {
+    auditedAt: '2026-05-14T10:00:00Z',
+    files: [],
+    repos: [{ repo: '/r1', commit: null, reward: 0.05, rubric: RUBRIC_VERSION }],
+    summary: { avgScore: null, minScore: null, maxScore: null, count: 0, reward: 0.05 },
+  })
   await t.rejects(writeScoreCache(path.join(file, 'below.json'), [], [], new Date()), /cannot write the score cache .*set cachePath/)
 })
 
 t.test('memd score', async t => {
   const { repo, home } = sandbox(t)
-  t.equal(repo.memd('score').stdout, lines('No CLAUDE.md, AGENTS.md or GEMINI.md to score.', 'Reward: 0.0500', '', 'Cache written: ~/.claude/artibot/audit-cache.json'))
+  t.equal(
+    repo.memd('score').stdout,
+    lines('No CLAUDE.md, AGENTS.md or GEMINI.md to score.', 'Reward: 0.0500', '', 'Cache written: ~/.claude/artibot/audit-cache.json'),
+  )
   repo.commit({ ...CODE, 'CLAUDE.md': GOOD })
   writeTree(home, { '.claude/CLAUDE.md': lines('When a task is unclear, ask one question before editing files.') })
   const { stdout, status } = repo.memd('score')
@@ -293,12 +419,23 @@ t.test('memd score', async t => {
   t.match(repo.memd('score', '--full').stdout, '  commands 20\n     +5 a command that this repository can run (line 5)\n')
   const criteria = { commands: 20, architecture: 20, patterns: 15, conciseness: 15, currency: 15, actionability: 15 }
   const cache = JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json')))
-  t.same(cache.files[1], { path: 'CLAUDE.md', repo: repo.root, score: 100, grade: 'A', criteria, commit: repo.git('rev-parse', 'HEAD'), rubric: RUBRIC_VERSION })
+  t.same(cache.files[1], {
+    path: 'CLAUDE.md',
+    repo: repo.root,
+    score: 100,
+    grade: 'A',
+    criteria,
+    commit: repo.git('rev-parse', 'HEAD'),
+    rubric: RUBRIC_VERSION,
+  })
   t.same(cache.summary, { avgScore: 60, minScore: 20, maxScore: 100, count: 2, reward })
 })
 
 t.test('the report names a line of an import by its file', async t => {
-  const { repo } = project({ 'CLAUDE.md': lines(FACT, '', '- Write clean code.', '', '@docs/more.md'), 'docs/more.md': lines('It is important to note that carts expire.') })
+  const { repo } = project({
+    'CLAUDE.md': lines(FACT, '', '- Write clean code.', '', '@docs/more.md'),
+    'docs/more.md': lines('It is important to note that carts expire.'),
+  })
   t.match(repo.memd('score').stdout, 'CLAUDE.md: generic-advice (line 3), wordy-prose (docs/more.md:1)\n')
   t.match(repo.memd('queue').stdout, /^CLAUDE.md:3 {2}f-\w+ score\n/)
 })

@@ -13,7 +13,13 @@ import { measureScale } from './scale.mjs'
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', default: 'first,ctxlint,growth,scale,warm,save,idle,candidates' }, yardstick: { type: 'string' }, case: { type: 'string', multiple: true }, candidates: { type: 'string', default: '10000' }, 'ctxlint-limit': { type: 'string', default: '120' } },
+  options: {
+    only: { type: 'string', default: 'first,ctxlint,growth,scale,warm,save,idle,candidates' },
+    yardstick: { type: 'string' },
+    case: { type: 'string', multiple: true },
+    candidates: { type: 'string', default: '10000' },
+    'ctxlint-limit': { type: 'string', default: '120' },
+  },
 })
 const IDLE_SECONDS = 60
 const TICKS_PER_SECOND = 100
@@ -70,7 +76,10 @@ const MEASUREMENTS = {
       for (const [whose, time] of Object.entries(took)) total[whose] += time
       report(`first verify, ${name(root)}`, ms(took.own) + (yardstick ? `; the yardstick ${ms(took.theirs)}` : ''))
     }
-    report('first verify, summed', ms(total.own) + (yardstick ? ` / ${ms(total.theirs)} = ${(total.own / total.theirs).toFixed(2)}× the yardstick` : ''))
+    report(
+      'first verify, summed',
+      ms(total.own) + (yardstick ? ` / ${ms(total.theirs)} = ${(total.own / total.theirs).toFixed(2)}× the yardstick` : ''),
+    )
   },
 
   scale: () => measureScale(options.case),
@@ -86,16 +95,30 @@ const MEASUREMENTS = {
       const theirs = run(root, path.join(prefix, 'node_modules/.bin/ctxlint'), ['--depth', '8', '--format', 'json'], limit)
       const own = cold(root)
       report(`cold verify, ${name(root)}`, `${ms(own.ms)}; ctxlint ${theirs.error ? 'stopped at ' : ''}${ms(theirs.ms)}`)
-      Object.assign(total, { own: total.own + own.ms, theirs: total.theirs + theirs.ms, stopped: total.stopped + Number(Boolean(theirs.error)) })
+      Object.assign(total, {
+        own: total.own + own.ms,
+        theirs: total.theirs + theirs.ms,
+        stopped: total.stopped + Number(Boolean(theirs.error)),
+      })
     }
     const ratio = total.own / total.theirs
-    report(`cold verify against ctxlint ${version}`, `${ms(total.own)} / ${ms(total.theirs)} = ${ratio.toFixed(2)}×, ${total.stopped} of its runs stopped`, '0.25×', ratio <= 0.25)
+    report(
+      `cold verify against ctxlint ${version}`,
+      `${ms(total.own)} / ${ms(total.theirs)} = ${ratio.toFixed(2)}×, ${total.stopped} of its runs stopped`,
+      '0.25×',
+      ratio <= 0.25,
+    )
   },
 
   growth() {
     const [small, large] = generated().map(root => measured(root, ['verify', '--format', 'json'], { env: freshState() }))
     const [time, memory] = [large.ms / small.ms, large.megabytes / small.megabytes]
-    report('cold verify at ten times the files, history and claims', `${ms(small.ms)} to ${ms(large.ms)}, ${time.toFixed(1)}× time, ${memory.toFixed(1)}× memory`, '10×', Math.max(time, memory) <= 10)
+    report(
+      'cold verify at ten times the files, history and claims',
+      `${ms(small.ms)} to ${ms(large.ms)}, ${time.toFixed(1)}× time, ${memory.toFixed(1)}× memory`,
+      '10×',
+      Math.max(time, memory) <= 10,
+    )
   },
 
   async warm() {
@@ -123,7 +146,11 @@ const MEASUREMENTS = {
     for (const root of generated()) {
       await withDaemon([root], async () => {
         const worktrees = path.join(env.MEMD_HOME, 'worktrees')
-        const queues = () => fs.readdirSync(worktrees).map(id => fs.statSync(path.join(worktrees, id, 'queue.json'), { throwIfNoEntry: false })?.mtimeMs).join()
+        const queues = () =>
+          fs
+            .readdirSync(worktrees)
+            .map(id => fs.statSync(path.join(worktrees, id, 'queue.json'), { throwIfNoEntry: false })?.mtimeMs)
+            .join()
         const file = path.join(root, 'packages/p0/src/m0/file0.ts')
         const original = fs.readFileSync(file, 'utf8')
         const times = []
@@ -135,7 +162,12 @@ const MEASUREMENTS = {
           // Pauses of many lengths let a save meet each job that the one before left for later.
           await sleep(300 + ((round * 7) % 20) * 200)
         }
-        report(`save to queue, ${name(root)}`, `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`, '500 ms', quantile(times, 0.95) <= 500)
+        report(
+          `save to queue, ${name(root)}`,
+          `median ${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`,
+          '500 ms',
+          quantile(times, 0.95) <= 500,
+        )
       })
     }
   },
@@ -147,7 +179,12 @@ const MEASUREMENTS = {
       report(`candidates, ${name(root)}`, figures, '20 a second', perSecond >= 20)
       const [early, late] = [heaps.slice(0, 5), heaps.slice(5)].map(some => Math.max(...some.map(({ live }) => live)))
       const series = `${heaps.map(({ live }) => live.toFixed(0)).join(' ')} MB alive after each tenth, ${heaps.at(-1).resident.toFixed(0)} MB resident`
-      report(`memory over ${options.candidates} candidates, ${name(root)}`, series, 'the second half within 10% of the first', late <= 1.1 * early)
+      report(
+        `memory over ${options.candidates} candidates, ${name(root)}`,
+        series,
+        'the second half within 10% of the first',
+        late <= 1.1 * early,
+      )
     }
   },
 
@@ -155,7 +192,13 @@ const MEASUREMENTS = {
     for (const roots of [copies(), generated().slice(1)].filter(some => some.length > 0)) {
       await withDaemon(roots, async pid => {
         // User and system time, its own and that of its children.
-        const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15).reduce((sum, field) => sum + Number(field), 0)
+        const ticks = () =>
+          fs
+            .readFileSync(`/proc/${pid}/stat`, 'utf8')
+            .split(') ')[1]
+            .split(' ')
+            .slice(11, 15)
+            .reduce((sum, field) => sum + Number(field), 0)
         // V8 tidies its heap once, about half a minute after the last work.
         await sleep(45_000)
         for (let last = -Infinity; ticks() - last > 5; await sleep(5000)) last = ticks()
@@ -163,7 +206,12 @@ const MEASUREMENTS = {
         await sleep(IDLE_SECONDS * 1000)
         const cpu = (100 * (ticks() - before)) / TICKS_PER_SECOND / IDLE_SECONDS
         const megabytes = Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
-        report(`idle, ${roots.length > 1 ? `${roots.length} repositories` : name(roots[0])}`, `${cpu.toFixed(2)}% of a core, ${Math.round(megabytes)} MB`, '0.2%, 200 MB', cpu < 0.2 && megabytes < 200)
+        report(
+          `idle, ${roots.length > 1 ? `${roots.length} repositories` : name(roots[0])}`,
+          `${cpu.toFixed(2)}% of a core, ${Math.round(megabytes)} MB`,
+          '0.2%, 200 MB',
+          cpu < 0.2 && megabytes < 200,
+        )
       })
     }
   },

@@ -17,8 +17,11 @@ function candidatesFor(root) {
   let seed = 1
   const random = () => (seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0) / 2 ** 32
   const pick = items => items[Math.floor(random() * items.length)]
-  const read = file => (fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path.join(root, file), 'utf8') : '')
-  const sources = run(root, 'git', ['ls-files', '-z']).stdout.split('\0').filter(file => SOURCE.test(file))
+  const read = file =>
+    fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(path.join(root, file), 'utf8') : ''
+  const sources = run(root, 'git', ['ls-files', '-z'])
+    .stdout.split('\0')
+    .filter(file => SOURCE.test(file))
   const file = read('AGENTS.md').length > read('CLAUDE.md').length ? 'AGENTS.md' : 'CLAUDE.md'
   const sections = read(file).split(/^(?=## )/m)
 
@@ -44,7 +47,11 @@ function candidatesFor(root) {
 export async function measureBatch(root, count) {
   const state = fs.mkdtempSync(path.join(base, 'batch-'))
   const probe = ['--import', new URL('heap-probe.mjs', import.meta.url).href]
-  const child = spawn(process.execPath, [...probe, BIN, 'score', '--batch'], { cwd: root, env: { ...env, MEMD_HOME: state }, stdio: ['pipe', 'pipe', 'inherit'] })
+  const child = spawn(process.execPath, [...probe, BIN, 'score', '--batch'], {
+    cwd: root,
+    env: { ...env, MEMD_HOME: state },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  })
   const answers = readline.createInterface(child.stdout)[Symbol.asyncIterator]()
   const candidateOf = candidatesFor(root)
   const [times, heaps] = [[], []]

@@ -15,5 +15,8 @@ process.on('SIGUSR2', async () => {
   session.disconnect()
   const { heapUsed: heap, arrayBuffers, rss } = process.memoryUsage()
   const { code_and_metadata_size: compiled, bytecode_and_metadata_size: bytecode } = v8.getHeapCodeStatistics()
-  fs.writeFileSync(path.join(process.env.MEMD_HOME, 'live-heap'), JSON.stringify({ heap, arrayBuffers, rss, data: heap - compiled - bytecode }))
+  fs.writeFileSync(
+    path.join(process.env.MEMD_HOME, 'live-heap'),
+    JSON.stringify({ heap, arrayBuffers, rss, data: heap - compiled - bytecode }),
+  )
 })

@@ -10,7 +10,10 @@ export const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-
 export const env = { PATH: process.env.PATH, HOME: path.join(base, 'home'), MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8' }
 
 fs.mkdirSync(env.HOME)
-fs.writeFileSync(path.join(env.HOME, '.gitconfig'), '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n[advice]\ndetachedHead = false\n')
+fs.writeFileSync(
+  path.join(env.HOME, '.gitconfig'),
+  '[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n[advice]\ndetachedHead = false\n',
+)
 
 /** Wall time in milliseconds, with the result. */
 export function run(cwd, command, args, options = {}) {
@@ -37,7 +40,11 @@ export function measured(cwd, args, options) {
 }
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1]
-export const medianMs = (times, action) => quantile(Array.from({ length: times }, () => action().ms), 0.5)
+export const medianMs = (times, action) =>
+  quantile(
+    Array.from({ length: times }, () => action().ms),
+    0.5,
+  )
 
 /** A copy to commit in, which shares the objects of the original and leaves that untouched. */
 export function copyOf(source) {

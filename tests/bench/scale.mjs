@@ -10,7 +10,8 @@ const WORDS = `order invoice queue cache token session ledger report export impo
 
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n))
 const pathOf = (n, top = 'src') => `${top}/part${Math.floor(n / 50)}/file${n}.ts`
-const sourceOf = (n, verb = 'handle') => `export function ${verb}Case${n}(input: string): number {\n  return input.length + ${n} // case ${n}\n}\n`
+const sourceOf = (n, verb = 'handle') =>
+  `export function ${verb}Case${n}(input: string): number {\n  return input.length + ${n} // case ${n}\n}\n`
 const sources = (count, top, verb) => Object.fromEntries(times(count, n => [pathOf(n, top), sourceOf(n, verb)]))
 const removed = count => Object.fromEntries(times(count, n => [pathOf(n), null]))
 const inSections = lines => `# Shop\n${lines.map((line, n) => (n % 25 ? '' : `\n## Part ${n / 25}\n\n`) + `- ${line}\n`).join('')}`
@@ -25,7 +26,9 @@ function statementOf(n) {
 const CASES = {
   claims: {
     count: 500,
-    commits: count => [{ ...sources(count), 'CLAUDE.md': inSections(times(count, n => `\`handleCase${n}()\` lives in \`${pathOf(n)}\`.`)) }],
+    commits: count => [
+      { ...sources(count), 'CLAUDE.md': inSections(times(count, n => `\`handleCase${n}()\` lives in \`${pathOf(n)}\`.`)) },
+    ],
     commands: [['verify'], ['verify', '--format', 'json'], ['score'], ['audit']],
   },
   'moved files': {
@@ -42,7 +45,10 @@ const CASES = {
       Object.fromEntries(
         times(count, n => [
           ['CLAUDE.md', '# Shop\n\nEach package is in `packages/`.\n'],
-          [`packages/p${n}/CLAUDE.md`, `# Package ${n}\n\n- \`handleCase${n}()\` lives in \`src/main.ts\`.\n- Run \`npm test\`.\n- ${statementOf(n)}\n`],
+          [
+            `packages/p${n}/CLAUDE.md`,
+            `# Package ${n}\n\n- \`handleCase${n}()\` lives in \`src/main.ts\`.\n- Run \`npm test\`.\n- ${statementOf(n)}\n`,
+          ],
           [`packages/p${n}/package.json`, JSON.stringify({ name: `p${n}`, scripts: { test: 'node --test' } })],
           [`packages/p${n}/src/main.ts`, sourceOf(n)],
         ]).flat(),
@@ -79,7 +85,8 @@ function costsOf({ commits, commands }, count) {
   const root = fs.mkdtempSync(path.join(base, 'scale-'))
   run(root, 'git', ['init', '--quiet', '--initial-branch=main'])
   const change = ([file, text]) => (text === null ? `D ${file}\n` : `M 100644 inline ${file}\ndata ${Buffer.byteLength(text)}\n${text}\n`)
-  const commit = files => `commit refs/heads/main\ncommitter Bench <bench@example.com> 1700000000 +0000\ndata 4\nWork\n${Object.entries(files).map(change).join('')}\n`
+  const commit = files =>
+    `commit refs/heads/main\ncommitter Bench <bench@example.com> 1700000000 +0000\ndata 4\nWork\n${Object.entries(files).map(change).join('')}\n`
   run(root, 'git', ['fast-import', '--quiet'], { input: commits(count).map(commit).join('') })
   run(root, 'git', ['reset', '--quiet', '--hard'])
   // Files that changed a moment ago are read from git instead.
@@ -99,7 +106,12 @@ export function measureScale(only = Object.keys(CASES)) {
       const figures = `${Math.round(large[at].ms)} ms, ${time.toFixed(1)}×; ${Math.round(large[at].megabytes)} MB, ${memory.toFixed(1)}×`
       const fits = !isBreaking || large[at].megabytes <= MOST_BROKEN_MB
       const target = `${MOST_GROWTH}×${isBreaking ? `, ${MOST_BROKEN_MB} MB` : ''}`
-      report(`${count} to ${10 * count} ${name}, ${args.slice(0, 2).join(' ')}`, figures, target, Math.max(time, memory) <= MOST_GROWTH && fits)
+      report(
+        `${count} to ${10 * count} ${name}, ${args.slice(0, 2).join(' ')}`,
+        figures,
+        target,
+        Math.max(time, memory) <= MOST_GROWTH && fits,
+      )
     }
   }
 }

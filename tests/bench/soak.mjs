@@ -18,8 +18,20 @@ const seconds = Math.min(Number(process.argv[2] ?? MAX_SECONDS), MAX_SECONDS)
 const seed = Number(process.argv[3] ?? 1)
 
 const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-soak-')))
-const identity = { GIT_AUTHOR_NAME: 'Soak', GIT_AUTHOR_EMAIL: 'soak@example.com', GIT_COMMITTER_NAME: 'Soak', GIT_COMMITTER_EMAIL: 'soak@example.com' }
-const env = { PATH: process.env.PATH, HOME: path.join(base, 'home'), MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', GIT_CONFIG_NOSYSTEM: '1', ...identity }
+const identity = {
+  GIT_AUTHOR_NAME: 'Soak',
+  GIT_AUTHOR_EMAIL: 'soak@example.com',
+  GIT_COMMITTER_NAME: 'Soak',
+  GIT_COMMITTER_EMAIL: 'soak@example.com',
+}
+const env = {
+  PATH: process.env.PATH,
+  HOME: path.join(base, 'home'),
+  MEMD_HOME: path.join(base, 'state'),
+  LANG: 'C.UTF-8',
+  GIT_CONFIG_NOSYSTEM: '1',
+  ...identity,
+}
 env.NODE_OPTIONS = `--import=${new URL('heap-probe.mjs', import.meta.url).href}`
 const counts = {}
 const failures = { git: [], memd: [] }
@@ -38,7 +50,11 @@ function git(repo, ...args) {
 }
 
 function memd(repo, args, overrides = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], { cwd: repo.root, env: { ...env, ...overrides }, encoding: 'utf8' })
+  const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], {
+    cwd: repo.root,
+    env: { ...env, ...overrides },
+    encoding: 'utf8',
+  })
   if (status !== 0 && status !== 1) failures.memd.push(`memd ${args.join(' ')}: ${stderr}`)
   return stdout
 }
@@ -56,7 +72,11 @@ function commit(repo) {
 function makeRepo(name) {
   const repo = { root: path.join(base, name), branch: 'main', notes: { main: [], side: [] } }
   for (let index = 0; index < MODULES; index++) {
-    write(repo, `src/module${index}.ts`, Array.from({ length: 30 }, (_, line) => `export const m${index}v${line} = ${random(1e9)}\n`).join(''))
+    write(
+      repo,
+      `src/module${index}.ts`,
+      Array.from({ length: 30 }, (_, line) => `export const m${index}v${line} = ${random(1e9)}\n`).join(''),
+    )
     write(repo, 'CLAUDE.md', `- Part ${index} lives in \`src/module${index}.ts\`.\n`, 'a')
   }
   git(repo, 'init', '--quiet', '--initial-branch=main')
@@ -66,8 +86,12 @@ function makeRepo(name) {
   return repo
 }
 
-const modulesOf = repo => fs.readdirSync(path.join(repo.root, 'src'), { recursive: true, encoding: 'utf8' })
-  .filter(file => file.endsWith('.ts')).sort().map(file => `src/${file}`)
+const modulesOf = repo =>
+  fs
+    .readdirSync(path.join(repo.root, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter(file => file.endsWith('.ts'))
+    .sort()
+    .map(file => `src/${file}`)
 const daemonPid = () => JSON.parse(fs.readFileSync(path.join(env.MEMD_HOME, 'daemon.json'), 'utf8')).daemon.pid
 
 const WORK = {
@@ -128,11 +152,14 @@ async function footprint() {
 
 /** Read from the disk: asking the daemon would make it check first, and hide a change that it missed. */
 function queuesIn(home) {
-  return fs.readdirSync(path.join(home, 'worktrees')).sort().map(name => {
-    const file = path.join(home, 'worktrees', name, 'queue.json')
-    const entries = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')).entries : []
-    return entries.filter(({ finding }) => finding.origin === 'verify').map(({ id, finding }) => ({ id, finding }))
-  })
+  return fs
+    .readdirSync(path.join(home, 'worktrees'))
+    .sort()
+    .map(name => {
+      const file = path.join(home, 'worktrees', name, 'queue.json')
+      const entries = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, 'utf8')).entries : []
+      return entries.filter(({ finding }) => finding.origin === 'verify').map(({ id, finding }) => ({ id, finding }))
+    })
 }
 
 function lostLines(repo) {

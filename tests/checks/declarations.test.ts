@@ -17,7 +17,10 @@ kindTable(t, ['member'], {
   },
   'Go: a renamed method gets its new name': {
     text: 'Use `Pool.Drain` before exit.',
-    files: { 'pool.go': 'package p\n\ntype Pool struct{}\n\nfunc (p *Pool) Drain() error {\n\treturn nil\n}\n', 'q.go': 'package p\n\ntype Queue struct{}\n\nfunc (q *Queue) Drain() {}\n' },
+    files: {
+      'pool.go': 'package p\n\ntype Pool struct{}\n\nfunc (p *Pool) Drain() error {\n\treturn nil\n}\n',
+      'q.go': 'package p\n\ntype Queue struct{}\n\nfunc (q *Queue) Drain() {}\n',
+    },
     change: { 'pool.go': 'package p\n\ntype Pool struct{}\n\nfunc (p *Pool) Flush() error {\n\treturn nil\n}\n' },
     claims: ['1 CONTRADICTED Pool.Drain -> Pool.Flush'],
   },
@@ -65,14 +68,24 @@ kindTable(t, ['import'], {
   },
   'Go: a package that is gone': {
     text: ['```go', 'import "example.com/shop/internal/cache"', '```'],
-    files: { 'go.mod': 'module example.com/shop\n', 'main.go': 'package main\n', 'internal/cache/c.go': 'package cache\n', 'internal/db/d.go': 'package db\n' },
+    files: {
+      'go.mod': 'module example.com/shop\n',
+      'main.go': 'package main\n',
+      'internal/cache/c.go': 'package cache\n',
+      'internal/db/d.go': 'package db\n',
+    },
     change: { 'internal/cache': null },
     claims: ['2 CONTRADICTED example.com/shop/internal/cache'],
   },
   'TypeScript: a name that its module no longer exports, beside one that it passes on': {
     text: ['```ts', "import { addTax } from './src/cart'", "import { roundUp } from './src/money'", '```'],
     files: { 'src/cart.ts': 'export function addTax() {}\nexport const a = 1\n', 'src/money.ts': 'export function roundUp() {}\n' },
-    change: { 'src/cart.ts': 'export const a = 1\n', 'src/tax.ts': 'export function addTax() {}\n', 'src/money.ts': "export * from './round'\n", 'src/round.ts': 'export function roundUp() {}\n' },
+    change: {
+      'src/cart.ts': 'export const a = 1\n',
+      'src/tax.ts': 'export function addTax() {}\n',
+      'src/money.ts': "export * from './round'\n",
+      'src/round.ts': 'export function roundUp() {}\n',
+    },
     claims: ['2 CONTRADICTED addTax'],
   },
 })
@@ -104,14 +117,23 @@ kindTable(t, [], {
   },
   "a package's own function is not confirmed by another package's": {
     text: 'Root.',
-    files: { 'web/CLAUDE.md': 'Dates go through `formatDay` and `parseDay`.\n', 'web/d.ts': 'export function formatDay() {}\nexport function parseDay() {}\n', 'api/d.ts': 'export function formatDay() {}\n' },
+    files: {
+      'web/CLAUDE.md': 'Dates go through `formatDay` and `parseDay`.\n',
+      'web/d.ts': 'export function formatDay() {}\nexport function parseDay() {}\n',
+      'api/d.ts': 'export function formatDay() {}\n',
+    },
     change: { 'web/d.ts': 'export const none = 1\n', 'lib/d.ts': 'export function parseDay() {}\n' },
     claims: ['web/CLAUDE.md:1 CONTRADICTED formatDay'],
   },
   'a row that places a class in a file which it has left': {
     text: ['| Class | File |', '|---|---|', '| `RateLimiter` | `limits.kt` |', '| `RetryPolicy` | `retry.kt` |'],
     files: { 'limits.kt': 'class RateLimiter\nclass Quota\n', 'retry.kt': 'class RetryPolicy\n' },
-    change: { 'limits.kt': 'class Quota\n', 'rate.kt': 'class RateLimiter\n', 'retry.kt': 'val policy = RetryPolicy()\n', 'policy.kt': 'class RetryPolicy\n' },
+    change: {
+      'limits.kt': 'class Quota\n',
+      'rate.kt': 'class RateLimiter\n',
+      'retry.kt': 'val policy = RetryPolicy()\n',
+      'policy.kt': 'class RetryPolicy\n',
+    },
     claims: ['3 CONTRADICTED RateLimiter'],
   },
 })
@@ -136,6 +158,9 @@ for (const [name, to, packages, replacement, proven] of [
     repo.commit({ 'CLAUDE.md': 'Rates come from `shop.tax`.\n', 'shop/tax.py': pad('tax') })
     repo.commit({ 'shop/tax.py': null, [to]: pad('tax'), ...Object.fromEntries(packages.map(folder => [`${folder}/__init__.py`, ''])) })
     const { claims } = await (await workspaceOf(repo)).verify()
-    t.match(claims.filter(({ verdict }) => verdict === 'CONTRADICTED'), [{ kind: 'import', correction: { replacement, proven } }])
+    t.match(
+      claims.filter(({ verdict }) => verdict === 'CONTRADICTED'),
+      [{ kind: 'import', correction: { replacement, proven } }],
+    )
   })
 }

@@ -11,16 +11,29 @@ const pom = version => `<project><properties><junit>${version}</junit><java.vers
 
 claimTable(t, ['DEP'], {
   'manager: packageManager outranks a lockfile, and what is ruled out or offered as a choice is no claim': {
-    commits: [{
-      'AGENTS.md': list('Use pnpm, not npm.', 'We use Yarn.', 'Install with npm, yarn or bun.', 'It is published to npm.', 'Never run `npm install`.', 'Run `npm install -g pnpm`.'),
-      'package.json': json({ packageManager: 'pnpm@10.1.0' }),
-      'yarn.lock': '',
-    }],
+    commits: [
+      {
+        'AGENTS.md': list(
+          'Use pnpm, not npm.',
+          'We use Yarn.',
+          'Install with npm, yarn or bun.',
+          'It is published to npm.',
+          'Never run `npm install`.',
+          'Run `npm install -g pnpm`.',
+        ),
+        'package.json': json({ packageManager: 'pnpm@10.1.0' }),
+        'yarn.lock': '',
+      },
+    ],
     claims: ['AGENTS.md:1 CONFIRMED pnpm', 'AGENTS.md:2 CONTRADICTED Yarn -> pnpm'],
   },
   'manager: a switch, with each command translated': {
     commits: [
-      { 'AGENTS.md': list('`npm install`', '`npm install left-pad`', 'Users run `npm install shop`.'), 'package.json': json({ name: 'shop' }), 'package-lock.json': '{}' },
+      {
+        'AGENTS.md': list('`npm install`', '`npm install left-pad`', 'Users run `npm install shop`.'),
+        'package.json': json({ name: 'shop' }),
+        'package-lock.json': '{}',
+      },
       { 'package-lock.json': null, 'bun.lock': '{}' },
     ],
     claims: ['AGENTS.md:1 CONTRADICTED npm install -> bun install @1', 'AGENTS.md:2 CONTRADICTED npm install -> bun add @1'],
@@ -30,7 +43,15 @@ claimTable(t, ['DEP'], {
     claims: [],
   },
   'manager: rival lockfiles, a folder with its own, and none at all': {
-    commits: [{ 'AGENTS.md': list('Use yarn.', 'Use Poetry.'), 'docs/AGENTS.md': list('Use pnpm.'), 'yarn.lock': '', 'package-lock.json': '{}', 'docs/pnpm-lock.yaml': '' }],
+    commits: [
+      {
+        'AGENTS.md': list('Use yarn.', 'Use Poetry.'),
+        'docs/AGENTS.md': list('Use pnpm.'),
+        'yarn.lock': '',
+        'package-lock.json': '{}',
+        'docs/pnpm-lock.yaml': '',
+      },
+    ],
     claims: ['AGENTS.md:1 STALE yarn', 'AGENTS.md:2 UNVERIFIABLE Poetry', 'docs/AGENTS.md:1 CONFIRMED pnpm'],
   },
   'manager: Python and the JVM': {
@@ -43,8 +64,18 @@ claimTable(t, ['DEP'], {
   'library: a name counts because a manifest has or had it': {
     commits: [
       {
-        'AGENTS.md': list('We test with Jest and Playwright.', 'Styles use Tailwind CSS.', 'Dates use `day-parse`.', 'Written with Love.', 'Avoid using Moment.', 'We lint with ESLint.'),
-        'package.json': needs({ jest: '1', '@playwright/test': '1', tailwindcss: '4', 'day-parse': '1', moment: '2', eslint: '9' }, { scripts: { lint: 'eslint .' } }),
+        'AGENTS.md': list(
+          'We test with Jest and Playwright.',
+          'Styles use Tailwind CSS.',
+          'Dates use `day-parse`.',
+          'Written with Love.',
+          'Avoid using Moment.',
+          'We lint with ESLint.',
+        ),
+        'package.json': needs(
+          { jest: '1', '@playwright/test': '1', tailwindcss: '4', 'day-parse': '1', moment: '2', eslint: '9' },
+          { scripts: { lint: 'eslint .' } },
+        ),
       },
       { 'package.json': needs({ '@playwright/test': '1', tailwindcss: '4', '@biomejs/biome': '2' }, { scripts: { lint: 'biome check' } }) },
     ],
@@ -74,7 +105,11 @@ claimTable(t, ['DEP'], {
   },
   "library: a package's own list is not borne out by its neighbour or a fixture": {
     commits: [
-      { 'a/AGENTS.md': `## Dependencies\n${list('`globber` - finds files', '`tabler` - prints')}`, 'a/package.json': needs({ globber: '1', tabler: '1' }), 'b/package.json': needs({ globber: '1' }) },
+      {
+        'a/AGENTS.md': `## Dependencies\n${list('`globber` - finds files', '`tabler` - prints')}`,
+        'a/package.json': needs({ globber: '1', tabler: '1' }),
+        'b/package.json': needs({ globber: '1' }),
+      },
       { 'a/package.json': needs({}), 'fixtures/app/package.json': needs({ tabler: '1' }) },
     ],
     claims: ['a/AGENTS.md:2 CONTRADICTED globber @1', 'a/AGENTS.md:3 CONTRADICTED tabler @1'],
@@ -88,14 +123,24 @@ claimTable(t, ['DEP'], {
   },
   'library: an invented name among real ones, and a language without its package': {
     commits: [
-      { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1', typescript: '5' }) },
-      { 'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`, 'package.json': needs({ zod: '4', ky: '1' }), 'a.ts': '' },
+      {
+        'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`,
+        'package.json': needs({ zod: '4', ky: '1', typescript: '5' }),
+      },
+      {
+        'AGENTS.md': `${list('Use `zod` to parse.', 'Use `ky` to fetch.', 'Use `zod-glue` to join them.')}\nBuilt with TypeScript.\n`,
+        'package.json': needs({ zod: '4', ky: '1' }),
+        'a.ts': '',
+      },
     ],
     claims: ['AGENTS.md:1 CONFIRMED zod', 'AGENTS.md:2 CONFIRMED ky', 'AGENTS.md:3 SUSPECT zod-glue'],
   },
   'library: a program run from the environment': {
     commits: [
-      { 'AGENTS.md': list('`uv run mypy src`', '`uv run pytest -q`', '`uvx black .`'), 'pyproject.toml': '[dependency-groups]\ndev = ["mypy", "pytest>=8", "black"]\n' },
+      {
+        'AGENTS.md': list('`uv run mypy src`', '`uv run pytest -q`', '`uvx black .`'),
+        'pyproject.toml': '[dependency-groups]\ndev = ["mypy", "pytest>=8", "black"]\n',
+      },
       { 'pyproject.toml': '[dependency-groups]\ndev = ["pytest>=8"]\n' },
     ],
     claims: ['AGENTS.md:1 CONTRADICTED mypy @1', 'AGENTS.md:2 CONFIRMED pytest'],
@@ -107,16 +152,28 @@ claimTable(t, ['DEP'], {
         'package.json': needs({ vite: 'catalog:', next: '14.1.4', react: '^18.2.0', zod: '^4.0.0' }),
         'pnpm-workspace.yaml': 'catalog:\n  vite: ^6.0.0\n',
       },
-      { 'package.json': needs({ vite: 'catalog:', next: '14.2.0', react: '^19.0.0', zod: '^4.0.0' }), 'pnpm-workspace.yaml': 'catalog:\n  vite: ^7.1.0\n' },
+      {
+        'package.json': needs({ vite: 'catalog:', next: '14.2.0', react: '^19.0.0', zod: '^4.0.0' }),
+        'pnpm-workspace.yaml': 'catalog:\n  vite: ^7.1.0\n',
+      },
     ],
-    claims: ['AGENTS.md:1 CONTRADICTED Vite 6.x -> Vite 7.x @1', 'AGENTS.md:2 CONTRADICTED Next.js 14.1 -> Next.js 14.2 @1', 'AGENTS.md:3 CONFIRMED React 18+'],
+    claims: [
+      'AGENTS.md:1 CONTRADICTED Vite 6.x -> Vite 7.x @1',
+      'AGENTS.md:2 CONTRADICTED Next.js 14.1 -> Next.js 14.2 @1',
+      'AGENTS.md:3 CONFIRMED React 18+',
+    ],
   },
   'version: a range that allows it disproves nothing': {
     commits: [{ 'AGENTS.md': list('Pydantic 2', 'Django 4.2'), 'requirements.txt': 'pydantic>=1.10\nDjango~=4.2.1  # LTS\n' }],
     claims: ['AGENTS.md:1 UNVERIFIABLE Pydantic 2', 'AGENTS.md:2 CONFIRMED Django 4.2'],
   },
   "version: a stack that was wrong from the start, a server's version, and a count": {
-    commits: [{ 'AGENTS.md': '**Stack**: React 18 + Redis 4 + Vue 9\n\nPyright 0 errors.\n', 'package.json': needs({ react: '^19.0.0', redis: '^5.0.0', vue: '^3.0.0', pyright: '1.1.0' }) }],
+    commits: [
+      {
+        'AGENTS.md': '**Stack**: React 18 + Redis 4 + Vue 9\n\nPyright 0 errors.\n',
+        'package.json': needs({ react: '^19.0.0', redis: '^5.0.0', vue: '^3.0.0', pyright: '1.1.0' }),
+      },
+    ],
     claims: ['AGENTS.md:1 CONTRADICTED React 18 -> React 19', 'AGENTS.md:1 STALE Vue 9'],
   },
   'version: Cargo, Go, Ruby, Maven, Gradle and Composer': {
@@ -145,7 +202,18 @@ claimTable(t, ['DEP'], {
   'runtime: a minimum that rose, a pin that moved, and numbers that are neither': {
     commits: [
       {
-        'AGENTS.md': list('**Go version**: 1.21+', 'Node 20', 'Python 3.12', 'Rust 2021', 'Generics came in Go 1.18.', 'Requires PHP >= 8.2', 'Java 17', 'Ruby 3.3 or later', 'Use Go 1.21+ syntax.', 'Sort with `slices` (Go 1.21+).'),
+        'AGENTS.md': list(
+          '**Go version**: 1.21+',
+          'Node 20',
+          'Python 3.12',
+          'Rust 2021',
+          'Generics came in Go 1.18.',
+          'Requires PHP >= 8.2',
+          'Java 17',
+          'Ruby 3.3 or later',
+          'Use Go 1.21+ syntax.',
+          'Sort with `slices` (Go 1.21+).',
+        ),
         'go.mod': 'module x\n\ngo 1.21\n',
         '.nvmrc': 'v20.11.0\n',
         'pyproject.toml': '[project]\nrequires-python = ">=3.10"\n',
@@ -169,10 +237,18 @@ claimTable(t, ['DEP'], {
 
 t.test('files that disagree are a conflict, with the side that the repository supports', async t => {
   const { repo } = sandbox(t)
-  repo.commit({ 'AGENTS.md': list('Use pnpm.', 'Node 22'), 'GEMINI.md': list('Use yarn.', 'Node 22.4'), 'pnpm-lock.yaml': '', '.nvmrc': '22.4.0' })
+  repo.commit({
+    'AGENTS.md': list('Use pnpm.', 'Node 22'),
+    'GEMINI.md': list('Use yarn.', 'Node 22.4'),
+    'pnpm-lock.yaml': '',
+    '.nvmrc': '22.4.0',
+  })
   const { claims, conflicts } = await (await workspaceOf(repo)).verify()
   const anchorOf = id => claims.find(claim => claim.id === id)?.anchor
-  t.strictSame(conflicts.map(one => [one.topic, one.claims.map(anchorOf), anchorOf(one.supported)]), [['the node package manager', ['pnpm', 'yarn'], 'pnpm']])
+  t.strictSame(
+    conflicts.map(one => [one.topic, one.claims.map(anchorOf), anchorOf(one.supported)]),
+    [['the node package manager', ['pnpm', 'yarn'], 'pnpm']],
+  )
 })
 
 t.test('files disagree even where no line can be disproved', async t => {
@@ -187,8 +263,18 @@ t.test('files disagree even where no line can be disproved', async t => {
   })
   const { claims, conflicts } = await (await workspaceOf(repo)).verify()
   const anchorOf = id => claims.find(claim => claim.id === id)?.anchor
-  t.strictSame(conflicts.map(one => [...one.claims.map(anchorOf), anchorOf(one.supported)]), [['React 18', 'React 17', 'React 18'], ['Node 20', 'Node 22', undefined], ['3000', '4000', '3000']])
-  t.strictSame(claims.filter(claim => claim.anchor === 'Express 4' || claim.verdict === 'CONTRADICTED').map(claim => claim.verdict), ['CONFIRMED'])
+  t.strictSame(
+    conflicts.map(one => [...one.claims.map(anchorOf), anchorOf(one.supported)]),
+    [
+      ['React 18', 'React 17', 'React 18'],
+      ['Node 20', 'Node 22', undefined],
+      ['3000', '4000', '3000'],
+    ],
+  )
+  t.strictSame(
+    claims.filter(claim => claim.anchor === 'Express 4' || claim.verdict === 'CONTRADICTED').map(claim => claim.verdict),
+    ['CONFIRMED'],
+  )
 })
 
 t.test('rival lockfiles get one line in the report, until packageManager decides', async t => {

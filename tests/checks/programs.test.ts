@@ -2,7 +2,8 @@ import t from 'tap'
 import { kindTable } from '../helpers/claims.js'
 import { movedFrom } from '../helpers/sandbox.js'
 
-const cobra = (name, flag) => `package main\n\nvar cmd = &cobra.Command{\n\tUse: "${name}",\n}\n\nfunc init() {\n\tcmd.Flags().Bool("${flag}", false, "")\n\trun()\n}\n`
+const cobra = (name, flag) =>
+  `package main\n\nvar cmd = &cobra.Command{\n\tUse: "${name}",\n}\n\nfunc init() {\n\tcmd.Flags().Bool("${flag}", false, "")\n\trun()\n}\n`
 const goProgram = { 'go.mod': 'module example.com/depot\n', 'main.go': 'package main\n' }
 const argparse = line => `parser = make()\n${line}\nparser.parse_args()\n`
 const pyProgram = { 'pyproject.toml': '[project]\nname = "depot"\n[project.scripts]\ndepot = "depot.cli:main"\n' }
@@ -16,7 +17,12 @@ kindTable(t, ['flag'], {
   },
   'a flag without its program, which the code still hands to another': {
     text: ['Workers start with `--pool-size`.', '', 'Debug with `--trace-io`.'],
-    files: { ...pyProgram, 'depot/cli.py': argparse('parser.add_argument("--pool-size")\nparser.add_argument("--trace-io")\nspawn(["worker", "--pool-size", "4"])') },
+    files: {
+      ...pyProgram,
+      'depot/cli.py': argparse(
+        'parser.add_argument("--pool-size")\nparser.add_argument("--trace-io")\nspawn(["worker", "--pool-size", "4"])',
+      ),
+    },
     change: { 'depot/cli.py': argparse('spawn(["worker", "--pool-size", "4"])') },
     claims: ['3 SUSPECT --trace-io'],
   },
@@ -60,7 +66,10 @@ kindTable(t, ['subcommand'], {
 kindTable(t, ['route'], {
   'FastAPI: a removed route, which a client still calls': {
     text: ['- `DELETE /orders/{id}`', '- `GET /orders/:id`'],
-    files: { 'api.py': '@app.get("/orders/{id}")\ndef a(): pass\n\n@app.delete("/orders/{id}")\ndef b(): pass\n', 'web.js': 'axios.delete("/orders/:id")\n' },
+    files: {
+      'api.py': '@app.get("/orders/{id}")\ndef a(): pass\n\n@app.delete("/orders/{id}")\ndef b(): pass\n',
+      'web.js': 'axios.delete("/orders/:id")\n',
+    },
     change: { 'api.py': '@app.get("/orders/{id}")\ndef a(): pass\n' },
     claims: ['1 CONTRADICTED /orders/{id}', '2 CONFIRMED /orders/:id'],
   },

@@ -19,8 +19,17 @@ const COMMANDS = {
     quiet: ['npm run test:maybe --if-present', 'npm undeprecate', 'npm run env', 'npm run'],
   },
   pnpm: {
-    files: { 'package.json': scripts({ build: 'tsc', deploy: 'ship' }, { packageManager: 'pnpm@11.2.0' }), 'web/package.json': scripts({ dev: 'vite' }) },
-    work: ['pnpm -r --resume-from lint run build', 'pnpm --reporter silent build', 'pnpm deploy', 'cd web && pnpm -w build', 'pnpm -Cweb dev'],
+    files: {
+      'package.json': scripts({ build: 'tsc', deploy: 'ship' }, { packageManager: 'pnpm@11.2.0' }),
+      'web/package.json': scripts({ dev: 'vite' }),
+    },
+    work: [
+      'pnpm -r --resume-from lint run build',
+      'pnpm --reporter silent build',
+      'pnpm deploy',
+      'cd web && pnpm -w build',
+      'pnpm -Cweb dev',
+    ],
     fail: ['pnpm run clean', 'pnpm --no-bail run lint', 'pnpm run lint --unheard-of'],
     doubt: ['pnpm --unheard-of test:x run build', 'pnpm --config.dir=other run lint'],
     quiet: ['pnpm clean', 'pnpm purge', 'pnpm setup', 'pnpm set-script a b'],
@@ -31,7 +40,11 @@ const COMMANDS = {
     quiet: ['pnpm deploy'],
   },
   yarn: {
-    files: { 'package.json': scripts({ build: 'tsc' }), '.yarnrc.yml': '', 'web/package.json': scripts({ 'g:fmt': 'x', dev: 'vite' }, { name: 'web' }) },
+    files: {
+      'package.json': scripts({ build: 'tsc' }),
+      '.yarnrc.yml': '',
+      'web/package.json': scripts({ 'g:fmt': 'x', dev: 'vite' }, { name: 'web' }),
+    },
     work: ['yarn --mutex network build', 'yarn -s workspace web run dev', 'yarn g:fmt', 'cd web && yarn run -T build'],
     fail: ['yarn workspace web test:unit', 'yarn restart'],
   },
@@ -49,9 +62,23 @@ const COMMANDS = {
   },
   make: {
     files: { Makefile: 'all:\n\tcc\n', 'ci.mk': 'gate:\n\tx\n', 'doc/Makefile': 'html:\n\tx\n', 'util.c': '' },
-    work: ['make -sj4 all', 'make -l 2.5 all', 'make --include-dir vendor all', 'make -kC doc html', 'make -f./ci.mk gate', 'make util.o', 'sudo -E make all'],
+    work: [
+      'make -sj4 all',
+      'make -l 2.5 all',
+      'make --include-dir vendor all',
+      'make -kC doc html',
+      'make -f./ci.mk gate',
+      'make util.o',
+      'sudo -E make all',
+    ],
     fail: ['make -kj8 gate', 'make --no-print-directory -C doc all', 'timeout --foreground 60 make gate', 'dotenv -e ci.env -- make gate'],
-    doubt: ['make -f Makefile -f ci.mk gate', 'make --dire doc', 'env --chdir=doc make pdf', 'MAKEFILES=ci.mk make gate', 'mise exec -C doc -- make pdf'],
+    doubt: [
+      'make -f Makefile -f ci.mk gate',
+      'make --dire doc',
+      'env --chdir=doc make pdf',
+      'MAKEFILES=ci.mk make gate',
+      'mise exec -C doc -- make pdf',
+    ],
     quiet: ['make --version gnu'],
   },
   just: {
@@ -75,10 +102,25 @@ const COMMANDS = {
       'shared.just': 'fmt:\n  x\n',
       'tools/db/.justfile': "import '../../shared.just'\nreset:\n  x\n",
     },
-    work: ['just serve example 81', 'just s', 'just -nv build', 'just --set mode fast build', 'just --dotenv-filename env fmt', 'just db::fmt', 'just db reset', 'just mode=ci build'],
+    work: [
+      'just serve example 81',
+      'just s',
+      'just -nv build',
+      'just --set mode fast build',
+      'just --dotenv-filename env fmt',
+      'just db::fmt',
+      'just db reset',
+      'just mode=ci build',
+    ],
     fail: ['just fake', 'just -E ci.env deploy', 'just --set mode fast deploy', 'just db::drop'],
     doubt: ['just --unheard-of value build', 'JUST_JUSTFILE=other just deploy'],
-    quiet: ['just --list tools', 'just --dump --dump-format json', 'just --evaluate banner', 'just --allow-missing deploy', 'just -g deploy'],
+    quiet: [
+      'just --list tools',
+      'just --dump --dump-format json',
+      'just --evaluate banner',
+      'just --allow-missing deploy',
+      'just -g deploy',
+    ],
   },
   'just, with a file that cannot be read to its end': { files: { justfile: "a := ('x'\nbuild:\n  cc\n" }, doubt: ['just build'] },
   task: {
@@ -97,13 +139,26 @@ const COMMANDS = {
       '.mise/tasks/db/seed': '#MISE alias="sow"\n',
       'web/mise.toml': '[tasks.dev]\nrun = "x"\n',
     },
-    work: ['mise run mine', 'mise run extra', 'mise run -E test,ci gate', 'mise run gate', 'mise tasks run sow', 'mise run --timeout 5m db:seed fast', 'mise -C web run build'],
+    work: [
+      'mise run mine',
+      'mise run extra',
+      'mise run -E test,ci gate',
+      'mise run gate',
+      'mise tasks run sow',
+      'mise run --timeout 5m db:seed fast',
+      'mise -C web run build',
+    ],
     fail: ['mise -E prod run gate', 'mise run -j 2 deploy'],
     doubt: ['mise -E $STAGE run gate'],
     quiet: ['mise tasks deps', 'mise fmt'],
   },
   composer: {
-    files: { 'composer.json': scripts({ 'test:unit': 'x' }, { 'scripts-aliases': { 'test:unit': ['tu'] }, config: { 'allow-plugins': { 'symfony/flex': true } } }) },
+    files: {
+      'composer.json': scripts(
+        { 'test:unit': 'x' },
+        { 'scripts-aliases': { 'test:unit': ['tu'] }, config: { 'allow-plugins': { 'symfony/flex': true } } },
+      ),
+    },
     work: ['composer run --timeout 0 test:unit', 'composer run tu', 'composer test:u'],
     fail: ['composer test:all --filter slow', 'composer run recipes:update'],
     quiet: ['composer recipes:update', 'composer symfony:dump-env prod', 'composer run --list test'],
@@ -123,7 +178,15 @@ const COMMANDS = {
       'pixi.toml': '[feature.docs.tasks]\nsite = "x"\n',
       'hatch.toml': '[envs.default.scripts]\ncov = "x"\n[envs.ci]\n',
     },
-    work: ['tox -eunit-pg', 'tox run -e unit-mysql', 'poe -X a=b fmt', 'nox -s unit -p 3.11 3.12 -t fast slow', 'pixi run -e docs site', 'hatch run ci:cov', 'uv run --no-sync poe fmt'],
+    work: [
+      'tox -eunit-pg',
+      'tox run -e unit-mysql',
+      'poe -X a=b fmt',
+      'nox -s unit -p 3.11 3.12 -t fast slow',
+      'pixi run -e docs site',
+      'hatch run ci:cov',
+      'uv run --no-sync poe fmt',
+    ],
     fail: ['tox --workdir tmp -e unit-oracle', 'poe -q lint', 'nox -db uv -s lint', 'uv run --group dev poe lint'],
     doubt: ['tox -x tox.env_list=lint -e lint', 'poetry run --unheard-of poe lint'],
     quiet: ['poe _zsh_completion', 'nox -l -s lint'],
@@ -139,7 +202,10 @@ for (const [name, { files, ...groups }] of Object.entries<any>(COMMANDS)) {
     repo.commit({ ...files, 'AGENTS.md': expected.map(([command]) => `Run \`${command}\`.\n\n`).join('') })
     const claims = (await (await workspaceOf(repo)).verify()).claims.filter(claim => claim.type === 'SCRIPT')
     const verdictsOn = line => claims.filter(claim => claim.line === line).map(claim => claim.verdict)
-    t.strictSame(expected.map(([command], at) => [command, ...verdictsOn(2 * at + 1)]), expected)
+    t.strictSame(
+      expected.map(([command], at) => [command, ...verdictsOn(2 * at + 1)]),
+      expected,
+    )
   })
 }
 
@@ -171,7 +237,11 @@ claimTable(t, ['SCRIPT'], {
   },
   'a task that moves to another config file is still there, and one renamed in such a file is followed': {
     commits: [
-      { 'AGENTS.md': list('mise run a', 'mise run b'), 'mise.toml': '[tasks.a]\nrun = "x"\n', '.config/mise/conf.d/b.toml': '[tasks.b]\nrun = "y"\n' },
+      {
+        'AGENTS.md': list('mise run a', 'mise run b'),
+        'mise.toml': '[tasks.a]\nrun = "x"\n',
+        '.config/mise/conf.d/b.toml': '[tasks.b]\nrun = "y"\n',
+      },
       { 'mise.toml': null, '.config/mise/conf.d/b.toml': '[tasks.a]\nrun = "x"\n[tasks.c]\nrun = "y"\n' },
     ],
     claims: ['AGENTS.md:1 CONFIRMED mise run a', 'AGENTS.md:2 CONTRADICTED mise run b -> mise run c @1'],

@@ -12,7 +12,13 @@ kindTable(t, ['value'], {
     claims: ['1 CONTRADICTED 250 -> 1000'],
   },
   'a number with a unit, a version with a v, and a value at the end of a long name': {
-    text: ['A request waits 30s (`TIMEOUT_SECONDS`).', '', '`PROTOCOL_VERSION` is v2.4.', '', 'We run with `UPLOAD_RETRY_ATTEMPTS_PER_FILE=3`.'],
+    text: [
+      'A request waits 30s (`TIMEOUT_SECONDS`).',
+      '',
+      '`PROTOCOL_VERSION` is v2.4.',
+      '',
+      'We run with `UPLOAD_RETRY_ATTEMPTS_PER_FILE=3`.',
+    ],
     files: { 'net.py': 'TIMEOUT_SECONDS = 30\nPROTOCOL_VERSION = "2.4"\nUPLOAD_RETRY_ATTEMPTS_PER_FILE = 3\n' },
     change: { 'net.py': 'TIMEOUT_SECONDS = 45\nPROTOCOL_VERSION = "2.6"\nUPLOAD_RETRY_ATTEMPTS_PER_FILE = 7\n' },
     claims: ['1 CONTRADICTED 30 -> 45', '3 CONTRADICTED 2.4 -> 2.6', '5 CONTRADICTED 3 -> 7'],
@@ -20,7 +26,10 @@ kindTable(t, ['value'], {
   'a value that is now filled in from elsewhere': {
     text: ['`signJars` is true.', '', '`worker_count` is 12.', '', '`queue_depth` is 64.'],
     files: { 'pom.xml': '<project><build><signJars>true</signJars></build></project>\n', 'app.yml': 'worker_count: 12\nqueue_depth: 64\n' },
-    change: { 'pom.xml': '<project><build><signJars>${sign}</signJars></build></project>\n', 'app.yml': 'worker_count: "{{ workers }}"\nqueue_depth: 96\n' },
+    change: {
+      'pom.xml': '<project><build><signJars>${sign}</signJars></build></project>\n',
+      'app.yml': 'worker_count: "{{ workers }}"\nqueue_depth: 96\n',
+    },
     claims: ['5 CONTRADICTED 64 -> 96'],
   },
   'PHP: a column of constants': {
@@ -137,9 +146,13 @@ kindTable(t, ['tool'], {
     change: { 'requirements.txt': 'black\nruff\n' },
     claims: ['2 CONTRADICTED Pylint'],
   },
-  "a program that a command runs is not installed by its own config file": {
+  'a program that a command runs is not installed by its own config file': {
     text: 'Run `uv run pre-commit run`.',
-    files: { 'pyproject.toml': '[project]\ndependencies = ["pre-commit"]\n', 'uv.lock': '', '.pre-commit-config.yaml': 'repos:\n  - repo: https://github.com/pre-commit/pre-commit-hooks\n' },
+    files: {
+      'pyproject.toml': '[project]\ndependencies = ["pre-commit"]\n',
+      'uv.lock': '',
+      '.pre-commit-config.yaml': 'repos:\n  - repo: https://github.com/pre-commit/pre-commit-hooks\n',
+    },
     change: { 'pyproject.toml': '[project]\ndependencies = ["prek"]\n' },
     claims: ['1 CONTRADICTED pre-commit'],
   },

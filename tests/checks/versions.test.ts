@@ -10,12 +10,41 @@ async function contradictedIn(t, sentences: string[]) {
   repo.commit({ 'AGENTS.md': sentences.join('\n\n'), 'package.json': manifest('>=20', '^2.1.0') })
   repo.commit({ 'package.json': manifest('>=24', '^3.0.0') })
   const claims = (await (await workspaceOf(repo)).verify()).claims.filter(claim => claim.verdict === 'CONTRADICTED')
-  return Object.fromEntries(sentences.map((sentence, at) => [sentence, claims.filter(claim => claim.line === 2 * at + 1).map(claim => claim.anchor).sort()]))
+  return Object.fromEntries(
+    sentences.map((sentence, at) => [
+      sentence,
+      claims
+        .filter(claim => claim.line === 2 * at + 1)
+        .map(claim => claim.anchor)
+        .sort(),
+    ]),
+  )
 }
 
 t.test('each version of a line is checked, whatever joins them', async t => {
-  const joiners = [' on ', ' under ', ' with ', ' and ', ' for ', ' in ', ', ', ' + ', '+', ' / ', '/', ' — ', '; ', ' running on ', ' on top of ', ' for the API, and deploy on ']
-  const sentences = [...joiners.map(joiner => `We use Koa 2${joiner}Node 20.`), 'The server is Koa 2 (Node 20).', 'On Node 20 we use Koa 2.']
+  const joiners = [
+    ' on ',
+    ' under ',
+    ' with ',
+    ' and ',
+    ' for ',
+    ' in ',
+    ', ',
+    ' + ',
+    '+',
+    ' / ',
+    '/',
+    ' — ',
+    '; ',
+    ' running on ',
+    ' on top of ',
+    ' for the API, and deploy on ',
+  ]
+  const sentences = [
+    ...joiners.map(joiner => `We use Koa 2${joiner}Node 20.`),
+    'The server is Koa 2 (Node 20).',
+    'On Node 20 we use Koa 2.',
+  ]
   t.strictSame(await contradictedIn(t, sentences), Object.fromEntries(sentences.map(sentence => [sentence, ['Koa 2', 'Node 20']])))
 })
 

@@ -36,7 +36,9 @@ export async function startEditor(t, repo: Repo, { capabilities = MODERN, env = 
     const uri = file.startsWith('untitled:') ? file : pathToFileURL(path.resolve(repo.root, file)).href
     const document = TextDocument.create(uri, 'markdown', 1, text)
     const textDocument = { uri }
-    await connection.sendNotification(lsp.DidOpenTextDocumentNotification.type, { textDocument: { uri, languageId: 'markdown', version: 1, text } })
+    await connection.sendNotification(lsp.DidOpenTextDocumentNotification.type, {
+      textDocument: { uri, languageId: 'markdown', version: 1, text },
+    })
 
     function rangeOf(part: string) {
       const start = document.getText().indexOf(part)
@@ -47,7 +49,10 @@ export async function startEditor(t, repo: Repo, { capabilities = MODERN, env = 
       const lastFirst = edits.toSorted((a, b) => document.offsetAt(b.range.start) - document.offsetAt(a.range.start))
       const contentChanges = lastFirst.map(({ range, newText }) => ({ range, text: newText }))
       TextDocument.update(document, contentChanges, document.version + 1)
-      return connection.sendNotification(lsp.DidChangeTextDocumentNotification.type, { textDocument: { uri, version: document.version }, contentChanges })
+      return connection.sendNotification(lsp.DidChangeTextDocumentNotification.type, {
+        textDocument: { uri, version: document.version },
+        contentChanges,
+      })
     }
     const diagnostics = () => (published.get(uri)?.version === document.version ? published.get(uri)!.diagnostics : undefined)
     const marks = () => diagnostics()?.map(({ severity, range }) => `${SEVERITIES[severity!]} ${document.getText(range)}`)
@@ -63,11 +68,17 @@ export async function startEditor(t, repo: Repo, { capabilities = MODERN, env = 
       apply: ({ edit }: lsp.CodeAction) => change(edit!.changes?.[uri] ?? (edit!.documentChanges![0] as any).edits),
       hover: (part: string, token?: lsp.CancellationToken): Promise<any> => connection.sendRequest(lsp.HoverRequest.type, at(part), token),
       actions: (part: string, only?: string[]): Promise<any> =>
-        connection.sendRequest(lsp.CodeActionRequest.type, { textDocument, range: rangeOf(part), context: { diagnostics: diagnostics() ?? [], only } }),
+        connection.sendRequest(lsp.CodeActionRequest.type, {
+          textDocument,
+          range: rangeOf(part),
+          context: { diagnostics: diagnostics() ?? [], only },
+        }),
       /** Each as `file:line:column`. */
       async definitions(part: string) {
         const found = (await connection.sendRequest(lsp.DefinitionRequest.type, at(part))) as lsp.Location[]
-        return found.map(({ uri, range: { start } }) => `${path.relative(repo.root, fileURLToPath(uri))}:${start.line + 1}:${start.character + 1}`)
+        return found.map(
+          ({ uri, range: { start } }) => `${path.relative(repo.root, fileURLToPath(uri))}:${start.line + 1}:${start.character + 1}`,
+        )
       },
       save() {
         repo.write({ [file]: document.getText() })

@@ -24,7 +24,10 @@ function gitThat({ base, repo }, line: string) {
   return { PATH: `${path.join(base, 'bin')}${path.delimiter}${repo.env.PATH}` }
 }
 
-for (const [name, bom] of [['CRLF and non-ASCII text', ''], ['the same after a byte-order mark', '\uFEFF']]) {
+for (const [name, bom] of [
+  ['CRLF and non-ASCII text', ''],
+  ['the same after a byte-order mark', '\uFEFF'],
+]) {
   t.test(`an unsaved edit, a rename on disk and a quick fix, in ${name}`, async t => {
     const { addRepo, env } = sandbox(t)
     const repo = addRepo('café #1')
@@ -48,7 +51,12 @@ for (const [name, bom] of [['CRLF and non-ASCII text', ''], ['the same after a b
 
     const actions = await file.actions('src/größe.ts')
     t.strictSame(titles(actions), ['Replace with `src/maße.ts`', 'Apply all 2 proven fixes in this file'])
-    t.match(actions[0], { kind: 'quickfix', isPreferred: true, diagnostics: [file.diagnostics()![0]], edit: { documentChanges: [{ textDocument: { version: 3 } }] } })
+    t.match(actions[0], {
+      kind: 'quickfix',
+      isPreferred: true,
+      diagnostics: [file.diagnostics()![0]],
+      edit: { documentChanges: [{ textDocument: { version: 3 } }] },
+    })
     await file.apply(actions[0])
     await file.shows(['error src/db.ts'])
     await file.apply((await file.actions('queries'))[0])
@@ -96,7 +104,13 @@ t.test('unsaved text gets the verdicts that verify gives once it is saved, and t
 
   const shown = file.diagnostics()!.map(({ code }) => code)
   await file.save()
-  t.strictSame(shown, repo.json('verify').claims.filter(claim => claim.verdict === 'CONTRADICTED' || claim.suspect).map(claim => claim.id))
+  t.strictSame(
+    shown,
+    repo
+      .json('verify')
+      .claims.filter(claim => claim.verdict === 'CONTRADICTED' || claim.suspect)
+      .map(claim => claim.id),
+  )
 })
 
 t.test('a hover gives the evidence, and text from a commit stays text', async t => {
@@ -123,7 +137,8 @@ t.test('a hover gives the evidence, and text from a commit stays text', async t 
 
 t.test('a mention leads to its definition', async t => {
   const { repo } = sandbox(t)
-  const orders = '// placeOrder is below.\r\nexport class OrderBook {\r\n  /* 🛒 */ cancelOrder() {}\r\n}\r\nexport function cancelOrder() {}\r\nexport function placeOrder() {}\r\n'
+  const orders =
+    '// placeOrder is below.\r\nexport class OrderBook {\r\n  /* 🛒 */ cancelOrder() {}\r\n}\r\nexport function cancelOrder() {}\r\nexport function placeOrder() {}\r\n'
   const lines = [
     'Queries live in `src/db.ts`.',
     'Call `placeOrder()` to buy.',
@@ -141,7 +156,11 @@ t.test('a mention leads to its definition', async t => {
     'CLAUDE.md': `# Shop\n\n${lines.map(line => `- ${line}\n`).join('')}`,
     'src/orders.ts': orders,
     'src/refund.ts': '\nexport function refundOrder(order) {\n  return order.total\n}\n',
-    'package.json': JSON.stringify({ scripts: { 'build:docs': 'x', all: 'npm run build', build: 'tsc' }, dependencies: { express: '^4.19.0' } }, null, 2),
+    'package.json': JSON.stringify(
+      { scripts: { 'build:docs': 'x', all: 'npm run build', build: 'tsc' }, dependencies: { express: '^4.19.0' } },
+      null,
+      2,
+    ),
     'docs/guide.md': '# Guide\n\nText.\n\n## Set-up\n',
     'docs/faq.md': '# Questions\n',
   })

@@ -15,7 +15,9 @@ function describe(claim, commits) {
     claim.correction && `-> ${claim.correction.replacement}`,
     claim.candidates && `-> ${claim.candidates.join(' | ')} ?`,
     claim.verdict === 'CONTRADICTED' && cited && `@${commits.indexOf(cited)}`,
-  ].filter(Boolean).join(' ')
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /**
@@ -28,7 +30,10 @@ export function claimTable(t, types, table) {
       const shas = commits.map(files => repo.commit(files))
       repo.write(dirty)
       const verification = await (await workspaceOf(repo)).verify()
-      t.strictSame(verification.claims.filter(claim => types.includes(claim.type)).map(claim => describe(claim, shas)), claims)
+      t.strictSame(
+        verification.claims.filter(claim => types.includes(claim.type)).map(claim => describe(claim, shas)),
+        claims,
+      )
     })
   }
 }

@@ -45,7 +45,8 @@ export async function runAsync(repo, command, args) {
 
 /** A second installation of the built memd, which a test may change or delete. Returns its entry file. */
 export function copyOfMemd(folder) {
-  for (const name of ['dist', 'systemd', 'launchd', 'package.json']) fs.cpSync(path.join(PROJECT, name), path.join(folder, name), { recursive: true })
+  for (const name of ['dist', 'systemd', 'launchd', 'package.json'])
+    fs.cpSync(path.join(PROJECT, name), path.join(folder, name), { recursive: true })
   return path.join(folder, 'dist/memd.js')
 }
 
@@ -89,7 +90,10 @@ export function daemonSandbox(t) {
 function extendDeadline(repo) {
   const launcher = path.resolve(repo.root, repo.git('rev-parse', '--git-common-dir'), 'memd/hook')
   const preload = pathToFileURL(path.join(PROJECT, 'tests/helpers/patient-clock.mjs')).href
-  fs.writeFileSync(launcher, repo.read(launcher).replace('"$node" "$entry"', () => `"$node" --import "${preload}" "$entry"`))
+  fs.writeFileSync(
+    launcher,
+    repo.read(launcher).replace('"$node" "$entry"', () => `"$node" --import "${preload}" "$entry"`),
+  )
 }
 
 /** What the tripwire printed during a git command, which must succeed. */

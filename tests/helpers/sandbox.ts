@@ -73,8 +73,18 @@ export class Repo {
 export function sandbox(t) {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'memd-test-')))
   const home = path.join(base, 'home')
-  const env = { PATH: process.env.PATH!, HOME: home, MEMD_HOME: path.join(base, 'state'), LANG: 'C.UTF-8', NO_COLOR: '1', GIT_CONFIG_NOSYSTEM: '1' }
-  writeTree(home, { '.gitconfig': '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n' })
+  const env = {
+    PATH: process.env.PATH!,
+    HOME: home,
+    MEMD_HOME: path.join(base, 'state'),
+    LANG: 'C.UTF-8',
+    NO_COLOR: '1',
+    GIT_CONFIG_NOSYSTEM: '1',
+  }
+  writeTree(home, {
+    '.gitconfig':
+      '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n',
+  })
   t.teardown(() => remove(base))
 
   function addRepo(name) {

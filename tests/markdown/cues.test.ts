@@ -50,10 +50,27 @@ const READINGS = {
     '`x` no longer exists.',
     'There is no `x`.',
   ],
-  avoided: ['Use `y` instead of `x`.', 'Ask for the loop instead of passing `x`.', 'Prefer `y` over `x`.', 'Never import from `x`.', '`x` is deprecated.'],
-  generated: ['The build writes `x`.', 'Reports are written to `x`.', 'Types are generated in `x`.', 'The bundle is built into `x`.', '`x` is gitignored.'],
+  avoided: [
+    'Use `y` instead of `x`.',
+    'Ask for the loop instead of passing `x`.',
+    'Prefer `y` over `x`.',
+    'Never import from `x`.',
+    '`x` is deprecated.',
+  ],
+  generated: [
+    'The build writes `x`.',
+    'Reports are written to `x`.',
+    'Types are generated in `x`.',
+    'The bundle is built into `x`.',
+    '`x` is gitignored.',
+  ],
   template: ['Create `x` first.', 'Add a new file named `x`.', 'If `x` exists, read it.', 'Read `x` if it exists.'],
-  external: ['See `x` in the docs repo.', 'In the upstream repo, edit `x`.', "Honour upstream's `x`.", "Look for `x` in the user's project."],
+  external: [
+    'See `x` in the docs repo.',
+    'In the upstream repo, edit `x`.',
+    "Honour upstream's `x`.",
+    "Look for `x` in the user's project.",
+  ],
   example: ['Name it after its job, e.g. `x`.', 'Keep them small, like `x`.', 'Example: `x`', '## Examples\n- `x`'],
 }
 
@@ -61,7 +78,15 @@ t.test('what a sentence says of its anchor', async t => {
   for (const [modality, texts] of Object.entries(READINGS)) {
     for (const text of texts) {
       const sentence = sentencesOf(parseDocument(text)).find(one => one.text.includes('`x`'))!
-      t.equal(modalityOf(sentence.inlines.find(({ value }) => value === 'x')!, sentence.block, sentence), modality, text)
+      t.equal(
+        modalityOf(
+          sentence.inlines.find(({ value }) => value === 'x')!,
+          sentence.block,
+          sentence,
+        ),
+        modality,
+        text,
+      )
     }
   }
 })

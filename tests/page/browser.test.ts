@@ -65,7 +65,8 @@ t.test('hostile text in a file, a name and a commit subject stays text', needsBr
 t.test('the keyboard reaches the proof and the filter', needsBrowser, async t => {
   const { page } = await openPage(t, shop(t))
   const tabTo = async (selector: string) => {
-    for (let presses = 0; presses < 40 && (await page.locator(`${selector}:focus`).count()) === 0; presses++) await page.keyboard.press('Tab')
+    for (let presses = 0; presses < 40 && (await page.locator(`${selector}:focus`).count()) === 0; presses++)
+      await page.keyboard.press('Tab')
   }
   const shownMarks = () => page.locator('.line:visible em').allInnerTexts()
   t.strictSame(await shownMarks(), ['✗ false', '✓ confirmed', '◆ read', '! suspect', '○ unread'], 'each mark is a sign and a word')
@@ -91,11 +92,20 @@ t.test('it is legible in light and dark, wide and narrow', needsBrowser, async t
   await page.locator('details').evaluateAll(all => all.forEach(one => one.setAttribute('open', '')))
   await page.evaluate(axe.source)
   const backgrounds = new Set()
-  for (const [colorScheme, width] of [['light', 1280], ['dark', 1280], ['light', 320], ['dark', 320]] as const) {
+  for (const [colorScheme, width] of [
+    ['light', 1280],
+    ['dark', 1280],
+    ['light', 320],
+    ['dark', 320],
+  ] as const) {
     await page.emulateMedia({ colorScheme })
     await page.setViewportSize({ width, height: 800 })
     const { violations } = await page.evaluate<axe.AxeResults>('axe.run()')
-    t.strictSame(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`)), [], `${colorScheme}, ${width}: contrast, names and structure`)
+    t.strictSame(
+      violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}`)),
+      [],
+      `${colorScheme}, ${width}: contrast, names and structure`,
+    )
     t.ok((await page.evaluate<number>('document.documentElement.scrollWidth')) <= width, 'nothing sticks out')
     backgrounds.add(await page.evaluate('getComputedStyle(document.body).backgroundColor'))
   }

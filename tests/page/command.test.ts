@@ -63,8 +63,13 @@ t.test('--all lists every watched repository, also from outside one', async t =>
   }
   broken.commit({ 'src/db.ts': null })
   fs.rmSync(gone.root, { recursive: true })
-  const rowsOf = ({ watched }) => watched.map(({ name, problem, history }) => [name, problem?.split(';')[0] ?? history.points.map(point => point.health)])
-  const rows = [['broken', [100, 50, 50]], ['gone', 'the folder was deleted or moved'], ['project', [100, 100]]]
+  const rowsOf = ({ watched }) =>
+    watched.map(({ name, problem, history }) => [name, problem?.split(';')[0] ?? history.points.map(point => point.health)])
+  const rows = [
+    ['broken', [100, 50, 50]],
+    ['gone', 'the folder was deleted or moved'],
+    ['project', [100, 100]],
+  ]
 
   const inside = repo.json('report', '--all', ...PATIENT)
   t.strictSame([inside.repository.name, rowsOf(inside)], ['project', rows])

@@ -28,7 +28,12 @@ t.test('each commit since the first memory file is judged by its own tree', asyn
   const { repo } = brokenAndMended(t)
   repo.write({ 'src/api.ts': null, 'CLAUDE.local.md': 'Notes live in `notes.txt`.\n' })
   const history = historyOf(repo)
-  t.strictSame(healths(history), [['Describe', 100], ['Break', 50], ['Mend', 100], ['', 67]])
+  t.strictSame(healths(history), [
+    ['Describe', 100],
+    ['Break', 50],
+    ['Mend', 100],
+    ['', 67],
+  ])
   t.has(history, { depth: 'full', commits: 3, sampled: 3 })
 })
 
@@ -41,7 +46,10 @@ t.test('replaying changes nothing in the repository, the queue or the caches', a
   t.equal(historyOf(repo).points.length, 4)
   t.strictSame(contentsOf(repo.root), project)
   const changed = Object.entries(contentsOf(env.MEMD_HOME)).filter(([file, text]) => state[file] !== text)
-  t.strictSame(changed.map(([file]) => path.basename(file)), ['replay.json'])
+  t.strictSame(
+    changed.map(([file]) => path.basename(file)),
+    ['replay.json'],
+  )
 })
 
 t.test('a replay that runs out of time says so, and what was replayed is kept', async t => {
@@ -88,5 +96,8 @@ t.test('samples are few, spread early and stay the same as commits arrive', asyn
   const samples = sampleIndexes(100, 20_000)
   t.strictSame(samples.slice(0, 5), [100, 16_384, 8192, 12_288, 4096])
   t.equal(samples.length, 21)
-  t.strictSame(sampleIndexes(100, 20_050).filter(index => !samples.includes(index)), [20_050])
+  t.strictSame(
+    sampleIndexes(100, 20_050).filter(index => !samples.includes(index)),
+    [20_050],
+  )
 })

@@ -11,11 +11,22 @@ const pretty = (value, indent: string | number = 2) => `${JSON.stringify(value, 
 t.test('a hook is added in the style of the file, and removing it restores every byte', async t => {
   const cases = [
     [{}, { hooks: { PreToolUse: [ours] } }],
-    [{ model: 'x', later: { a: [1] } }, { model: 'x', later: { a: [1] }, hooks: { PreToolUse: [ours] } }],
-    [{ hooks: { Stop: [theirs] }, z: 1 }, { hooks: { Stop: [theirs], PreToolUse: [ours] }, z: 1 }],
+    [
+      { model: 'x', later: { a: [1] } },
+      { model: 'x', later: { a: [1] }, hooks: { PreToolUse: [ours] } },
+    ],
+    [
+      { hooks: { Stop: [theirs] }, z: 1 },
+      { hooks: { Stop: [theirs], PreToolUse: [ours] }, z: 1 },
+    ],
     [{ hooks: { PreToolUse: [theirs] } }, { hooks: { PreToolUse: [theirs, ours] } }],
   ]
-  const styles = [value => pretty(value), value => pretty(value, 4), value => pretty(value, '\t'), value => pretty(value).replaceAll('\n', '\r\n')]
+  const styles = [
+    value => pretty(value),
+    value => pretty(value, 4),
+    value => pretty(value, '\t'),
+    value => pretty(value).replaceAll('\n', '\r\n'),
+  ]
   for (const [index, [before, after]] of cases.entries()) {
     for (const style of index === 0 ? styles.slice(0, 1) : styles) {
       t.equal(add(style(before)), style(after))

@@ -16,9 +16,15 @@ function watchedHome(t) {
   writeTree(box.home, { '.claude/settings.json': '{}\n' })
   return {
     ...box,
-    saved: { [`${folder}/MEMORY.md`]: '- [Queries](db.md)\n', [`${folder}/db.md`]: memory('project', 'Queries', 'Queries live in `src/db.ts`.') },
+    saved: {
+      [`${folder}/MEMORY.md`]: '- [Queries](db.md)\n',
+      [`${folder}/db.md`]: memory('project', 'Queries', 'Queries live in `src/db.ts`.'),
+    },
     // Read from the disk, since asking would itself cause a check.
-    findings: () => userQueue(resolvePaths(box.env)).pending().map(({ finding }) => `${path.basename(finding.file)} ${finding.rule}`),
+    findings: () =>
+      userQueue(resolvePaths(box.env))
+        .pending()
+        .map(({ finding }) => `${path.basename(finding.file)} ${finding.rule}`),
   }
 }
 

@@ -15,7 +15,8 @@ export const ARCHIVE = '.claude/memory/.audit-archive.md'
 
 export const lines = (...texts) => `${texts.join('\n')}\n`
 export const learnings = (...entries) => lines('# Memory', '', '## Key Learnings', ...entries)
-export const memory = (type, description, body) => lines('---', `description: ${JSON.stringify(description)}`, 'metadata:', `  type: ${type}`, '---', '', body)
+export const memory = (type, description, body) =>
+  lines('---', `description: ${JSON.stringify(description)}`, 'metadata:', `  type: ${type}`, '---', '', body)
 export const itemsOf = ({ projects }) => projects.flatMap(project => project.memories)
 export const askedIn = tasks => tasks.flatMap(task => task.statements)
 export const idsOf = report => itemsOf(report).flatMap(item => item.id ?? [])
@@ -42,7 +43,11 @@ export function personalSandbox(t) {
     },
     /** Runs memd on a terminal, and types each answer once its prompt has appeared. Resolves with all that was shown. */
     typeInto: (args, answers) => {
-      const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, BIN, ...args], { cwd: repo.root, env: box.env, timeout: 120_000 })
+      const child = spawn('python3', ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, BIN, ...args], {
+        cwd: repo.root,
+        env: box.env,
+        timeout: 120_000,
+      })
       let [screen, answered] = ['', 0]
       child.stdout.on('data', chunk => {
         screen += chunk
@@ -66,11 +71,14 @@ export function personalSandbox(t) {
     scriptReader: answers => {
       const [script, log] = [path.join(box.base, 'reader.cjs'), path.join(box.base, 'reader.log')]
       fs.writeFileSync(log, '')
-      fs.writeFileSync(script, lines(
-        `const fs = require('node:fs'), ids = JSON.parse(fs.readFileSync(0, 'utf8')).statements.map(one => one.id)`,
-        `fs.appendFileSync(${JSON.stringify(log)}, '.')`,
-        `console.log(JSON.stringify({ answers: ${JSON.stringify(answers)}.filter(one => ids.includes(one.id)) }))`,
-      ))
+      fs.writeFileSync(
+        script,
+        lines(
+          `const fs = require('node:fs'), ids = JSON.parse(fs.readFileSync(0, 'utf8')).statements.map(one => one.id)`,
+          `fs.appendFileSync(${JSON.stringify(log)}, '.')`,
+          `console.log(JSON.stringify({ answers: ${JSON.stringify(answers)}.filter(one => ids.includes(one.id)) }))`,
+        ),
+      )
       writeTree(box.env.MEMD_HOME, { 'config.json': JSON.stringify({ reader: { command: [process.execPath, script] } }) })
       return () => fs.readFileSync(log, 'utf8').length
     },
@@ -88,8 +96,14 @@ export function personalSandbox(t) {
     /** Every file of the home folder and the repository, and its bytes. */
     everything: () => {
       const filesIn = folder =>
-        fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => !name.startsWith('.git/')).sort().map(name => path.join(folder, name))
-      return Object.fromEntries([home, repo.root].flatMap(filesIn).map(file => [file, fs.statSync(file).isFile() ? fs.readFileSync(file, 'latin1') : 'folder']))
+        fs
+          .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+          .filter(name => !name.startsWith('.git/'))
+          .sort()
+          .map(name => path.join(folder, name))
+      return Object.fromEntries(
+        [home, repo.root].flatMap(filesIn).map(file => [file, fs.statSync(file).isFile() ? fs.readFileSync(file, 'latin1') : 'folder']),
+      )
     },
   }
 }

@@ -38,7 +38,11 @@ t.test('a dismissed finding does not make its entry correct', async t => {
   write({ [GLOBAL]: learnings(entry('We use Mailgun')) })
   const context = 'we moved from Mailgun to Postmark'
   await call('dismiss', { ids: [(await call('ltm', { context })).findings[0].id] })
-  t.match(await call('ltm', { context }), { verified: 0, findings: { length: 0 }, unjudged: [{ line: 4, why: /^you dismissed its finding/ }] })
+  t.match(await call('ltm', { context }), {
+    verified: 0,
+    findings: { length: 0 },
+    unjudged: [{ line: 4, why: /^you dismissed its finding/ }],
+  })
 })
 
 t.test('whatever ltm could not read or check is named, and its last line says so', async t => {
@@ -52,11 +56,18 @@ t.test('whatever ltm could not read or check is named, and its last line says so
   ] as const
   for (const [text, wanted] of rows) {
     write({ [GLOBAL]: text })
-    t.strictSame((await call('ltm')).problems.map(({ line }) => line), wanted, text)
+    t.strictSame(
+      (await call('ltm')).problems.map(({ line }) => line),
+      wanted,
+      text,
+    )
   }
   write({ [PROJECT_LTM]: linkTo('nowhere.md'), '.claude/memory/project-memory/lost-long-term-memory.md': learnings(entry('Tea')) })
   const { stdout } = repo.memd('ltm', '--all')
-  t.match(stdout, /lost-long-term-memory.md: its repository was not found[^]*project-long-term-memory.md: a link that leads nowhere[^]*\nIncomplete -- /)
+  t.match(
+    stdout,
+    /lost-long-term-memory.md: its repository was not found[^]*project-long-term-memory.md: a link that leads nowhere[^]*\nIncomplete -- /,
+  )
   t.notMatch(stdout, 'No findings')
 })
 
@@ -75,7 +86,16 @@ t.test('on a terminal ltm takes "Apply all" in any case', async t => {
   const { write, read, typeInto } = personalSandbox(t)
   const [tea, rum] = [entry('Brew the tea twice'), entry('Age the rum longer')]
   write({ [GLOBAL]: learnings(tea, tea, tea, rum, rum) })
-  t.match(await typeInto(['ltm'], [['1-3 of 3>', 'apply 1'], ['1-3 of 3>', 'Apply ALL']]), 'APPROVED: 3  SKIPPED: 0')
+  t.match(
+    await typeInto(
+      ['ltm'],
+      [
+        ['1-3 of 3>', 'apply 1'],
+        ['1-3 of 3>', 'Apply ALL'],
+      ],
+    ),
+    'APPROVED: 3  SKIPPED: 0',
+  )
   t.equal(read(GLOBAL), learnings(tea, rum))
 })
 
@@ -102,7 +122,14 @@ t.test('wording that the repository contradicts is handed back', async t => {
   commitOn('2024-02-01', { 'src/mail.ts': null }, 'Drop mail')
   write({ [PROJECT_LTM]: learnings(entry('The mail client is in `src/mail.ts`')) })
   const clear = '\x15'
-  const screen = await typeInto(['ltm'], [['1 of 1>', 'edit 1'], ['edit 1', ' today'], ['the new text says', `${clear}The mail client is in \`src/app.ts\``]])
+  const screen = await typeInto(
+    ['ltm'],
+    [
+      ['1 of 1>', 'edit 1'],
+      ['edit 1', ' today'],
+      ['the new text says', `${clear}The mail client is in \`src/app.ts\``],
+    ],
+  )
   t.match(screen, 'the new text says `src/mail.ts`')
   t.match(read(PROJECT_LTM), /The mail client is in `src\/app\.ts`\n/)
 })
@@ -112,5 +139,8 @@ t.test('a byte that is not valid gets one line, in a file that no repository ans
   write({ [GLOBAL]: Buffer.from(learnings(entry('The caf\xe9 closes early')), 'latin1') })
   const { problems, checked } = await call('ltm')
   t.equal(checked, 1)
-  t.strictSame(problems.map(({ message }) => /not valid UTF-8/.test(message)), [true])
+  t.strictSame(
+    problems.map(({ message }) => /not valid UTF-8/.test(message)),
+    [true],
+  )
 })

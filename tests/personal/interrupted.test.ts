@@ -20,7 +20,12 @@ const SCENARIOS = {
   async merge({ write, call }) {
     write({ [GLOBAL]: learnings(dated(1, OLD)), [PROJECT_LTM]: learnings(dated(2, COPY)), [ARCHIVE]: '# Audit Archive\n' })
     const wordings = { [(await call('ltm')).findings[0].finding]: MERGED }
-    return { id: (await call('ltm', { wordings })).findings[0].id, texts: [OLD, COPY], busy: PROJECT_LTM, isDone: read => read(GLOBAL).includes(MERGED) }
+    return {
+      id: (await call('ltm', { wordings })).findings[0].id,
+      texts: [OLD, COPY],
+      busy: PROJECT_LTM,
+      isDone: read => read(GLOBAL).includes(MERGED),
+    }
   },
   async promotion({ remember, call, folder, write }) {
     write({ '.claude/CLAUDE.md': '# Mine\n' })

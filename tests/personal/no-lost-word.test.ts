@@ -15,26 +15,90 @@ const someOf = (maxLength: number, ...shapes: string[]) => fc.array(oneOf(...sha
 const KNOWN = 'Ledgers are closed monthly by finance.'
 const SKILL = 'Sort imports alphabetically within groups of related modules.'
 const OPENINGS = [
-  'Carts keep § in §.', KNOWN, SKILL, 'Never run `npm publish`.', 'Never run `git §` or git § without asking.', 'Always run `npm test` before `git push`.',
-  'The build hangs on `§`.', 'In every repo, answer § first.', 'The release steps:\n\n1. Do §.\n2. Do §.\n3. Do §.', '# §\n\n## §', `- ${KNOWN}\n- §`, '',
+  'Carts keep § in §.',
+  KNOWN,
+  SKILL,
+  'Never run `npm publish`.',
+  'Never run `git §` or git § without asking.',
+  'Always run `npm test` before `git push`.',
+  'The build hangs on `§`.',
+  'In every repo, answer § first.',
+  'The release steps:\n\n1. Do §.\n2. Do §.\n3. Do §.',
+  '# §\n\n## §',
+  `- ${KNOWN}\n- §`,
+  '',
 ]
 const DETAILS = [
-  '**Why:** § asked.', '**How to apply:** § then §.', '```sh\n§ --§\n```', '~~~\n§', '| § | § |\n|---|---|\n| § | § |', '> § said §', '<!-- § -->', '<!-- §',
-  '§\n===', '- §\n  - §', '    § indented', '[§]: https://example.com/§', `${KNOWN} But § is not.`, `${KNOWN} <!-- § -->`, '§ '.repeat(200),
+  '**Why:** § asked.',
+  '**How to apply:** § then §.',
+  '```sh\n§ --§\n```',
+  '~~~\n§',
+  '| § | § |\n|---|---|\n| § | § |',
+  '> § said §',
+  '<!-- § -->',
+  '<!-- §',
+  '§\n===',
+  '- §\n  - §',
+  '    § indented',
+  '[§]: https://example.com/§',
+  `${KNOWN} But § is not.`,
+  `${KNOWN} <!-- § -->`,
+  '§ '.repeat(200),
 ]
 const FIELDS = [
-  'name: § §', 'name: §-§', 'description: §', `description: ${KNOWN} Bar §`, 'description: "§: \\"§\\" <§>"', 'description: § #§', 'description: § # §',
-  'description: |\n  §\n  §', 'description: [§, §]', '§: §', 'tags:\n  - §', '# §', 'metadata: { pinned: true, §: § }', 'metadata:\n  description: §\n  created: § by §',
+  'name: § §',
+  'name: §-§',
+  'description: §',
+  `description: ${KNOWN} Bar §`,
+  'description: "§: \\"§\\" <§>"',
+  'description: § #§',
+  'description: § # §',
+  'description: |\n  §\n  §',
+  'description: [§, §]',
+  '§: §',
+  'tags:\n  - §',
+  '# §',
+  'metadata: { pinned: true, §: § }',
+  'metadata:\n  description: §\n  created: § by §',
 ]
 const INDEX_LINES = [
-  '- [§](@) — §', '- [note](@)', '- § and [note](@). §.', '- [note](@), [§](@)', '- [note](@ "§")', '- [note](@) — §\n  §', '- [note](@)\n  - §', '## [§](@)',
-  '[note](@) · [§](https://example.com)', '- [§\n  §](@)', '[§]: @', '| [note](@) | § |\n|---|---|', '- [§](gone.md) — § [note](@)', '- [note](@) <!-- § -->',
+  '- [§](@) — §',
+  '- [note](@)',
+  '- § and [note](@). §.',
+  '- [note](@), [§](@)',
+  '- [note](@ "§")',
+  '- [note](@) — §\n  §',
+  '- [note](@)\n  - §',
+  '## [§](@)',
+  '[note](@) · [§](https://example.com)',
+  '- [§\n  §](@)',
+  '[§]: @',
+  '| [note](@) | § |\n|---|---|',
+  '- [§](gone.md) — § [note](@)',
+  '- [note](@) <!-- § -->',
 ]
-const TARGETS = ['', '# §\n', `## Notes\n\n- ${KNOWN}\n- §\n`, `${KNOWN} §.\n\n\`\`\`\n§`, '## Rules\n\n<!-- kit:start -->\n## §\n<!-- kit:end -->\n', '## Notes\r\n\r\n§']
+const TARGETS = [
+  '',
+  '# §\n',
+  `## Notes\n\n- ${KNOWN}\n- §\n`,
+  `${KNOWN} §.\n\n\`\`\`\n§`,
+  '## Rules\n\n<!-- kit:start -->\n## §\n<!-- kit:end -->\n',
+  '## Notes\r\n\r\n§',
+]
 const ENTRIES = [
-  '- (2024-01-01) [tip] Vacuum the ledger weekly', '- (2024-01-02) [§] Vacuum the ledger weekly <!-- § -->', '* (2024-01-03) [§] Never vacuum the ledger weekly',
-  '- (2024-01-04) [§] Orders of § are in SQLite', '- (2024-01-04) [§] SQLite §\n  § §', '- (2024-01-04) [gotcha] SQLite §\n§', '- (2024-01-05) [§] SQLite §\n  - §\n\n  ```\n  §\n  ```',
-  '1. (2024-01-06) [§] SQLite §', '> - (2024-01-06) [§] SQLite §\n>   §', '- (2024-01-06) [§] SQLite §\n-(2024-01-06) §', '- §', '\n## §', '\n§ §\n',
+  '- (2024-01-01) [tip] Vacuum the ledger weekly',
+  '- (2024-01-02) [§] Vacuum the ledger weekly <!-- § -->',
+  '* (2024-01-03) [§] Never vacuum the ledger weekly',
+  '- (2024-01-04) [§] Orders of § are in SQLite',
+  '- (2024-01-04) [§] SQLite §\n  § §',
+  '- (2024-01-04) [gotcha] SQLite §\n§',
+  '- (2024-01-05) [§] SQLite §\n  - §\n\n  ```\n  §\n  ```',
+  '1. (2024-01-06) [§] SQLite §',
+  '> - (2024-01-06) [§] SQLite §\n>   §',
+  '- (2024-01-06) [§] SQLite §\n-(2024-01-06) §',
+  '- §',
+  '\n## §',
+  '\n§ §\n',
 ]
 
 const memories = fc.array(
@@ -55,13 +119,20 @@ function scratch(t) {
   repo.commit({ 'README.md': '# Shop\n' })
   let count = 0
   const marked = (files: Record<string, string>) =>
-    Object.fromEntries(Object.entries(files).map(([name, shape]) => [name, shape.replaceAll('§', () => `zq${String(++count).replace(/\d/g, digit => 'bcdfghjklm'[digit])}x`)]))
-  const words = () => new Set(Object.values<string>(box.everything()).flatMap(text => text.replaceAll('\\n', ' ').toLowerCase().match(MARKED) ?? []))
+    Object.fromEntries(
+      Object.entries(files).map(([name, shape]) => [
+        name,
+        shape.replaceAll('§', () => `zq${String(++count).replace(/\d/g, digit => 'bcdfghjklm'[digit])}x`),
+      ]),
+    )
+  const words = () =>
+    new Set(Object.values<string>(box.everything()).flatMap(text => text.replaceAll('\\n', ' ').toLowerCase().match(MARKED) ?? []))
   return {
     ...box,
     /** Starts from these files alone, and fails if one of their words is gone after `work`. */
     keepsEveryWord: async (inHome, inRepository, work) => {
-      for (const folder of [path.join(home, '.claude'), path.join(env.MEMD_HOME, 'user')]) fs.rmSync(folder, { recursive: true, force: true })
+      for (const folder of [path.join(home, '.claude'), path.join(env.MEMD_HOME, 'user')])
+        fs.rmSync(folder, { recursive: true, force: true })
       repo.git('clean', '-dfq')
       writeTree(home, marked(inHome))
       repo.write(marked(inRepository))
@@ -84,7 +155,12 @@ t.test('no promotion, and no mending of the index, loses a word', async t => {
         ['---', `type: ${type}`, ...fields, '---', [opening, ...details].join('\n\n'), ''].join('\n').replaceAll('\n', eol),
       ])
       const index = saved.flatMap(({ listings }, at) => listings.map(line => `${line.replaceAll('@', `note-${at}.md`)}\n`)).join('\n')
-      const inHome = { ...Object.fromEntries(files), [`${folder}/MEMORY.md`]: index, '.claude/CLAUDE.md': own, '.claude/skills/fmt/SKILL.md': SKILL }
+      const inHome = {
+        ...Object.fromEntries(files),
+        [`${folder}/MEMORY.md`]: index,
+        '.claude/CLAUDE.md': own,
+        '.claude/skills/fmt/SKILL.md': SKILL,
+      }
       return keepsEveryWord(inHome, { 'CLAUDE.md': shared }, async () => {
         const report = await call('promote')
         const { applied } = await call('approve', { ids: [...idsOf(report), ...report.projects[0].indexFaults.map(({ id }) => id)] })
@@ -102,7 +178,8 @@ t.test('no promotion, and no mending of the index, loses a word', async t => {
 
 t.test('no archiving or merging loses a word', async t => {
   const { call, keepsEveryWord } = scratch(t)
-  const file = fc.tuple(fc.array(oneOf(...ENTRIES), { minLength: 3, maxLength: 6 }), oneOf('\n', '\r\n'), oneOf('', '\n'))
+  const file = fc
+    .tuple(fc.array(oneOf(...ENTRIES), { minLength: 3, maxLength: 6 }), oneOf('\n', '\r\n'), oneOf('', '\n'))
     .map(([entries, eol, end]) => `## Key Learnings\n${entries.join('\n')}${end}`.replaceAll('\n', eol))
   const archive = oneOf({}, { [ARCHIVE]: '' }, { [ARCHIVE]: '# Audit Archive\n\n## Audited 2020-01-01\n- §' })
   const titles: string[] = []
@@ -111,8 +188,17 @@ t.test('no archiving or merging loses a word', async t => {
       keepsEveryWord({ [GLOBAL]: global, [PROJECT_LTM]: project, ...archived }, {}, async () => {
         for (const context of [undefined, 'we no longer use SQLite']) {
           const merged = way === 'merge' ? (await call('ltm', { context })).findings.filter(({ category }) => category === 'duplicate') : []
-          const { findings } = await call('ltm', { context, wordings: Object.fromEntries(merged.map(({ finding }) => [finding, 'One for both'])) })
-          const choices = findings.map(({ id, options }) => ({ id, option: Math.max(0, options.findIndex(({ action }) => action === way)) }))
+          const { findings } = await call('ltm', {
+            context,
+            wordings: Object.fromEntries(merged.map(({ finding }) => [finding, 'One for both'])),
+          })
+          const choices = findings.map(({ id, options }) => ({
+            id,
+            option: Math.max(
+              0,
+              options.findIndex(({ action }) => action === way),
+            ),
+          }))
           if (choices.length > 0) titles.push(...(await call('approve', { choices })).applied.map(({ title }) => title))
         }
       }),

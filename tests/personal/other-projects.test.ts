@@ -14,7 +14,10 @@ async function twoProjects(t) {
   commitOn('2024-03-01', { 'lib/db.ts': movedFrom('src/db.ts') }, 'Move')
   const pool = lines('---', 'type: project', 'modified: 2024-02-01T00:00:00Z', '---', 'The pool is in `src/db.ts`.')
   remember({ 'cents.md': memory('project', 'Cents', 'Amounts are cents.'), 'pool.md': pool })
-  write({ [GLOBAL]: learnings(GENERAL, GENERAL, SHARED), [PROJECT_LTM]: learnings(tip(2, 'Rotate the signing keys yearly in this repo'), tip(2, 'See `src/db.ts`')) })
+  write({
+    [GLOBAL]: learnings(GENERAL, GENERAL, SHARED),
+    [PROJECT_LTM]: learnings(tip(2, 'Rotate the signing keys yearly in this repo'), tip(2, 'See `src/db.ts`')),
+  })
   const [promotion] = idsOf(await call('promote'))
   await call('ltm')
   const other = addRepo('blog')

@@ -10,7 +10,9 @@ function gallery(t, memories) {
   const box = personalSandbox(t)
   box.commitOn('2024-01-01', { 'CLAUDE.md': RULES, 'src/old.js': 'export const spare = 1\n' }, 'Start')
   box.commitOn('2024-03-01', { 'src/old.js': null }, 'Tidy')
-  box.write({ [SKILL]: lines('---', 'name: artwork', 'description: Prepare artwork', '---', 'Shrink each picture before it is checked in.') })
+  box.write({
+    [SKILL]: lines('---', 'name: artwork', 'description: Prepare artwork', '---', 'Shrink each picture before it is checked in.'),
+  })
   box.remember(memories)
   const asked = askedIn(box.tasksOf('promote'))
   return { ...box, id: name => asked.find(({ file }) => file.endsWith(`/${name}`))?.id }
@@ -29,7 +31,10 @@ t.test('a reader chooses targets once, and they are approved and undone with no 
   ])
   const before = everything()
   const plain = repo.json('promote')
-  t.strictSame([Object.keys(plain), targets(plain), calls()], [['projects'], { 'big.md': 'user', 'hall.md': 'repository', 'units.md': 'repository' }, 0])
+  t.strictSame(
+    [Object.keys(plain), targets(plain), calls()],
+    [['projects'], { 'big.md': 'user', 'hall.md': 'repository', 'units.md': 'repository' }, 0],
+  )
   t.match(repo.memd('promote').stdout, /^Not judged by meaning: 3 memories\. Add --review/)
 
   const report = repo.json('promote', '--review')
@@ -52,8 +57,16 @@ t.test('what the target says already, or against it, needs a quote that is there
     'check.md': memory('project', 'Malware', 'No file is stored until the antivirus has passed it.'),
     'label.md': memory('project', 'Labels', 'The text beneath a picture is English.'),
   })
-  const said = { id: id('check.md'), verdict: 'repository', said: [{ file: 'CLAUDE.md', line: 4, text: 'Every upload is scanned for viruses first.' }] }
-  const opposed = { id: id('label.md'), verdict: 'repository', opposed: [{ file: 'CLAUDE.md', line: 3, text: 'Captions are written in French.' }] }
+  const said = {
+    id: id('check.md'),
+    verdict: 'repository',
+    said: [{ file: 'CLAUDE.md', line: 4, text: 'Every upload is scanned for viruses first.' }],
+  }
+  const opposed = {
+    id: id('label.md'),
+    verdict: 'repository',
+    opposed: [{ file: 'CLAUDE.md', line: 3, text: 'Captions are written in French.' }],
+  }
   const faulty: [object, RegExp][] = [
     [{ ...said, said: [{ file: 'CLAUDE.md', line: 4, text: 'Antivirus checks all files.' }] }, /nor does any other line/],
     [{ ...said, said: [{ ...said.said[0], line: 1 }] }, /but line 4 does/],
@@ -61,14 +74,25 @@ t.test('what the target says already, or against it, needs a quote that is there
     [{ ...said, verdict: 'existing-skill' }, /quotes none/],
     [{ ...said, verdict: 'deny-hook' }, /can build no deny-hook/],
   ]
-  t.match(reasons(answer(faulty.map(([one]) => one), 'promote')), faulty.map(([, why]) => why))
+  t.match(
+    reasons(
+      answer(
+        faulty.map(([one]) => one),
+        'promote',
+      ),
+    ),
+    faulty.map(([, why]) => why),
+  )
 
   t.match(itemsOf(answer([said, opposed], 'promote')), [
     { id: undefined, held: /^the reader finds that CLAUDE.md:4 already says it/ },
     { id: /^f-/, opposedBy: [{ place: 'CLAUDE.md:3' }] },
   ])
   repo.commit({ 'CLAUDE.md': lines('# Gallery', '', 'Welcome.', '', '- Captions are written in French.') })
-  t.match(itemsOf(repo.json('promote')), [{ id: /^f-/, held: undefined, reader: undefined }, { reader: true, opposedBy: [{ place: 'CLAUDE.md:5' }] }])
+  t.match(itemsOf(repo.json('promote')), [
+    { id: /^f-/, held: undefined, reader: undefined },
+    { reader: true, opposedBy: [{ place: 'CLAUDE.md:5' }] },
+  ])
   t.match(reasons(answer([opposed], 'promote')), [/has changed since its task was made/])
 })
 
@@ -87,11 +111,14 @@ t.test('the guards hold whatever a reader says', async t => {
   })
   t.notMatch(JSON.stringify(tasksOf('promote')), 'tulip4711x')
   remember({ 'edited.md': memory('project', 'Frames', 'Frames are beech.') })
-  const report = answer([
-    { id: id('ban.md'), verdict: 'deny-hook', why: 'it bans `rm`', command: 'rm' },
-    { id: id('edited.md'), verdict: 'user' },
-    { id: id('false.md'), verdict: 'user' },
-  ], 'promote')
+  const report = answer(
+    [
+      { id: id('ban.md'), verdict: 'deny-hook', why: 'it bans `rm`', command: 'rm' },
+      { id: id('edited.md'), verdict: 'user' },
+      { id: id('false.md'), verdict: 'user' },
+    ],
+    'promote',
+  )
   t.match(reasons(report), { length: 1, 0: /no memory has that id now/ })
   t.match(itemsOf(report), [
     { target: 'deny-hook', why: /^it forbids `git push --force`/, diff: /deny-git-push-force/ },

@@ -40,17 +40,26 @@ t.test('rules that cannot both be followed are told from rules on one subject', 
 
 t.test('an opposing line is named wherever the promotion is shown', async t => {
   const { repo, remember, call, write } = personalSandbox(t)
-  repo.commit({ 'CLAUDE.md': lines('# Shop', '', '@docs/style.md', '', '```', 'Never number invoices per tenant.', '```'), 'docs/style.md': lines('## Never', '', '- Number invoices per tenant.') })
+  repo.commit({
+    'CLAUDE.md': lines('# Shop', '', '@docs/style.md', '', '```', 'Never number invoices per tenant.', '```'),
+    'docs/style.md': lines('## Never', '', '- Number invoices per tenant.'),
+  })
   remember({ 'rule.md': fact('Number invoices per tenant.') })
   const [{ id, opposedBy }] = itemsOf(await call('promote'))
   t.strictSame(opposedBy, [{ file: 'docs/style.md', line: 3, text: 'Never Number invoices per tenant.', place: 'docs/style.md:3' }])
   t.match(repo.memd('promote').stdout, 'docs/style.md:3 says the opposite')
-  t.match((await call('queue')).fixes, [{ id, judgment: true, reason: /docs\/style.md:3 says the opposite$/, evidence: [{ text: /^docs\/style.md:3 / }] }])
+  t.match((await call('queue')).fixes, [
+    { id, judgment: true, reason: /docs\/style.md:3 says the opposite$/, evidence: [{ text: /^docs\/style.md:3 / }] },
+  ])
 
   repo.write({ 'docs/style.md': '' })
   const ids = idsOf(await call('promote'))
   write({ '.claude/CLAUDE.md': 'Do not number invoices per tenant.\n' })
-  t.match(await call('approve', { ids }), { applied: { length: 0 }, refused: { length: 1 } }, 'a yes from before the opposing line does not count')
+  t.match(
+    await call('approve', { ids }),
+    { applied: { length: 0 }, refused: { length: 1 } },
+    'a yes from before the opposing line does not count',
+  )
 })
 
 t.test('what the target has is not added again', async t => {
@@ -58,7 +67,12 @@ t.test('what the target has is not added again', async t => {
   const notes = (...items) => lines('## Notes', '', ...items)
   const rows = [
     [RULE, notes(`- ${RULE}`, '- Two.'), notes(`- ${RULE}`, '- Two.'), ['CLAUDE.md:3']],
-    [`${RULE}\n\n**Why:** tax law.`, notes(`- ${RULE}`, '- Two.'), notes(`- ${RULE}`, '', '  **Why:** tax law.', '- Two.'), ['CLAUDE.md:3']],
+    [
+      `${RULE}\n\n**Why:** tax law.`,
+      notes(`- ${RULE}`, '- Two.'),
+      notes(`- ${RULE}`, '', '  **Why:** tax law.', '- Two.'),
+      ['CLAUDE.md:3'],
+    ],
     [`- ${RULE}\n- Carts expire nightly.`, notes(`- ${RULE}`), notes(`- ${RULE}`, '- Carts expire nightly.'), ['CLAUDE.md:3']],
     [RULE, notes('- Invoices are numbered per region.'), notes('- Invoices are numbered per region.', `- ${RULE}`), []],
     [RULE, notes(`<!-- ${RULE} -->`), notes(`<!-- ${RULE} -->`, '', `- ${RULE}`), []],

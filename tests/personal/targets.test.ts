@@ -6,12 +6,18 @@ async function checkTargets(t, rows, files = {}) {
   const { call, remember, repo } = personalSandbox(t)
   repo.commit({ 'README.md': '# Shop\n', ...files })
   remember(Object.fromEntries(rows.map(([, type, description, body], at) => [`m${100 + at}.md`, memory(type, description, body)])))
-  t.strictSame(itemsOf(await call('promote', { list: true })).map(({ target, summary }) => [target, summary]), rows.map(([target, , description]) => [target, description]))
+  t.strictSame(
+    itemsOf(await call('promote', { list: true })).map(({ target, summary }) => [target, summary]),
+    rows.map(([target, , description]) => [target, description]),
+  )
 }
 
 t.test('the first row that fits decides, and near misses fall through', async t => {
   const { call, remember, write } = personalSandbox(t)
-  write({ '.claude/skills/fmt/SKILL.md': 'Always sort imports alphabetically within groups.\n', '.claude/plugins/marketplaces/m/p/skills/x/SKILL.md': 'Invoices carry sequential numbers per tenant.\n' })
+  write({
+    '.claude/skills/fmt/SKILL.md': 'Always sort imports alphabetically within groups.\n',
+    '.claude/plugins/marketplaces/m/p/skills/x/SKILL.md': 'Invoices carry sequential numbers per tenant.\n',
+  })
   const rows = [
     ['existing-skill', 'feedback', 'Sort imports alphabetically within groups.'],
     ['repository', 'feedback', 'Never sort imports alphabetically within groups.'],
@@ -49,22 +55,34 @@ t.test('the first row that fits decides, and near misses fall through', async t 
     ['stay', 'unheard-of', 'Something else.'],
   ]
   remember(Object.fromEntries(rows.map(([, type, body], at) => [`m${100 + at}.md`, lines('---', `type: ${type}`, '---', body)])))
-  t.strictSame(itemsOf(await call('promote', { list: true })).map(({ target }, at) => [target, ...rows[at].slice(1)]), rows)
+  t.strictSame(
+    itemsOf(await call('promote', { list: true })).map(({ target }, at) => [target, ...rows[at].slice(1)]),
+    rows,
+  )
   t.strictSame((await call('queue')).fixes, [], 'a list queues nothing')
 })
 
 t.test('feedback is general when someone asked for it and nothing ties it to this code', async t => {
   const asked = '\n\n**Why:** Noor asked for it twice.'
-  await checkTargets(t, [
-    ['user', 'feedback', 'Offer two options at most', `Offer two options at most.${asked}`],
-    ['user', 'feedback', 'Show Noor the numbers first', `Show the numbers first.${asked}`],
-    ['user', 'feedback', 'Keep the readme current', `Touch \`README.md\` in the same turn.${asked}`],
-    ['user', 'feedback', 'Draw a picture', `Draw a picture. Keep it small. Label the arrows. Skip colours. One is in \`src/refunds/ledger.ts\`.${asked}`],
-    ['repository', 'feedback', 'Round refunds in the ledger', `Round them down.${asked}`],
-    ['repository', 'feedback', 'Redis is off limits', `Do without Redis.${asked}`],
-    ['repository', 'feedback', 'No side branches', `Send work straight to main.${asked}`],
-    ['repository', 'feedback', 'Habits in this repo', `Keep answers short.\n\nIn every repo, sign the tags.${asked}`],
-  ], { 'src/refunds/ledger.ts': 'export {}\n' })
+  await checkTargets(
+    t,
+    [
+      ['user', 'feedback', 'Offer two options at most', `Offer two options at most.${asked}`],
+      ['user', 'feedback', 'Show Noor the numbers first', `Show the numbers first.${asked}`],
+      ['user', 'feedback', 'Keep the readme current', `Touch \`README.md\` in the same turn.${asked}`],
+      [
+        'user',
+        'feedback',
+        'Draw a picture',
+        `Draw a picture. Keep it small. Label the arrows. Skip colours. One is in \`src/refunds/ledger.ts\`.${asked}`,
+      ],
+      ['repository', 'feedback', 'Round refunds in the ledger', `Round them down.${asked}`],
+      ['repository', 'feedback', 'Redis is off limits', `Do without Redis.${asked}`],
+      ['repository', 'feedback', 'No side branches', `Send work straight to main.${asked}`],
+      ['repository', 'feedback', 'Habits in this repo', `Keep answers short.\n\nIn every repo, sign the tags.${asked}`],
+    ],
+    { 'src/refunds/ledger.ts': 'export {}\n' },
+  )
 })
 
 t.test('a log of work stays, and an overview or a rule with a history does not', async t => {
@@ -82,7 +100,12 @@ t.test('a log of work stays, and an overview or a rule with a history does not',
 
 t.test('a workflow has steps to take, and a quirk has something that goes wrong', async t => {
   await checkTargets(t, [
-    ['new-skill', 'feedback', 'Adding a currency', '**1. Add** the code.\n\n**2. Seed** the rate.\n\n**3. Tell** finance.\n\n**Why:** this procedure avoids gaps.'],
+    [
+      'new-skill',
+      'feedback',
+      'Adding a currency',
+      '**1. Add** the code.\n\n**2. Seed** the rate.\n\n**3. Tell** finance.\n\n**Why:** this procedure avoids gaps.',
+    ],
     ['repository', 'feedback', 'The order of `Cart.total` is fixed', 'It adds (prices → tax → rounding).'],
     ['repository', 'feedback', 'The retry loop of `Cart.save`', 'It waits then retries then gives up.'],
     ['workflow', 'feedback', 'Clock in tests', 'Freeze `Clock.now` in each case.\n\n**Why:** the suite is flaky at midnight.'],
@@ -102,5 +125,8 @@ t.test("a ban on the repository's own command is enforced there, and not in ever
     ['Never run `npm run deploy`. This holds in every repository.', '~/.claude'],
   ]
   remember(Object.fromEntries(rows.map(([body], at) => [`m${at}.md`, memory('feedback', body, body)])))
-  t.strictSame(itemsOf(await call('promote', { list: true })).map(({ summary, where }) => [summary, where]), rows.map(([body, folder]) => [body, `a PreToolUse hook in ${folder}/settings.json`]))
+  t.strictSame(
+    itemsOf(await call('promote', { list: true })).map(({ summary, where }) => [summary, where]),
+    rows.map(([body, folder]) => [body, `a PreToolUse hook in ${folder}/settings.json`]),
+  )
 })

@@ -17,7 +17,10 @@ t.test('what the frontmatter says goes along, unless the body has it', async t =
     [['description: Tenant per invoices'], `- Tenant per invoices. ${RULE}`],
     [['name: Gapless sequence'], `- **Gapless sequence.** ${RULE}`],
     [['name: rule', 'metadata:', '  node_type: memory', '  originSessionId: 1f-2e', '  modified: 2024-01-01T10:00:00.000Z'], `- ${RULE}`],
-    [['auditor: Ines', '# checked by tax office', 'regions:', '  - Wales'], `- ${RULE}\n\n  auditor: Ines\n  checked by tax office\n  regions:\n  - Wales`],
+    [
+      ['auditor: Ines', '# checked by tax office', 'regions:', '  - Wales'],
+      `- ${RULE}\n\n  auditor: Ines\n  checked by tax office\n  regions:\n  - Wales`,
+    ],
     [['description: >-', '  Invoices are numbered', '  per tenant'], `- ${RULE}`],
   ] as const
   for (const [fields, added] of rows) {
@@ -56,9 +59,14 @@ t.test('mending the index, or deleting a copy, keeps what only that text says', 
     'b.md': memory('project', 'Status, but not for Wales', body),
     'MEMORY.md': lines('- [A](a.md)', '- [A](a.md) — ask Ines', '- [B](b.md)', '- [Gone](gone.md) — the key is with Tom'),
   })
-  const { projects: [{ indexFaults }] } = await call('promote')
+  const {
+    projects: [{ indexFaults }],
+  } = await call('promote')
   const { refused } = await call('approve', { ids: indexFaults.map(({ id }) => id) })
-  t.strictSame(refused.map(({ file }) => path.basename(file)), ['b.md'])
+  t.strictSame(
+    refused.map(({ file }) => path.basename(file)),
+    ['b.md'],
+  )
   t.equal(read(`${folder}/MEMORY.md`), lines('- [A](a.md)', '- A — ask Ines', '- [B](b.md)', '- Gone — the key is with Tom'))
 })
 
@@ -83,7 +91,11 @@ t.test('what a hook cannot enforce is written down', async t => {
     remember({ 'ban.md': lines('---', 'type: feedback', '---', body) })
     await promoteAll()
     const written = read('.claude/CLAUDE.md').replace(/^ +/gm, '').includes(body)
-    t.strictSame([fs.readdirSync(path.join(home, '.claude/hooks')), written], [[...hooks.map(name => `${name}.mjs`), 'theirs'], isWritten], body)
+    t.strictSame(
+      [fs.readdirSync(path.join(home, '.claude/hooks')), written],
+      [[...hooks.map(name => `${name}.mjs`), 'theirs'], isWritten],
+      body,
+    )
   }
 })
 
@@ -93,8 +105,24 @@ t.test('a pointer to a skill brings all that the skill lacks', async t => {
   write({ '.claude/skills/fmt/SKILL.md': lines(rule) })
   remember({ 'imports.md': memory('feedback', 'Sort imports, polyfills aside', `${rule}\n\n\`\`\`js\nimport 'zone'\n\`\`\``) })
   const [{ alreadySaid }] = await promoteAll()
-  t.strictSame(alreadySaid.map(({ place }) => place), ['~/.claude/skills/fmt/SKILL.md:1'])
-  t.equal(read('.claude/CLAUDE.md'), lines('## Skills', '', '- Imports: follow the "fmt" skill.', '', '  Sort imports, polyfills aside.', '', '  ```js', "  import 'zone'", '  ```'))
+  t.strictSame(
+    alreadySaid.map(({ place }) => place),
+    ['~/.claude/skills/fmt/SKILL.md:1'],
+  )
+  t.equal(
+    read('.claude/CLAUDE.md'),
+    lines(
+      '## Skills',
+      '',
+      '- Imports: follow the "fmt" skill.',
+      '',
+      '  Sort imports, polyfills aside.',
+      '',
+      '  ```js',
+      "  import 'zone'",
+      '  ```',
+    ),
+  )
 })
 
 t.test('the last check counts only what an agent will read at the target', async t => {

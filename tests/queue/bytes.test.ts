@@ -22,7 +22,10 @@ const LINE_ENDS = [['\n'], ['\r\n'], ['\r'], ['\n', '\r\n'], ['\r\n', '\n', '\r'
 
 const item = fc.record({
   words: fc.constantFrom('Plain', 'Café au lait', 'Costs five €', '日本語', 'Smile 🙂', 'Tab\tinside'),
-  anchors: fc.uniqueArray(fc.record({ name: fc.constantFrom('a', 'b', 'ok'), approved: fc.boolean() }), { maxLength: 3, selector: anchor => anchor.name }),
+  anchors: fc.uniqueArray(fc.record({ name: fc.constantFrom('a', 'b', 'ok'), approved: fc.boolean() }), {
+    maxLength: 3,
+    selector: anchor => anchor.name,
+  }),
   padding: fc.constantFrom('', ' ', '  '),
   end: fc.nat(),
 })
@@ -46,24 +49,38 @@ t.test('approve changes only the approved spans, and undo restores every byte', 
   const call = apiOf(repo, () => NOW)
   let applied = 0
 
-  const property = fc.asyncProperty(fc.array(memory, { minLength: forms.length, maxLength: forms.length }), fc.nat(), async (memories, pick) => {
-    const bytesWith = isFixed => forms.map(({ encode, lineEnds }, index) => encode(render(memories[index], lineEnds, isFixed)).toString('hex'))
-    const onDisk = () => forms.map((_, index) => fs.readFileSync(path.join(repo.root, fileOf(index)), 'hex'))
-    const original = bytesWith(() => false)
-    repo.write(Object.fromEntries(original.map((hex, index) => [fileOf(index), Buffer.from(hex, 'hex')])))
+  const property = fc.asyncProperty(
+    fc.array(memory, { minLength: forms.length, maxLength: forms.length }),
+    fc.nat(),
+    async (memories, pick) => {
+      const bytesWith = isFixed =>
+        forms.map(({ encode, lineEnds }, index) => encode(render(memories[index], lineEnds, isFixed)).toString('hex'))
+      const onDisk = () => forms.map((_, index) => fs.readFileSync(path.join(repo.root, fileOf(index)), 'hex'))
+      const original = bytesWith(() => false)
+      repo.write(Object.fromEntries(original.map((hex, index) => [fileOf(index), Buffer.from(hex, 'hex')])))
 
-    const anchorOf = claim => memories[Number(/\d+/.exec(claim.file))].items[claim.line - 1].anchors.find(anchor => claim.anchor === `src/${anchor.name}.ts`)
-    const chosen = (await call('verify')).claims.filter(claim => claim.fix && anchorOf(claim).approved)
-    await call('approve', { ids: chosen.map(claim => claim.fix.id) })
-    t.strictSame(onDisk(), bytesWith(anchor => anchor.approved), 'approved')
+      const anchorOf = claim =>
+        memories[Number(/\d+/.exec(claim.file))].items[claim.line - 1].anchors.find(anchor => claim.anchor === `src/${anchor.name}.ts`)
+      const chosen = (await call('verify')).claims.filter(claim => claim.fix && anchorOf(claim).approved)
+      await call('approve', { ids: chosen.map(claim => claim.fix.id) })
+      t.strictSame(
+        onDisk(),
+        bytesWith(anchor => anchor.approved),
+        'approved',
+      )
 
-    const first = chosen[pick % chosen.length]
-    await call('undo', { id: first.fix.id })
-    t.strictSame(onDisk(), bytesWith(anchor => anchor.approved && anchor !== anchorOf(first)), 'one undone')
-    await call('undo')
-    t.strictSame(onDisk(), original, 'all undone')
-    applied += chosen.length
-  })
+      const first = chosen[pick % chosen.length]
+      await call('undo', { id: first.fix.id })
+      t.strictSame(
+        onDisk(),
+        bytesWith(anchor => anchor.approved && anchor !== anchorOf(first)),
+        'one undone',
+      )
+      await call('undo')
+      t.strictSame(onDisk(), original, 'all undone')
+      applied += chosen.length
+    },
+  )
   await fc.assert(property, { seed: SEED, numRuns: 5, endOnFailure: true })
   t.ok(applied > 150, `${applied} fixes were applied`)
 })
@@ -72,7 +89,11 @@ t.test('neighbouring removals are undone in any order', async t => {
   const text = '- keep\r\n- `src/gone.ts`: one\r\n- `src/gone.ts`: two\n- `src/gone.ts`: three\r\n- keep too'
   const { repo } = brokenProject(t, text)
   const call = apiOf(repo)
-  for (const order of [[0, 1, 2], [2, 0, 1], [1, 2, 0]]) {
+  for (const order of [
+    [0, 1, 2],
+    [2, 0, 1],
+    [1, 2, 0],
+  ]) {
     const ids = (await call('queue', { check: true })).fixes.map(fix => fix.id)
     await call('approve', { ids })
     t.equal(repo.read('CLAUDE.md'), '- keep\r\n- keep too')
@@ -83,12 +104,20 @@ t.test('neighbouring removals are undone in any order', async t => {
 
 t.test('a file with bytes that are not valid', async t => {
   const menu = ENCODERS['windows-1252']('- See [the menu](docs/café.md).\n')
-  const bytes = Buffer.concat([Buffer.from('- See [naïve](docs/naïve.md).\n'), menu, Buffer.from('- `src/gone.ts`: it\x92s old\n- `src/a.ts` it\x92s\n', 'latin1')])
+  const bytes = Buffer.concat([
+    Buffer.from('- See [naïve](docs/naïve.md).\n'),
+    menu,
+    Buffer.from('- `src/gone.ts`: it\x92s old\n- `src/a.ts` it\x92s\n', 'latin1'),
+  ])
   const { repo } = brokenProject(t, { 'CLAUDE.md': bytes, 'docs/café.md': 'x', 'docs/naïve.md': 'y' })
   const call = apiOf(repo)
   const onDisk = () => fs.readFileSync(path.join(repo.root, 'CLAUDE.md'))
   const { claims, problems } = await call('verify')
-  t.strictSame(claims.map(claim => claim.verdict), ['CONFIRMED', 'UNVERIFIABLE', 'CONTRADICTED', 'CONTRADICTED'], 'is checked, and no garbled name is accused')
+  t.strictSame(
+    claims.map(claim => claim.verdict),
+    ['CONFIRMED', 'UNVERIFIABLE', 'CONTRADICTED', 'CONTRADICTED'],
+    'is checked, and no garbled name is accused',
+  )
   t.match(problems, [{ file: 'CLAUDE.md', line: 2, message: /not valid UTF-8/ }])
   t.equal(problems.length, 1)
 
@@ -107,7 +136,11 @@ t.test('source files are read as memory files are', async t => {
     const { repo } = sandbox(t)
     repo.commit({ 'CLAUDE.md': 'Money goes through `RoundCents()`.\n', 'Till.cs': source })
     repo.commit({ 'Till.cs': ENCODERS[name](source) })
-    t.strictSame((await apiOf(repo)('verify')).claims.map(claim => claim.verdict), ['CONFIRMED'], name)
+    t.strictSame(
+      (await apiOf(repo)('verify')).claims.map(claim => claim.verdict),
+      ['CONFIRMED'],
+      name,
+    )
   }
 })
 

@@ -12,7 +12,15 @@ async function explained(repo) {
 const titlesOf = ({ offers }) => offers.map(offer => offer.title)
 
 t.test('findings go together by the change that caused them', async t => {
-  const memory = ['Plans are in `src/plan-a.ts`.', 'Use `src/ok.ts`.', 'Use `src/a.ts`.', 'Use `src/b.ts`.', 'Use `src/gone.ts`.', 'Ideas are in `src/plan-b.ts`.', 'Use `src/late.ts`.']
+  const memory = [
+    'Plans are in `src/plan-a.ts`.',
+    'Use `src/ok.ts`.',
+    'Use `src/a.ts`.',
+    'Use `src/b.ts`.',
+    'Use `src/gone.ts`.',
+    'Ideas are in `src/plan-b.ts`.',
+    'Use `src/late.ts`.',
+  ]
   const { repo, broke } = brokenProject(t, { 'CLAUDE.md': memory.join('\n\n'), 'src/late.ts': code('late') })
   const second = repo.commit({ 'lib/ok.ts': movedFrom('src/ok.ts'), 'src/kept.ts': code('kept') }, 'Move the last helper')
   repo.write({ 'src/late.ts': null })
@@ -43,13 +51,28 @@ const SUCCESSORS = {
   'a file that was split into small parts': {
     memory: 'Settings are in [all](./src/all.ts), and nowhere else.',
     before: { 'src/all.ts': parts.map(name => part(name, 5)).join('') },
-    after: { 'src/all.ts': null, 'src/red.ts': part('red', 5), 'src/green.ts': part('green', 4), 'src/blue.ts': part('blue', 3), 'src/new.ts': part('new', 9) },
+    after: {
+      'src/all.ts': null,
+      'src/red.ts': part('red', 5),
+      'src/green.ts': part('green', 4),
+      'src/blue.ts': part('blue', 3),
+      'src/new.ts': part('new', 9),
+    },
     offered: ['./src/red.ts', './src/green.ts', './src/blue.ts'],
   },
   'the name that took its place in the calls': {
     memory: 'Draw with `ButtonComponent`, and never by hand.',
-    before: { 'ui/button.rb': 'class ButtonComponent < Base\nend\n', 'app/a.rb': 'render ButtonComponent.new(1)\n', 'app/b.rb': 'render ButtonComponent.new(2)\n' },
-    after: { 'ui/button.rb': null, 'ds/kit.rb': 'module DS\n  Button = Struct.new(:size)\nend\n', 'app/a.rb': 'render DS::Button.new(1)\n', 'app/b.rb': 'render DS::Button.new(2)\n' },
+    before: {
+      'ui/button.rb': 'class ButtonComponent < Base\nend\n',
+      'app/a.rb': 'render ButtonComponent.new(1)\n',
+      'app/b.rb': 'render ButtonComponent.new(2)\n',
+    },
+    after: {
+      'ui/button.rb': null,
+      'ds/kit.rb': 'module DS\n  Button = Struct.new(:size)\nend\n',
+      'app/a.rb': 'render DS::Button.new(1)\n',
+      'app/b.rb': 'render DS::Button.new(2)\n',
+    },
     offered: ['DS::Button'],
   },
   'no namesake with other content': {
@@ -88,7 +111,10 @@ t.test('a successor that has gone since it was shown is refused', async t => {
 t.test('the lines of the diff are those with the name, and show no credential', async t => {
   const { repo } = sandbox(t)
   const token = `ghp_${'a1B2c3D4e5'.repeat(3)}f6G7h8`
-  repo.commit({ 'src/pay.ts': `${code('refund')}export const chargeCard = () => call('${token}')\n`, 'CLAUDE.md': 'Pay with `chargeCard`.\n' })
+  repo.commit({
+    'src/pay.ts': `${code('refund')}export const chargeCard = () => call('${token}')\n`,
+    'CLAUDE.md': 'Pay with `chargeCard`.\n',
+  })
   repo.commit({ 'src/pay.ts': code('refund'), 'README.md': 'Other news\n' })
   const [{ excerpts }] = (await explained(repo)).explanations
   t.match(excerpts, [{ heading: 'src/pay.ts', lines: [/^- export const chargeCard = /] }])
@@ -106,7 +132,11 @@ const TAKEN_OUT: Record<string, [name: string, before: string, after?: string][]
     ['all sentences of an item', `- Keep\n- Use ${GONE} for it. Test ${GONE} too.\n`, '- Keep\n'],
     ['a sentence over two lines of a quotation', `> Be brief.\n> Use ${GONE}\n> for it.\n`, '> Be brief.\n'],
     ['one line with two findings', `- Keep\n- Copy ${GONE} to \`src/a.ts\`\n`, '- Keep\n'],
-    ['a table row', `| File | Use |\n|---|---|\n| ${GONE} | Old. Odd. |\n| \`src/ok.ts\` | New |\n`, '| File | Use |\n|---|---|\n| `src/ok.ts` | New |\n'],
+    [
+      'a table row',
+      `| File | Use |\n|---|---|\n| ${GONE} | Old. Odd. |\n| \`src/ok.ts\` | New |\n`,
+      '| File | Use |\n|---|---|\n| `src/ok.ts` | New |\n',
+    ],
     ['a command', '```sh\nnode src/gone.ts --fast\nls\n```\n', '```sh\nls\n```\n'],
     ['CRLF and no final line end', `- Kéép\r\n- Use ${GONE}, and be quick`, '- Kéép'],
     ['a command that goes on', '```sh\nnode src/gone.ts \\\n  --fast\nls\n```\n'],
@@ -149,7 +179,9 @@ t.test('a removal takes only the text that was shown', async t => {
   const { repo } = brokenProject(t, `${twin}- Keep\n${twin}\nUse ${GONE} for\nsmall jobs.\n`)
   const { api, explanations } = await explained(repo)
   repo.write({ 'CLAUDE.md': repo.read('CLAUDE.md').replace('small jobs', 'the jobs that Ana names') })
-  const { refused } = await api('approve', { choices: [explanations[1], explanations[2]].map(({ id, removal }) => ({ id, ...removal.choice })) })
+  const { refused } = await api('approve', {
+    choices: [explanations[1], explanations[2]].map(({ id, removal }) => ({ id, ...removal.choice })),
+  })
   t.match(refused, { length: 1, 0: { line: 5, why: /has changed/ } })
   t.equal(repo.read('CLAUDE.md'), `${twin}- Keep\n\nUse ${GONE} for\nthe jobs that Ana names.\n`)
 })

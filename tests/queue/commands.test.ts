@@ -15,7 +15,13 @@ t.test('from a finding to its fix and back', async t => {
   const { repo, sha, broke } = brokenProject(t, 'Start in `src/a.ts`.\n\n- `src/gone.ts`: helpers\n- End in `src/ok.ts`.\n')
   const run = (...args) => {
     const { status, stdout, stderr } = repo.memd(...args)
-    return [status, ...general(stdout + stderr).replaceAll(sha, 'SHA').split('\n').slice(0, -1)]
+    return [
+      status,
+      ...general(stdout + stderr)
+        .replaceAll(sha, 'SHA')
+        .split('\n')
+        .slice(0, -1),
+    ]
   }
   t.strictSame(run('verify', '--files'), [
     1,
@@ -39,11 +45,24 @@ t.test('from a finding to its fix and back', async t => {
     '2 fixes queued. Run `memd approve`; `--all` applies the 1 proven.',
   ])
   const ascii = repo.run(process.execPath, [BIN, 'verify', '--brief'], { env: { ...repo.env, LANG: 'C' } })
-  t.match(ascii.stdout, /^x 2 claims contradicted in 1 memory file \| health 33 \| 3 of 3 statements checked\nx CLAUDE.md:1 [ -~]+\nx CLAUDE.md:3 [ -~]+\n$/)
+  t.match(
+    ascii.stdout,
+    /^x 2 claims contradicted in 1 memory file \| health 33 \| 3 of 3 statements checked\nx CLAUDE.md:1 [ -~]+\nx CLAUDE.md:3 [ -~]+\n$/,
+  )
 
   const [claim] = repo.json('verify').claims
   const evidence = [{ text: `${sha} moved it to lib/a.ts`, commit: broke, direct: true }]
-  t.hasStrict(claim, { file: 'CLAUDE.md', line: 1, column: 11, endColumn: 19, type: 'PATH', anchor: 'src/a.ts', verdict: 'CONTRADICTED', evidence, replacement: 'lib/a.ts' })
+  t.hasStrict(claim, {
+    file: 'CLAUDE.md',
+    line: 1,
+    column: 11,
+    endColumn: 19,
+    type: 'PATH',
+    anchor: 'src/a.ts',
+    verdict: 'CONTRADICTED',
+    evidence,
+    replacement: 'lib/a.ts',
+  })
   t.strictSame(run('why', claim.id.slice(0, 7)), [
     1,
     'CLAUDE.md:1  c-ID  PATH CONTRADICTED',
@@ -78,8 +97,18 @@ t.test('inventory, and a repository without memory', async t => {
   repo.commit({ 'GEMINI.md': 'Be brief.\n', '.cursor/rules/x.md': 'Be kind.\n' })
   writeTree(home, { '.gemini/GEMINI.md': 'Be quick, always.\n' })
   const { files, userFiles, agents, unreached } = repo.json('inventory')
-  t.strictSame([...files, ...userFiles].map(file => [file.path, file.tokens]), [['.cursor/rules/x.md', 3], ['GEMINI.md', 3], ['~/.gemini/GEMINI.md', 5]])
-  t.strictSame([agents.find(one => one.agent === 'gemini'), unreached.map(one => one.file)], [{ agent: 'gemini', always: 8, onDemand: 0 }, ['.cursor/rules/x.md']])
+  t.strictSame(
+    [...files, ...userFiles].map(file => [file.path, file.tokens]),
+    [
+      ['.cursor/rules/x.md', 3],
+      ['GEMINI.md', 3],
+      ['~/.gemini/GEMINI.md', 5],
+    ],
+  )
+  t.strictSame(
+    [agents.find(one => one.agent === 'gemini'), unreached.map(one => one.file)],
+    [{ agent: 'gemini', always: 8, onDemand: 0 }, ['.cursor/rules/x.md']],
+  )
   t.match(repo.memd('inventory').stdout, /^GEMINI.md +3 +always +.*gemini[^]*! .cursor\/rules\/x.md:1 never reaches cursor/m)
 })
 
@@ -92,7 +121,10 @@ t.test('approval checks first', async t => {
   const { applied, refused } = await call('approve', { ids: [a, b, gone] })
   t.strictSame([applied.map(one => [one.id, one.line]), refused.map(one => one.id)], [[[a, 3]], [b, gone]])
   t.equal(repo.read('CLAUDE.md'), `# New\n\n${MEMORY.replace('Then', 'Later').replace('src/a.ts`.', `lib/a.ts\`. ${STAMP}`)}`)
-  t.strictSame([fs.readlinkSync(path.join(repo.root, 'CLAUDE.md')), fs.statSync(path.join(repo.root, 'AGENTS.md')).mode & 0o777], ['AGENTS.md', 0o640])
+  t.strictSame(
+    [fs.readlinkSync(path.join(repo.root, 'CLAUDE.md')), fs.statSync(path.join(repo.root, 'AGENTS.md')).mode & 0o777],
+    ['AGENTS.md', 0o640],
+  )
   t.hasStrict(storedSummary((await workspaceOf(repo)).paths, repo.root), { health: 75, files: 1 })
 })
 
@@ -156,16 +188,29 @@ t.test("audits' and agents' fixes share the queue", async t => {
   const call = apiOf(repo)
   writeTree(home, { '.claude/CLAUDE.md': 'Old habit.\n' })
   const [memory, personal] = [path.join(repo.root, 'CLAUDE.md'), path.join(home, '.claude/CLAUDE.md')]
-  const moved = await queueFix(repo, [swapText(memory, 'Long story.', 'See the story.'), { kind: 'create', file: path.join(repo.root, 'docs/deep/story.md'), text: 'Long story.\n' }])
+  const moved = await queueFix(repo, [
+    swapText(memory, 'Long story.', 'See the story.'),
+    { kind: 'create', file: path.join(repo.root, 'docs/deep/story.md'), text: 'Long story.\n' },
+  ])
   const proposed = await queueFix(repo, [swapText(memory, 'Long', 'Short')], { origin: 'agent', proven: true })
   const own = await queueFix(repo, [swapText(personal, 'Old', 'New')], { origin: 'ltm', personal: true, file: '~/.claude/CLAUDE.md' })
   t.equal((await call('approve', { all: true, stamps: false })).remaining, 3, '--all takes only the proven rewrite')
 
   await call('approve', { ids: [moved, own] })
-  t.strictSame([memory, 'docs/deep/story.md', personal].map(file => repo.read(file)), ['Use `lib/a.ts`.\n\nSee the story.\n', 'Long story.\n', 'New habit.\n'])
-  t.match((await call('queue', { check: true })).fixes, [{ id: proposed, options: [{ problem: 'CLAUDE.md has changed at that place' }] }], 'a proposal is durable')
+  t.strictSame(
+    [memory, 'docs/deep/story.md', personal].map(file => repo.read(file)),
+    ['Use `lib/a.ts`.\n\nSee the story.\n', 'Long story.\n', 'New habit.\n'],
+  )
+  t.match(
+    (await call('queue', { check: true })).fixes,
+    [{ id: proposed, options: [{ problem: 'CLAUDE.md has changed at that place' }] }],
+    'a proposal is durable',
+  )
   await call('undo')
-  t.strictSame([repo.read(memory), fs.existsSync(path.join(repo.root, 'docs')), repo.read(personal)], ['Use `lib/a.ts`.\n\nLong story.\n', false, 'Old habit.\n'])
+  t.strictSame(
+    [repo.read(memory), fs.existsSync(path.join(repo.root, 'docs')), repo.read(personal)],
+    ['Use `lib/a.ts`.\n\nLong story.\n', false, 'Old habit.\n'],
+  )
   t.strictSame(await idsOf(call), [proposed, moved, own])
   repo.write({ 'CLAUDE.md': 'Nothing.\n' })
   t.strictSame(await idsOf(call), [proposed, own], 'a fix whose text is gone is dropped')
@@ -174,10 +219,14 @@ t.test("audits' and agents' fixes share the queue", async t => {
 t.test('a dismissal lasts until the line or the evidence changes', async t => {
   const { repo, base } = brokenProject(t, 'Start in `src/a.ts`.\n\nEnd in `src/ok.ts`.\n')
   const call = apiOf(repo)
-  const open = async (api = call) => (await api('verify')).claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed).map(claim => claim.anchor)
+  const open = async (api = call) =>
+    (await api('verify')).claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed).map(claim => claim.anchor)
   repo.write({ 'lib/ok.ts': movedFrom('src/ok.ts') })
   t.match(repo.memd('dismiss', '--all').stdout, /Dismissed 2 findings/)
-  t.match(repo.memd('verify', '--brief'), { status: 0, stdout: '✓ Nothing contradicted in 1 memory file · health 0 · 2 of 2 statements checked · 2 dismissed\n' })
+  t.match(repo.memd('verify', '--brief'), {
+    status: 0,
+    stdout: '✓ Nothing contradicted in 1 memory file · health 0 · 2 of 2 statements checked · 2 dismissed\n',
+  })
   repo.commit({ 'CLAUDE.md': `# Title\n\n${repo.read('CLAUDE.md')}` })
   t.strictSame([await open(), await idsOf(call)], [[], []], 'it survives a commit and moved lines')
   repo.git('worktree', 'add', '--quiet', path.join(base, 'second'))
@@ -187,11 +236,15 @@ t.test('a dismissal lasts until the line or the evidence changes', async t => {
 })
 
 t.test('dismissals for the team', async t => {
-  const ignored = '<!-- memd-ignore -->\n- one `src/a.ts`\n- two `src/a.ts` <!-- memd-ignore: on purpose -->\n- three `src/a.ts`\n- write `<!-- memd-ignore -->` by `src/b.ts`\n'
+  const ignored =
+    '<!-- memd-ignore -->\n- one `src/a.ts`\n- two `src/a.ts` <!-- memd-ignore: on purpose -->\n- three `src/a.ts`\n- write `<!-- memd-ignore -->` by `src/b.ts`\n'
   const { repo, base } = brokenProject(t, { 'CLAUDE.md': ignored, '.memd.json': '{\n\t// ours\n\t"fences": true\n}\n' })
   const call = apiOf(repo)
   const { fixes } = await call('queue', { check: true })
-  t.strictSame(fixes.map(fix => fix.line), [4, 5])
+  t.strictSame(
+    fixes.map(fix => fix.line),
+    [4, 5],
+  )
   await call('dismiss', { ids: [fixes[0].finding], shared: true })
   t.match(repo.read('.memd.json'), /^\{\n\t\/\/ ours\n\t"fences": true,\n\t"dismissed": \[\n\t\t\{\n/)
   const teammate = apiOf(new Repo(repo.root, { ...repo.env, MEMD_HOME: path.join(base, 'other-state') }))
@@ -202,7 +255,13 @@ t.test('dismissals for the team', async t => {
 t.test('an ignore comment outlasts the blank line that a formatter adds', async t => {
   const { repo } = brokenProject(t, '<!-- memd-ignore -->\n\nUse `src/a.ts`.\n\nUse `src/b.ts`.\n')
   const { claims } = await apiOf(repo)('verify')
-  t.strictSame(claims.map(claim => [claim.dismissed, Boolean(claim.fix)]), [[true, false], [false, true]])
+  t.strictSame(
+    claims.map(claim => [claim.dismissed, Boolean(claim.fix)]),
+    [
+      [true, false],
+      [false, true],
+    ],
+  )
 })
 
 t.test('--since blames a branch only for what it broke', async t => {
@@ -219,7 +278,10 @@ t.test('--since blames a branch only for what it broke', async t => {
 
   repo.git('clone', '--quiet', '--depth=1', '--no-single-branch', `file://${repo.root}`, path.join(base, 'shallow'))
   const shallow = apiOf(new Repo(path.join(base, 'shallow'), repo.env))
-  await t.rejects(shallow('verify', { since: 'origin/main' }), /no commit in common, since this clone is shallow; run git fetch --unshallow/)
+  await t.rejects(
+    shallow('verify', { since: 'origin/main' }),
+    /no commit in common, since this clone is shallow; run git fetch --unshallow/,
+  )
 
   repo.git('config', 'uploadpack.allowFilter', 'true')
   repo.git('clone', '--quiet', '--filter=blob:none', `file://${repo.root}`, path.join(base, 'partial'))
@@ -228,9 +290,14 @@ t.test('--since blames a branch only for what it broke', async t => {
 })
 
 t.test('named files', async t => {
-  const { repo } = brokenProject(t, { 'CLAUDE.md': 'Use `src/a.ts`.\n', 'src/AGENTS.md': 'Use `src/ok.ts`.\n', 'notes.md': 'Use `src/b.ts`.\n' })
+  const { repo } = brokenProject(t, {
+    'CLAUDE.md': 'Use `src/a.ts`.\n',
+    'src/AGENTS.md': 'Use `src/ok.ts`.\n',
+    'notes.md': 'Use `src/b.ts`.\n',
+  })
   const call = apiOf(repo)
-  const found = async (files, cwd = repo.root) => (await call('verify', { files, cwd })).claims.map(claim => `${claim.file} ${claim.verdict} ${Boolean(claim.fix)}`)
+  const found = async (files, cwd = repo.root) =>
+    (await call('verify', { files, cwd })).claims.map(claim => `${claim.file} ${claim.verdict} ${Boolean(claim.fix)}`)
   t.strictSame(await found(['.'], path.join(repo.root, 'src')), ['src/AGENTS.md CONFIRMED false'])
   t.strictSame(await found(['notes.md', 'CLAUDE.md']), ['CLAUDE.md CONTRADICTED true', 'notes.md CONTRADICTED false'])
   await t.rejects(found(['missing.md']), /missing.md does not exist/)
@@ -242,7 +309,10 @@ t.test("the user's own file is contradicted only in lines that name the reposito
   fs.mkdirSync(path.dirname(file), { recursive: true })
   fs.writeFileSync(file, `Always start from \`src/a.ts\`.\n\n## The ${path.basename(repo.root)} project\n\nUse \`src/b.ts\`.\n`)
   const { claims } = await apiOf(repo)('verify', { files: [file] })
-  t.strictSame(claims.map(claim => `${claim.anchor} ${claim.verdict}`), ['src/a.ts UNVERIFIABLE', 'src/b.ts CONTRADICTED'])
+  t.strictSame(
+    claims.map(claim => `${claim.anchor} ${claim.verdict}`),
+    ['src/a.ts UNVERIFIABLE', 'src/b.ts CONTRADICTED'],
+  )
 })
 
 t.test('no more tokens mislead than are loaded', async t => {
@@ -252,7 +322,10 @@ t.test('no more tokens mislead than are loaded', async t => {
 })
 
 t.test('records and the trend', async t => {
-  const { repo, sha } = brokenProject(t, { 'CLAUDE.md': 'Use `src/a.ts`.\nUse `src/ok.ts`.\n', '.stale-brain/audit-2031-03-01.md': 'date: 2031-03-01\nhealth: 90\n' })
+  const { repo, sha } = brokenProject(t, {
+    'CLAUDE.md': 'Use `src/a.ts`.\nUse `src/ok.ts`.\n',
+    '.stale-brain/audit-2031-03-01.md': 'date: 2031-03-01\nhealth: 90\n',
+  })
   const yesterday = await workspaceOf(repo, () => new Date(2031, 2, 3))
   await keepDailyRecord(yesterday, await yesterday.verify())
   const before = contents(repo.root)
@@ -260,39 +333,53 @@ t.test('records and the trend', async t => {
   await call('verify')
   t.strictSame(contents(repo.root), before, 'nothing is added unasked')
   const { recorded, trend } = await call('verify', { record: true })
-  t.strictSame(trend, [{ date: '2031-03-01', health: 90 }, { date: '2031-03-03', health: 50 }, { date: '2031-03-04', health: 50 }])
-  t.strictSame(repo.read(recorded).replace(/\b([cf])-[0-9a-f]{8}/g, '$1-ID').split('\n'), [
-    '# stale-brain audit',
-    'date: 2031-03-04',
-    'health: 50',
-    'claims: 2 confirmed: 0 stale: 0 contradicted: 1 unverifiable: 0 skipped_fresh: 1 skipped_opinion: 0',
-    'session_tax_est: 9',
-    'misleading_est: 4',
-    'statements: 2 checked: 2 read: 0 unread: 0',
-    '',
-    '## findings',
-    '| id | file:line | type | verdict | claim | evidence |',
-    '|---|---|---|---|---|---|',
-    `| c-ID | CLAUDE.md:1 | PATH | CONTRADICTED | src/a.ts | ${sha} moved it to lib/a.ts |`,
-    '',
-    '### f-ID proposed-only',
-    '```diff',
-    '--- a/CLAUDE.md',
-    '+++ b/CLAUDE.md',
-    '@@ -1,2 +1,2 @@',
-    '-Use `src/a.ts`.',
-    `+Use \`lib/a.ts\`. ${STAMP}`,
-    ' Use `src/ok.ts`.',
-    '```',
-    '',
+  t.strictSame(trend, [
+    { date: '2031-03-01', health: 90 },
+    { date: '2031-03-03', health: 50 },
+    { date: '2031-03-04', health: 50 },
   ])
+  t.strictSame(
+    repo
+      .read(recorded)
+      .replace(/\b([cf])-[0-9a-f]{8}/g, '$1-ID')
+      .split('\n'),
+    [
+      '# stale-brain audit',
+      'date: 2031-03-04',
+      'health: 50',
+      'claims: 2 confirmed: 0 stale: 0 contradicted: 1 unverifiable: 0 skipped_fresh: 1 skipped_opinion: 0',
+      'session_tax_est: 9',
+      'misleading_est: 4',
+      'statements: 2 checked: 2 read: 0 unread: 0',
+      '',
+      '## findings',
+      '| id | file:line | type | verdict | claim | evidence |',
+      '|---|---|---|---|---|---|',
+      `| c-ID | CLAUDE.md:1 | PATH | CONTRADICTED | src/a.ts | ${sha} moved it to lib/a.ts |`,
+      '',
+      '### f-ID proposed-only',
+      '```diff',
+      '--- a/CLAUDE.md',
+      '+++ b/CLAUDE.md',
+      '@@ -1,2 +1,2 @@',
+      '-Use `src/a.ts`.',
+      `+Use \`lib/a.ts\`. ${STAMP}`,
+      ' Use `src/ok.ts`.',
+      '```',
+      '',
+    ],
+  )
 })
 
 t.test('a personal fix is decided without verifying the repository', async t => {
   const { repo, home } = brokenProject(t, 'Use `src/a.ts`.\n')
   const call = apiOf(repo)
   writeTree(home, { '.claude/CLAUDE.md': 'Old habit.\n' })
-  const own = await queueFix(repo, [swapText(path.join(home, '.claude/CLAUDE.md'), 'Old', 'New')], { origin: 'ltm', personal: true, file: '~/.claude/CLAUDE.md' })
+  const own = await queueFix(repo, [swapText(path.join(home, '.claude/CLAUDE.md'), 'Old', 'New')], {
+    origin: 'ltm',
+    personal: true,
+    file: '~/.claude/CLAUDE.md',
+  })
   t.match(await call('dismiss', { ids: [own.slice(0, 6)] }), { dismissed: [{ id: own }] })
   t.hasStrict(await call('queue'), { checkedAt: null }, 'also by a prefix of its id')
 })

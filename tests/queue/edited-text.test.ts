@@ -7,7 +7,10 @@ t.test("an edit gives the user's lines, with the file's own line ends", async t 
   const lines = fc.array(fc.constantFrom('a', 'b', 'é', '- c', ''), { maxLength: 7 }).map(some => [...some, 'z'])
   const last = fc.array(fc.constantFrom('y', 'x'), { maxLength: 2 })
   const property = fc.property(lines, last, lines, last, fc.constantFrom('\n', '\r\n'), fc.boolean(), (a, b, c, d, lineEnd, isClosed) => {
-    const [before, after] = [['top', ...a, ...b], [...c, ...d]]
+    const [before, after] = [
+      ['top', ...a, ...b],
+      [...c, ...d],
+    ]
     const was = before.join(lineEnd) + (isClosed ? lineEnd : '')
     const { result, fix, newLines, oldLines } = editedText('/file', was, `\uFEFF${after.join('\n')}\n`)
     const kept = (all, changed) => all.filter((_, index) => !changed.includes(index + 1)).join('\n')

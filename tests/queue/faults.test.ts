@@ -14,7 +14,9 @@ const NEW = { 'CLAUDE.md': '# Mine\nRetry twice.\n', 'memory/MEMORY.md': '- othe
 
 const memd = (repo, args, env = {}) =>
   new Promise<any>(resolve => {
-    execFile(process.execPath, [BIN, ...args], { cwd: repo.root, env: { ...repo.env, ...env } }, (error, stdout, stderr) => resolve({ status: error?.signal ?? error?.code ?? 0, stdout, stderr }))
+    execFile(process.execPath, [BIN, ...args], { cwd: repo.root, env: { ...repo.env, ...env } }, (error, stdout, stderr) =>
+      resolve({ status: error?.signal ?? error?.code ?? 0, stdout, stderr }),
+    )
   })
 
 /** A promotion that changes, creates and deletes files in the user's folder. */
@@ -63,8 +65,14 @@ t.test('a kill at any step leaves a fix wholly applied or wholly not, and loses 
     if (status === 0) return undefined
     assert.equal(status, 'SIGKILL', stdout)
     const killed = state()
-    t.ok([OLD, NEW].some(files => killed['CLAUDE.md'] === files['CLAUDE.md']), `step ${at}: a file is never partly written`)
-    t.ok(killed['memory/tip.md'] || (killed['skills/retry/SKILL.md'] && killed['CLAUDE.md'] === NEW['CLAUDE.md']), 'the source outlives the writing of its destinations')
+    t.ok(
+      [OLD, NEW].some(files => killed['CLAUDE.md'] === files['CLAUDE.md']),
+      `step ${at}: a file is never partly written`,
+    )
+    t.ok(
+      killed['memory/tip.md'] || (killed['skills/retry/SKILL.md'] && killed['CLAUDE.md'] === NEW['CLAUDE.md']),
+      'the source outlives the writing of its destinations',
+    )
 
     fs.appendFileSync(file('CLAUDE.md'), 'after\n')
     await recover()
@@ -105,13 +113,21 @@ t.test('a disk that fills up changes nothing', async t => {
   for (const at of [1, 3, 8, 13, 16]) {
     const { approve, state } = await promotion(box)
     const { status, stderr } = await approve({ at, fail: 'ENOSPC' })
-    t.strictSame([status, stderr, state()], [2, 'interrupted\nmemd: no space is left on the disk; nothing was changed\n', OLD], `step ${at}`)
+    t.strictSame(
+      [status, stderr, state()],
+      [2, 'interrupted\nmemd: no space is left on the disk; nothing was changed\n', OLD],
+      `step ${at}`,
+    )
   }
 
   const { repo } = brokenProject(t, `See \`src/a.ts\`.\n\n${'Some prose.\n'.repeat(20_000)}`)
   const before = contents(repo.root)
   const limited = repo.run('sh', ['-c', 'ulimit -f 100; exec "$@"', 'sh', process.execPath, BIN, 'approve', '--all'])
-  t.strictSame([limited.status, limited.stderr], [2, 'memd: no space is left on the disk; nothing was changed\n'], 'a real limit on file size')
+  t.strictSame(
+    [limited.status, limited.stderr],
+    [2, 'memd: no space is left on the disk; nothing was changed\n'],
+    'a real limit on file size',
+  )
   t.strictSame(contents(repo.root), before)
   t.match(repo.memd('approve', '--all').stdout, /APPROVED: 1 /)
 })
@@ -121,11 +137,18 @@ t.test('an agent that appends all the while loses no line', async t => {
   const { at, id, state } = await promotion(box)
   const loop = `let n = 0; setInterval(() => require('fs').appendFileSync(process.argv[1], '- line ' + n++ + '\\n'), 1); process.stdin.on('end', () => { console.log(n); process.exit() }).resume()`
   const agent = spawn(process.execPath, ['-e', loop, at('memory/MEMORY.md')])
-  const statuses = [(await memd(box.repo, ['approve', id])).status, (await memd(box.repo, ['undo'])).status, (await memd(box.repo, ['approve', id])).status]
+  const statuses = [
+    (await memd(box.repo, ['approve', id])).status,
+    (await memd(box.repo, ['undo'])).status,
+    (await memd(box.repo, ['approve', id])).status,
+  ]
   agent.stdin.end()
   const count = Number(String(await once(agent.stdout, 'data')))
   t.strictSame(statuses, [0, 0, 0])
-  t.strictSame(state()['memory/MEMORY.md'].split('\n').sort(), ['', '- other', ...Array.from({ length: count }, (_, n) => `- line ${n}`)].sort())
+  t.strictSame(
+    state()['memory/MEMORY.md'].split('\n').sort(),
+    ['', '- other', ...Array.from({ length: count }, (_, n) => `- line ${n}`)].sort(),
+  )
 })
 
 t.test('approvals at once apply each fix once', async t => {
@@ -134,7 +157,10 @@ t.test('approvals at once apply each fix once', async t => {
   const id = await queueFix(repo, [swapText(path.join(repo.root, 'CLAUDE.md'), '', 'Inserted.\n')])
   const runs = await Promise.all([1, 2, 3].map(() => memd(repo, ['approve', id, '--all', '--no-stamp'])))
   t.equal(repo.read('CLAUDE.md'), '- Use `lib/a.ts`.\n- Use `lib/b.ts`.\n\n## Notes\nInserted.\n')
-  t.strictSame(runs.map(run => Number(/APPROVED: (\d)/.exec(run.stdout)?.[1] ?? 0)).sort((a, b) => a - b), [0, 0, 3])
+  t.strictSame(
+    runs.map(run => Number(/APPROVED: (\d)/.exec(run.stdout)?.[1] ?? 0)).sort((a, b) => a - b),
+    [0, 0, 3],
+  )
   t.strictSame(repo.json('queue').fixes, [])
 })
 
@@ -142,7 +168,11 @@ t.test('corrupt state is set aside, not deleted', async t => {
   const { repo, env } = brokenProject(t, 'Use `src/a.ts`.\n')
   await apiOf(repo)('verify')
   const [worktree] = fs.readdirSync(path.join(env.MEMD_HOME, 'worktrees'))
-  const damage = { [`worktrees/${worktree}/queue.json`]: '{"version":1,"entries":[{"id":', [`worktrees/${worktree}/undo.json`]: '\0\0\0', 'journal.json': '{"version":1,"swaps":[7]}' }
+  const damage = {
+    [`worktrees/${worktree}/queue.json`]: '{"version":1,"entries":[{"id":',
+    [`worktrees/${worktree}/undo.json`]: '\0\0\0',
+    'journal.json': '{"version":1,"swaps":[7]}',
+  }
   writeTree(env.MEMD_HOME, damage)
   t.match(repo.memd('approve', '--all', '--no-stamp'), { status: 0, stderr: /^$/ })
   t.equal(repo.read('CLAUDE.md'), 'Use `lib/a.ts`.\n')

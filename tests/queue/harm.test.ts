@@ -14,13 +14,26 @@ const modeOf = file => fs.statSync(file).mode & 0o777
 
 t.test('a corrected command still runs', async t => {
   const { repo } = sandbox(t)
-  const moves = { 'bin/a.sh': 'app/(shop)/a.sh', 'bin/b.sh': 'my tools/b.sh', 'bin/c.sh': "it's/c.sh", 'bin/d.sh': 'routes/$id/d.sh', 'bin/e.sh': 'R&D/[x]/e.sh' }
+  const moves = {
+    'bin/a.sh': 'app/(shop)/a.sh',
+    'bin/b.sh': 'my tools/b.sh',
+    'bin/c.sh': "it's/c.sh",
+    'bin/d.sh': 'routes/$id/d.sh',
+    'bin/e.sh': 'R&D/[x]/e.sh',
+  }
   const commands = Object.keys(moves).flatMap(file => [`sh ${file}`, `sh "${file}"`, `sh '${file}'`])
   const scripts = Object.fromEntries(Object.keys(moves).map(file => [file, `echo ran ${file}\n`]))
-  repo.commit({ ...scripts, 'bin/stays.sh': '', 'CLAUDE.md': commands.map(one => `- \`${one}\`\n`).join(''), 'AGENTS.md': `${F}sh\n${commands.join('\n')}\n${F}\n` })
+  repo.commit({
+    ...scripts,
+    'bin/stays.sh': '',
+    'CLAUDE.md': commands.map(one => `- \`${one}\`\n`).join(''),
+    'AGENTS.md': `${F}sh\n${commands.join('\n')}\n${F}\n`,
+  })
   repo.commit(Object.fromEntries(Object.entries(moves).map(([from, to]) => [to, movedFrom(from)])))
   await apiOf(repo)('approve', { all: true, stamps: false })
-  const expected = Object.keys(moves).map(file => `ran ${file}\n`.repeat(3)).join('')
+  const expected = Object.keys(moves)
+    .map(file => `ran ${file}\n`.repeat(3))
+    .join('')
   t.equal(repo.run('sh', ['-ec', repo.read('CLAUDE.md').replace(/^- `|`$/gm, '')]).stdout, expected, 'in code spans')
   t.equal(repo.run('sh', ['-ec', repo.read('AGENTS.md').replace(/^`.*/gm, '')]).stdout, expected, 'in a fence')
   t.equal((await apiOf(repo)('verify')).counts.contradicted, 0)
@@ -43,16 +56,22 @@ t.test('a corrected link, rule or data file keeps its syntax', async t => {
   await apiOf(repo)('approve', { all: true, stamps: false })
   t.equal(repo.read('CLAUDE.md'), '- [C#/hash.ts](C%23/hash.ts#L2)\n- [it](100%25%20%28new%29/percent.ts)\n\n@Makefile\n')
   t.strictSame(parseYaml(repo.read('.claude/rules/a.md').split('---')[1]), { paths: ['@acme/scoped.ts'] })
-  for (const data of [JSON.parse(repo.read('.cursorrules')), parseYaml(repo.read('.windsurfrules'))]) t.strictSame(data, { rules: ['Start in `a"b\'c/quote.ts`'] })
+  for (const data of [JSON.parse(repo.read('.cursorrules')), parseYaml(repo.read('.windsurfrules'))])
+    t.strictSame(data, { rules: ['Start in `a"b\'c/quote.ts`'] })
   t.equal(repo.git('status', '--short', 'Makefile'), '', 'nothing special goes into a file whose syntax is not known')
 })
 
 t.test('no fix, whoever made it, breaks JSON or frontmatter', async t => {
-  const { repo } = brokenProject(t, { '.cursorrules': '{\n  "a": "See `src/gone.ts`",\n  "b": 1\n}\n', '.claude/rules/r.md': '---\npaths:\n  - src/ok.ts\n---\nBe brief.\n' })
+  const { repo } = brokenProject(t, {
+    '.cursorrules': '{\n  "a": "See `src/gone.ts`",\n  "b": 1\n}\n',
+    '.claude/rules/r.md': '---\npaths:\n  - src/ok.ts\n---\nBe brief.\n',
+  })
   const call = apiOf(repo)
   const [json] = (await call('queue', { check: true })).fixes
   t.strictSame(json.options, [], 'a line of data is not offered for removal')
-  t.match((await call('approve', { choices: [{ id: json.id, wording: { text: '  "a": "See nothing"' } }] })).refused, [{ why: '.cursorrules would no longer be valid JSON' }])
+  t.match((await call('approve', { choices: [{ id: json.id, wording: { text: '  "a": "See nothing"' } }] })).refused, [
+    { why: '.cursorrules would no longer be valid JSON' },
+  ])
   const id = await queueFix(repo, [swapText(path.join(repo.root, '.claude/rules/r.md'), 'src/ok.ts', '*.ts')])
   t.match((await call('approve', { ids: [id] })).refused, [{ why: /no longer have valid YAML as its frontmatter/ }])
   t.equal(repo.git('status', '--short'), '')
@@ -61,7 +80,13 @@ t.test('no fix, whoever made it, breaks JSON or frontmatter', async t => {
 t.test('a file that must not be written fails only its own fixes', async t => {
   const line = 'See `src/a.ts`.\n'
   const conflict = '<<<<<<< HEAD\nOne.\n=======\nTwo.\n>>>>>>> topic\n'
-  const files = { 'CLAUDE.md': line, 'AGENTS.md': line, 'GEMINI.md': `${line}\n${conflict}`, '.claude/rules/shut/a.md': line, '.claude/rules/sample.md': `${line}\n${F}\n${conflict}${F}\n` }
+  const files = {
+    'CLAUDE.md': line,
+    'AGENTS.md': line,
+    'GEMINI.md': `${line}\n${conflict}`,
+    '.claude/rules/shut/a.md': line,
+    '.claude/rules/sample.md': `${line}\n${F}\n${conflict}${F}\n`,
+  }
   const { repo } = brokenProject(t, files)
   const at = name => path.join(repo.root, name)
   fs.chmodSync(at('AGENTS.md'), 0o444)
@@ -70,12 +95,18 @@ t.test('a file that must not be written fails only its own fixes', async t => {
   t.match((await call('verify')).problems, [{ file: 'GEMINI.md', line: 3, message: /unresolved merge conflict/ }])
   const { applied, refused } = await call('approve', { all: true })
   fs.chmodSync(at('.claude/rules/shut'), 0o755)
-  t.strictSame(applied.map(one => one.file), ['.claude/rules/sample.md', 'CLAUDE.md'])
-  t.strictSame(refused.map(one => one.why), [
-    '.claude/rules/shut/a.md lies in a read-only folder',
-    'AGENTS.md is read-only',
-    'GEMINI.md has an unresolved merge conflict at line 3; resolve it first',
-  ])
+  t.strictSame(
+    applied.map(one => one.file),
+    ['.claude/rules/sample.md', 'CLAUDE.md'],
+  )
+  t.strictSame(
+    refused.map(one => one.why),
+    [
+      '.claude/rules/shut/a.md lies in a read-only folder',
+      'AGENTS.md is read-only',
+      'GEMINI.md has an unresolved merge conflict at line 3; resolve it first',
+    ],
+  )
   t.equal((await call('queue')).fixes.length, 3, 'the refused stay queued')
 
   fs.chmodSync(at('CLAUDE.md'), 0o444)
@@ -84,7 +115,9 @@ t.test('a file that must not be written fails only its own fixes', async t => {
 
 t.test('so does a file that fails only when it is written', async t => {
   const { repo, env } = brokenProject(t, { 'CLAUDE.md': 'See `src/a.ts`.\n', 'AGENTS.md': 'See `src/b.ts`.\n' })
-  const { status, stdout } = repo.run(process.execPath, [BIN, 'approve', '--all', '--no-stamp'], { env: { ...env, ...interruptEnv({ at: 2, fail: 'EBUSY' }) } })
+  const { status, stdout } = repo.run(process.execPath, [BIN, 'approve', '--all', '--no-stamp'], {
+    env: { ...env, ...interruptEnv({ at: 2, fail: 'EBUSY' }) },
+  })
   t.match({ status, stdout }, { status: 1, stdout: /AGENTS.md cannot be written \(EBUSY\)/ })
   t.equal(repo.git('status', '--short'), 'M CLAUDE.md')
 })
@@ -121,20 +154,33 @@ t.test("a generated file's fix goes to its source", async t => {
   const marked = `${a}\n<!-- BEGIN:tool -->\nNever \`src/ok.ts\` before \`src/a.ts\`.\n<!-- END:tool -->\n`
   const generated = { 'AGENTS.md': `<!-- Source: .ruler/main.md -->\n\n${a}`, 'GEMINI.md': `# Shop\n\n${b}` }
   const sources = { '.ruler/main.md': a, '.rulesync/rules/main.md': `---\nroot: true\n---\n${b}` }
-  const { repo } = brokenProject(t, { ...generated, ...sources, 'CLAUDE.md': marked.replace('Start', 'Begin'), '.memd.json': '{ "sources": [".rule*/**/*.md"] }' })
+  const { repo } = brokenProject(t, {
+    ...generated,
+    ...sources,
+    'CLAUDE.md': marked.replace('Start', 'Begin'),
+    '.memd.json': '{ "sources": [".rule*/**/*.md"] }',
+  })
   const call = apiOf(repo)
   await call('approve', { all: true, stamps: false })
   t.strictSame(repo.git('diff', '--name-only').split('\n'), ['.ruler/main.md', '.rulesync/rules/main.md', 'CLAUDE.md'])
   t.equal(repo.read('CLAUDE.md'), marked.replace('Start in `src', 'Begin in `lib'))
   const open = (await call('verify')).claims.filter(claim => claim.verdict === 'CONTRADICTED')
-  t.match(open, [
-    { file: 'AGENTS.md', fix: undefined, reason: /generated from .ruler\/main.md/ },
-    { file: 'CLAUDE.md', fix: undefined, reason: /generated text/ },
-    { file: 'GEMINI.md', fix: undefined, reason: /generated from .rulesync\/rules\/main.md/ },
-  ], 'the copies are false until they are generated again')
+  t.match(
+    open,
+    [
+      { file: 'AGENTS.md', fix: undefined, reason: /generated from .ruler\/main.md/ },
+      { file: 'CLAUDE.md', fix: undefined, reason: /generated text/ },
+      { file: 'GEMINI.md', fix: undefined, reason: /generated from .rulesync\/rules\/main.md/ },
+    ],
+    'the copies are false until they are generated again',
+  )
 
   const id = await queueFix(repo, [swapText(path.join(repo.root, 'CLAUDE.md'), 'Never', 'Not')])
-  t.match((await call('approve', { ids: [id] })).refused, [{ why: /CLAUDE.md is generated at that place/ }], "nor does an audit's fix go there")
+  t.match(
+    (await call('approve', { ids: [id] })).refused,
+    [{ why: /CLAUDE.md is generated at that place/ }],
+    "nor does an audit's fix go there",
+  )
 })
 
 t.test('a file made from a private one is private', async t => {
@@ -146,11 +192,18 @@ t.test('a file made from a private one is private', async t => {
   t.teardown(() => void process.umask(umask))
   const move = (from, word, name, executable = false) =>
     queueFix(repo, [swapText(at(from), word, 'The'), { kind: 'create', file: at(name), text: word, executable }], { id: name })
-  const ids = [await move('CLAUDE.md', 'Secret', 'docs/a.md'), await move('CLAUDE.md', 'plan', '.claude/hooks/a.sh', true), await move('AGENTS.md', 'Open', 'docs/b.md')]
+  const ids = [
+    await move('CLAUDE.md', 'Secret', 'docs/a.md'),
+    await move('CLAUDE.md', 'plan', '.claude/hooks/a.sh', true),
+    await move('AGENTS.md', 'Open', 'docs/b.md'),
+  ]
   const call = apiOf(repo)
   await call('approve', { ids })
   const { recorded } = await call('verify', { record: true })
-  t.strictSame(['docs/a.md', '.claude/hooks/a.sh', recorded, 'docs/b.md'].map(name => modeOf(at(name))), [0o600, 0o700, 0o600, 0o644])
+  t.strictSame(
+    ['docs/a.md', '.claude/hooks/a.sh', recorded, 'docs/b.md'].map(name => modeOf(at(name))),
+    [0o600, 0o700, 0o600, 0o644],
+  )
 })
 
 t.test('equal lines are told apart by undo', async t => {
@@ -181,11 +234,18 @@ t.test('a stamp vouches only for what was checked', async t => {
   }
   const fileOf = index => `.claude/rules/case-${index}.md`
   const others = { '.cursorrules': 'See `src/a.ts`.\n', 'notes.txt': 'See `src/a.ts`.\n', 'CLAUDE.md': '@notes.txt\n' }
-  const { repo } = brokenProject(t, { ...Object.fromEntries(Object.keys(table).map((line, index) => [fileOf(index), `${line}\n`])), ...others })
+  const { repo } = brokenProject(t, {
+    ...Object.fromEntries(Object.keys(table).map((line, index) => [fileOf(index), `${line}\n`])),
+    ...others,
+  })
   await apiOf(repo, () => NOW)('approve', { all: true })
   for (const [index, [line, isStamped]] of Object.entries(table).entries())
     t.equal(repo.read(fileOf(index)), `${line.replace('src/a', 'lib/a')}${isStamped ? ` ${STAMP}` : ''}\n`, line)
-  t.strictSame([repo.read('.cursorrules'), repo.read('notes.txt')], ['See `lib/a.ts`.\n', 'See `lib/a.ts`.\n'], 'only markdown takes a comment')
+  t.strictSame(
+    [repo.read('.cursorrules'), repo.read('notes.txt')],
+    ['See `lib/a.ts`.\n', 'See `lib/a.ts`.\n'],
+    'only markdown takes a comment',
+  )
 })
 
 t.test('a line is not stamped if the code has changed beneath its words', async t => {
@@ -222,5 +282,11 @@ t.test('a line is not stamped if the code has changed beneath its words', async 
     await call('approve', { all: true })
   }
   t.equal((await call('verify')).counts.contradicted, 0)
-  t.strictSame(contents(repo.root)['CLAUDE.md'].trim().split('\n').map(line => line.includes(STAMP)), [...Object.values(lines), true])
+  t.strictSame(
+    contents(repo.root)
+      ['CLAUDE.md'].trim()
+      .split('\n')
+      .map(line => line.includes(STAMP)),
+    [...Object.values(lines), true],
+  )
 })

@@ -27,9 +27,23 @@ export function swapText(file, old, text) {
 }
 
 /** Queues one fix as an audit would, and returns its id. */
-export async function queueFix(repo, operations, { origin = 'placement', personal = false, id = 'p-1', file = 'CLAUDE.md', proven = false } = {}) {
+export async function queueFix(
+  repo,
+  operations,
+  { origin = 'placement', personal = false, id = 'p-1', file = 'CLAUDE.md', proven = false } = {},
+) {
   const queue = personal ? userQueue(resolvePaths(repo.env)) : queueOf(await workspaceOf(repo))
-  const finding = { id, origin, rule: 'A', file, line: 1, reason: 'belongs elsewhere', evidence: [], fingerprint: id, fixes: [{ title: 'move it', operations, proven }] }
+  const finding = {
+    id,
+    origin,
+    rule: 'A',
+    file,
+    line: 1,
+    reason: 'belongs elsewhere',
+    evidence: [],
+    fingerprint: id,
+    fixes: [{ title: 'move it', operations, proven }],
+  }
   const [entry] = await queue.add([finding as any])
   return entry.id
 }
@@ -37,5 +51,10 @@ export async function queueFix(repo, operations, { origin = 'placement', persona
 /** Every file under the folder with its text, so that a leftover fails a comparison too. */
 export function contents(folder) {
   const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => !/^\.git(\/|$)/.test(name))
-  return Object.fromEntries(names.sort().filter(name => fs.lstatSync(path.join(folder, name)).isFile()).map(name => [name, fs.readFileSync(path.join(folder, name), 'latin1')]))
+  return Object.fromEntries(
+    names
+      .sort()
+      .filter(name => fs.lstatSync(path.join(folder, name)).isFile())
+      .map(name => [name, fs.readFileSync(path.join(folder, name), 'latin1')]),
+  )
 }

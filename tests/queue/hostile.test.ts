@@ -6,7 +6,18 @@ import { BIN, linkTo, movedFrom, sandbox, writeTree } from '../helpers/sandbox.j
 import { brokenProject, code, contents, queueFix, swapText } from './helpers.js'
 
 const SECRET = 'hush-hush'
-const COMMANDS = [['verify', '--full'], ['verify', '--format', 'json'], ['verify', '--record'], ['inventory'], ['score'], ['audit', '--yes'], ['queue'], ['approve', '--all'], ['dismiss', '--all', '--shared'], ['undo']]
+const COMMANDS = [
+  ['verify', '--full'],
+  ['verify', '--format', 'json'],
+  ['verify', '--record'],
+  ['inventory'],
+  ['score'],
+  ['audit', '--yes'],
+  ['queue'],
+  ['approve', '--all'],
+  ['dismiss', '--all', '--shared'],
+  ['undo'],
+]
 
 /** A folder beside the repository, which memd must neither show nor change. A program that memd ran would add `ran` to it. */
 function outsideOf({ base }) {
@@ -55,7 +66,13 @@ t.test('links, imports and config that lead outside', async t => {
   t.equal(record, 'memd: .stale-brain is a link or a file, so no record was written; make it a folder\n')
 
   repo.write({ '.memd.json': null })
-  repo.write({ '.memd.json': JSON.stringify({ cachePath: `${outside}/cache.json`, sources: ['../outside/*.md', `${outside}/*.md`, 'out/**'], command: 'true' }) })
+  repo.write({
+    '.memd.json': JSON.stringify({
+      cachePath: `${outside}/cache.json`,
+      sources: ['../outside/*.md', `${outside}/*.md`, 'out/**'],
+      command: 'true',
+    }),
+  })
   const [report] = runAll(t, repo, [['verify', '--full'], ['score'], ['approve', '--all']])
   t.match(report, /"cachePath" is allowed only in the user's config.json/)
   t.strictSame(contents(outside), before)
@@ -65,7 +82,12 @@ t.test('the write guard refuses what a fix should never have named', async t => 
   const box = brokenProject(t, { 'CLAUDE.md': 'Hello.\n', 'README.md': 'Hello.\n' })
   const { repo, home } = box
   const { outside, before } = outsideOf(box)
-  repo.commit({ out: linkTo(outside), 'code.md': linkTo('src/ok.ts'), 'dangling.md': linkTo(`${outside}/new.md`), '.claude/hooks': linkTo('../.git/hooks') })
+  repo.commit({
+    out: linkTo(outside),
+    'code.md': linkTo('src/ok.ts'),
+    'dangling.md': linkTo(`${outside}/new.md`),
+    '.claude/hooks': linkTo('../.git/hooks'),
+  })
   writeTree(home, { '.claude/CLAUDE.md': 'Hello.\n' })
   const at = name => path.resolve(repo.root, name)
   const create = name => ({ kind: 'create', file: at(name), text: 'x\n' })
@@ -81,10 +103,17 @@ t.test('the write guard refuses what a fix should never have named', async t => 
     [{ origin: 'agent' }, swapText(path.join(home, '.claude/CLAUDE.md'), 'Hello', 'x'), 'leads out of the repository'],
   ] as const
   const ids = []
-  for (const [index, [options, operation]] of table.entries()) ids.push(await queueFix(repo, [swapText(at('CLAUDE.md'), 'Hello', 'Bye'), operation], { ...options, id: `p-${index}` }))
+  for (const [index, [options, operation]] of table.entries())
+    ids.push(await queueFix(repo, [swapText(at('CLAUDE.md'), 'Hello', 'Bye'), operation], { ...options, id: `p-${index}` }))
   const { refused } = await apiOf(repo)('approve', { ids })
-  t.strictSame(ids.map(id => refused.find(one => one.id === id)?.why.replace(/^\S+ /, '')), table.map(row => row[2]))
-  t.strictSame([repo.git('status', '--short'), contents(outside), contents(path.join(home, '.claude'))], ['', before, { 'CLAUDE.md': 'Hello.\n' }])
+  t.strictSame(
+    ids.map(id => refused.find(one => one.id === id)?.why.replace(/^\S+ /, '')),
+    table.map(row => row[2]),
+  )
+  t.strictSame(
+    [repo.git('status', '--short'), contents(outside), contents(path.join(home, '.claude'))],
+    ['', before, { 'CLAUDE.md': 'Hello.\n' }],
+  )
 })
 
 t.test('options, shell syntax, escape sequences and programs in git config', async t => {
@@ -106,7 +135,17 @@ t.test('options, shell syntax, escape sequences and programs in git config', asy
     ...Object.fromEntries(names.map((name, index) => [name, code(`f${index}`)])),
   })
   repo.commit(Object.fromEntries(names.map((name, index) => [`lib/\x1b[1m${index}.ts`, movedFrom(name)])), 'Move \x1b[2J them')
-  const programs = ['core.fsmonitor', 'core.pager', 'filter.trap.clean', 'filter.trap.smudge', 'filter.trap.process', 'diff.trap.textconv', 'diff.trap.command', 'diff.external', 'gpg.program']
+  const programs = [
+    'core.fsmonitor',
+    'core.pager',
+    'filter.trap.clean',
+    'filter.trap.smudge',
+    'filter.trap.process',
+    'diff.trap.textconv',
+    'diff.trap.command',
+    'diff.external',
+    'gpg.program',
+  ]
   for (const key of programs) repo.git('config', key, `${touch}; cat`)
   // The same size and a new time: only its content tells git whether the file has changed.
   repo.write({ Makefile: repo.read('Makefile').replace('X', 'Y') })
@@ -161,9 +200,20 @@ t.test('a file past the size limit, an import cycle and extreme nesting cost onl
     'quotes/CLAUDE.md': `${'>'.repeat(200_000)} x\n`,
   })
   const { claims, problems } = repo.json('verify')
-  t.strictSame(claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => `${claim.file} ${claim.anchor}`), ['CLAUDE.md src/a.ts'])
+  t.strictSame(
+    claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => `${claim.file} ${claim.anchor}`),
+    ['CLAUDE.md src/a.ts'],
+  )
   const causes = problems.map(({ file, message }) => `${file} ${/2 MB|nested too deeply|cycle/.exec(message)?.[0]}`)
-  t.strictSame(causes, ['big/CLAUDE.md 2 MB', 'brackets/CLAUDE.md nested too deeply', 'lists/CLAUDE.md nested too deeply', 'marks/CLAUDE.md nested too deeply', 'marks/heading/CLAUDE.md nested too deeply', 'quotes/CLAUDE.md nested too deeply', 'two.md cycle'])
+  t.strictSame(causes, [
+    'big/CLAUDE.md 2 MB',
+    'brackets/CLAUDE.md nested too deeply',
+    'lists/CLAUDE.md nested too deeply',
+    'marks/CLAUDE.md nested too deeply',
+    'marks/heading/CLAUDE.md nested too deeply',
+    'quotes/CLAUDE.md nested too deeply',
+    'two.md cycle',
+  ])
   t.match(repo.memd('approve', '--all'), { status: 0, stdout: /APPROVED: 1 / })
 })
 

@@ -7,7 +7,12 @@ import { scriptReader } from '../reader/helpers.js'
 import { brokenProject, code } from './helpers.js'
 
 const review = (repo, answers, env = {}) =>
-  onTerminal(repo, 'approve --no-stamp', answers.map(answer => (typeof answer === 'string' ? `${answer}\r` : answer)), env)
+  onTerminal(
+    repo,
+    'approve --no-stamp',
+    answers.map(answer => (typeof answer === 'string' ? `${answer}\r` : answer)),
+    env,
+  )
 
 /** An editor that makes one replacement at each call, and notes its arguments. */
 function scriptEditor({ base }, ...replacements) {
@@ -20,19 +25,38 @@ function scriptEditor({ base }, ...replacements) {
      fs.appendFileSync(log, line + ' ' + file + '\\n')
      fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(old, text).replaceAll('\\r', ''))`,
   )
-  return { env: { EDITOR: `"${process.execPath}" "${program}"` }, calls: () => fs.readFileSync(log, 'utf8').trim().split('\n').map(call => call.split(' ')) }
+  return {
+    env: { EDITOR: `"${process.execPath}" "${program}"` },
+    calls: () =>
+      fs
+        .readFileSync(log, 'utf8')
+        .trim()
+        .split('\n')
+        .map(call => call.split(' ')),
+  }
 }
 
 t.test('one commit is one question, and one undo', needsTerminal, async t => {
   const { repo } = sandbox(t)
   const before = '- Start in `src/a.ts`\n- Pay with `chargeCard`, and wait\n- Test `chargeCard`, and wait\n- End in `src/b.ts`\n'
-  repo.commit({ 'CLAUDE.md': before, 'src/a.ts': code('a'), 'src/b.ts': code('b'), 'src/pay.ts': `${code('refund')}export const chargeCard = '\x1b[2J'\n` })
-  repo.commit({ 'lib/a.ts': movedFrom('src/a.ts'), 'lib/b.ts': movedFrom('src/b.ts'), 'src/pay.ts': code('refund') }, 'Tidy \x1b]0;owned\x07up')
+  repo.commit({
+    'CLAUDE.md': before,
+    'src/a.ts': code('a'),
+    'src/b.ts': code('b'),
+    'src/pay.ts': `${code('refund')}export const chargeCard = '\x1b[2J'\n`,
+  })
+  repo.commit(
+    { 'lib/a.ts': movedFrom('src/a.ts'), 'lib/b.ts': movedFrom('src/b.ts'), 'src/pay.ts': code('refund') },
+    'Tidy \x1b]0;owned\x07up',
+  )
   const output = await review(repo, ['a', 'b', 'r #2', 'a', 's'])
   t.match(output, /4 findings in CLAUDE.md\r\n {2}\w{7} [\d-]{10} Tidy \\x1b]0;owned\\x07up/)
   t.match(output, "| - export const chargeCard = '\\x1b[2J'")
   t.notOk(output.includes('\x1b]') || output.includes('\x1b[2J'), 'no escape of the repository reaches the terminal')
-  t.strictSame(output.split('\r\n').filter(line => !line.includes('\x1b') && line.length > 80), [])
+  t.strictSame(
+    output.split('\r\n').filter(line => !line.includes('\x1b') && line.length > 80),
+    [],
+  )
   t.match(output, /APPROVED: 3 {2}SKIPPED: 1\r\n$/)
   t.equal(repo.read('CLAUDE.md'), '- Start in `lib/a.ts`\n- Test `chargeCard`, and wait\n- End in `lib/b.ts`\n')
   repo.memd('undo')
@@ -68,11 +92,19 @@ t.test('the editor works on a copy, whose changes are checked and can be undone'
   const before = '# Shöp\r\n\r\nStart in `src/a.ts`.\r\n\r\nUse `src/gone.ts`, and wait.\r\n\r\nEnd in `src/b.ts`.\r\n'
   const box = brokenProject(t, before)
   const { repo } = box
-  const editor = scriptEditor(box, ['Use `src/gone.ts`', 'Think.\nUse `src/a.ts`'], ['Use `src/a.ts`', 'Use `src/ok.ts`'], ['End in `src/b.ts`.', 'End.'])
+  const editor = scriptEditor(
+    box,
+    ['Use `src/gone.ts`', 'Think.\nUse `src/a.ts`'],
+    ['Use `src/a.ts`', 'Use `src/ok.ts`'],
+    ['End in `src/b.ts`.', 'End.'],
+  )
   const unwritten = () => (t.equal(repo.read('CLAUDE.md'), before, 'nothing is written before the end'), 'a\r')
   const output = await review(repo, ['o 2', 'y', 'o 3', unwritten], editor.env)
   t.match(output, /the new text says `src\/a.ts`[^]*Open it again\?[^]*\+ Use `src\/ok.ts`, and wait\./)
-  t.strictSame(editor.calls().map(([line, file]) => [line, path.basename(file), fs.existsSync(file)]), [5, 5, 8].map(line => [`+${line}`, 'CLAUDE.md', false]))
+  t.strictSame(
+    editor.calls().map(([line, file]) => [line, path.basename(file), fs.existsSync(file)]),
+    [5, 5, 8].map(line => [`+${line}`, 'CLAUDE.md', false]),
+  )
   t.match(output, /APPROVED: 3 {2}SKIPPED: 0/)
   t.equal(repo.read('CLAUDE.md'), '# Shöp\r\n\r\nStart in `lib/a.ts`.\r\n\r\nThink.\r\nUse `src/ok.ts`, and wait.\r\n\r\nEnd.\r\n')
   repo.memd('undo')
@@ -110,7 +142,10 @@ t.test('all watched repositories', async t => {
   const fixed = () => repos.map(one => one.read('CLAUDE.md').includes('lib/a.ts'))
   for (const one of repos) for (const command of ['watch', 'verify']) one.memd(command)
 
-  t.strictSame(repo.json('queue', '--all').repos.map(({ root, fixes }) => [root, fixes.length]), repos.map(({ root }) => [root, 1]))
+  t.strictSame(
+    repo.json('queue', '--all').repos.map(({ root, fixes }) => [root, fixes.length]),
+    repos.map(({ root }) => [root, 1]),
+  )
   t.match(repo.memd('queue', '--all').stdout, '3 fixes queued in 3 of 3 repositories.')
   t.match(repo.memd('status').stdout, 'memd approve --all-repos for 2 fixes in other repositories')
   t.match(repo.memd('approve', '--all-repos', 'f-1234'), { status: 2, stderr: /belongs to one repository/ })

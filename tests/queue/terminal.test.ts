@@ -7,7 +7,10 @@ import { brokenProject, code } from './helpers.js'
 t.test('review on a terminal', needsTerminal, async t => {
   const words = ['one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine', 'ten', 'eleven']
   const lines = [...words.map(word => `- ${word} \`src/${word}.ts\``), '- `src/gone.ts`', '- last `src/ok.ts`']
-  const { repo } = brokenProject(t, { 'CLAUDE.md': lines.join('\n'), ...Object.fromEntries(words.map(word => [`src/${word}.ts`, code(word)])) })
+  const { repo } = brokenProject(t, {
+    'CLAUDE.md': lines.join('\n'),
+    ...Object.fromEntries(words.map(word => [`src/${word}.ts`, code(word)])),
+  })
   for (const word of words) repo.commit({ [`lib/${word}.ts`]: movedFrom(`src/${word}.ts`) })
   repo.commit({ 'lib/ok.ts': movedFrom('src/ok.ts') })
   t.equal((await onTerminal(repo, 'verify', ['\r', 'n\r'])).match(/c-[0-9a-f]{8}/g)?.length, 10, 'five findings at a time')
@@ -15,16 +18,39 @@ t.test('review on a terminal', needsTerminal, async t => {
   t.notMatch(await onTerminal(repo, 'approve', ['a\r', '\x03']), 'APPROVED')
   t.equal(repo.git('status', '--short'), '', 'Ctrl-C applies nothing')
 
-  const output = await onTerminal(repo, 'approve --no-stamp', ['yes\r', 'what\r', 'no\r', 'd\r', 'e\r', ' (ask Ana)\r', '\x15- four `lib/four.ts` (ask Ana)\r', 'apply 5, 7\r', 'all\r', 'q\r'])
-  t.match(output, /the new text says `src\/four.ts`, but \w+ moved it to lib\/four.ts/, 'wording that is still false is objected to at once')
+  const output = await onTerminal(repo, 'approve --no-stamp', [
+    'yes\r',
+    'what\r',
+    'no\r',
+    'd\r',
+    'e\r',
+    ' (ask Ana)\r',
+    '\x15- four `lib/four.ts` (ask Ana)\r',
+    'apply 5, 7\r',
+    'all\r',
+    'q\r',
+  ])
+  t.match(
+    output,
+    /the new text says `src\/four.ts`, but \w+ moved it to lib\/four.ts/,
+    'wording that is still false is objected to at once',
+  )
   t.match(output, /APPROVED: 6 {2}SKIPPED: 6\r\n$/)
-  const expected = lines.map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line)).with(3, '- four `lib/four.ts` (ask Ana)')
+  const expected = lines
+    .map((line, index) => ([0, 4, 6, 10, 12].includes(index) ? line.replace('src', 'lib') : line))
+    .with(3, '- four `lib/four.ts` (ask Ana)')
   t.strictSame(repo.read('CLAUDE.md').split('\n'), expected)
-  t.strictSame((await apiOf(repo)('queue')).fixes.map(fix => fix.line), [2, 6, 8, 9, 10, 12])
+  t.strictSame(
+    (await apiOf(repo)('queue')).fixes.map(fix => fix.line),
+    [2, 6, 8, 9, 10, 12],
+  )
 })
 
 t.test('a rename is one question, and suspects come last', needsTerminal, async t => {
-  const doubts = 'abcdefg'.split('').map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`).join('')
+  const doubts = 'abcdefg'
+    .split('')
+    .map(letter => `Plan ${letter} is in \`src/plan-${letter}.ts\`.\n\n`)
+    .join('')
   const { repo } = brokenProject(t, `${doubts}Start in \`src/a.ts\`.\n\nEnd in \`src/a.ts\`.\n`)
   t.match(await onTerminal(repo, 'verify', []), /plan-e.ts[^!]*2 more; --brief or --full lists them all/)
   const output = await onTerminal(repo, 'approve --no-stamp', ['all\r', 'd 1\r', 'q\r'])

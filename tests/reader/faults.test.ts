@@ -10,7 +10,13 @@ const SPARE = 'At most four workers hold a lease.'
 /** Two tasks: `.claude/rules/holders.md` with one statement, then CLAUDE.md with two. */
 function project(t, files = {}) {
   const box = sandbox(t)
-  box.repo.commit({ 'CLAUDE.md': MEMORY, '.claude/rules/holders.md': `${SPARE}\n`, 'src/lease.js': LEASE, 'src/old.js': 'export const old = 1\n', ...files })
+  box.repo.commit({
+    'CLAUDE.md': MEMORY,
+    '.claude/rules/holders.md': `${SPARE}\n`,
+    'src/lease.js': LEASE,
+    'src/old.js': 'export const old = 1\n',
+    ...files,
+  })
   return box
 }
 const HOLDERS = { verdict: 'true', quotes: [{ file: 'src/lease.js', line: 1, text: 'MAX_HOLDERS = 4' }] }
@@ -48,7 +54,11 @@ t.test('an answer that fails a check is dropped with one line, and the others ar
   for (const [name, answer, why] of cases) {
     scriptReader(box, { four: HOLDERS, renews: TRUE, deletes: answer })
     const { status, stdout, stderr } = repo.memd('review')
-    t.match({ status, stderr, said: linesOf(stdout).filter(line => line.startsWith('!')) }, { status: 0, stderr: /^$/, said: { length: 1, 0: why } }, name)
+    t.match(
+      { status, stderr, said: linesOf(stdout).filter(line => line.startsWith('!')) },
+      { status: 0, stderr: /^$/, said: { length: 1, 0: why } },
+      name,
+    )
     t.match(stdout, /dropped the answer on CLAUDE.md:4: [^]* 1 dropped\nReadings: 2 true /)
   }
   t.strictSame(repo.json('queue').fixes, [])
@@ -87,7 +97,11 @@ t.test('a kill in mid-run loses only the task under way', async t => {
   t.match(box.repo.json('verify').coverage, { read: 1, unread: 2 })
 
   scriptReader(box, { renews: TRUE, deletes: { act: { exit: 9 } } })
-  t.match(box.repo.memd('review'), { status: 2, stderr: /^memd: reader.command ended with exit code 9; 1 answer is kept.*\n$/ }, 'what a dying reader had printed counts')
+  t.match(
+    box.repo.memd('review'),
+    { status: 2, stderr: /^memd: reader.command ended with exit code 9; 1 answer is kept.*\n$/ },
+    'what a dying reader had printed counts',
+  )
   const last = scriptReader(box, { deletes: FALSE })
   box.repo.memd('review')
   t.strictSame(last.asked(), [DELETES])
@@ -105,11 +119,18 @@ t.test('a file that is edited while the reader works', async t => {
   t.strictSame(proposals(box.repo), [])
 
   scriptReader(box, { archives: { ...FALSE, act: { write: ['src/lease.js', LEASE.replace('undefined', 'null')] } } })
-  t.match(box.repo.json('review', 'CLAUDE.md').run.dropped, { length: 1, 0: { line: 6, why: /does not have the quoted text/ } }, 'and so with the code')
+  t.match(
+    box.repo.json('review', 'CLAUDE.md').run.dropped,
+    { length: 1, 0: { line: 6, why: /does not have the quoted text/ } },
+    'and so with the code',
+  )
 })
 
 t.test('nothing in the repository names, bounds or starts a reader', async t => {
-  const box = project(t, { '.memd.json': JSON.stringify({ reader: { command: 'touch started', nightly: ['/'] } }), 'read.sh': 'touch started\n' })
+  const box = project(t, {
+    '.memd.json': JSON.stringify({ reader: { command: 'touch started', nightly: ['/'] } }),
+    'read.sh': 'touch started\n',
+  })
   const { repo, env } = box
   t.match(repo.memd('review'), { status: 2, stderr: /^memd: no reader is named; give --reader claude/ })
   t.match(repo.json('verify').problems, [{ file: '.memd.json', message: /"reader" is allowed only in the user's config/ }])

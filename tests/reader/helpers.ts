@@ -37,7 +37,12 @@ export function scriptReader({ base, env }, script, settings = {}) {
   fs.writeFileSync(log, '')
   fs.mkdirSync(env.MEMD_HOME, { recursive: true, mode: 0o700 })
   writeTree(env.MEMD_HOME, { 'config.json': JSON.stringify({ reader: { command, ...settings } }) })
-  const tasks = () => fs.readFileSync(log, 'utf8').split('\n').filter(Boolean).map(line => JSON.parse(line))
+  const tasks = () =>
+    fs
+      .readFileSync(log, 'utf8')
+      .split('\n')
+      .filter(Boolean)
+      .map(line => JSON.parse(line))
   return { tasks, asked: () => tasks().flatMap(task => task.statements.map(statement => statement.text)) }
 }
 

@@ -20,7 +20,11 @@ for (const withDaemon of [false, true]) {
     t.strictSame(coverage(), { statements: 2, checked: 0, read: 0, unread: 2 })
     t.strictSame(reader.asked(), [], 'nothing but a review starts the reader')
 
-    t.match(repo.memd('review'), { status: 1, stderr: /^$/, stdout: /CLAUDE.md:4 .* reader FALSE\n.*It only clears the holder\.\n {2}- src\/lease.js:9 has/ })
+    t.match(repo.memd('review'), {
+      status: 1,
+      stderr: /^$/,
+      stdout: /CLAUDE.md:4 .* reader FALSE\n.*It only clears the holder\.\n {2}- src\/lease.js:9 has/,
+    })
     t.strictSame(reader.asked(), [RENEWS, DELETES])
     t.match(repo.memd('verify'), { status: 0, stdout: /^! Nothing contradicted .* 1 disputed by the reader .* 2 more read/ })
     t.match(repo.memd('approve', '--all').stdout, /APPROVED: 0/, 'a proposal needs a decision of its own')
@@ -32,7 +36,10 @@ for (const withDaemon of [false, true]) {
     t.equal(repo.read('CLAUDE.md'), MEMORY.replace(DELETES, CLEARS))
     t.strictSame(commitTrips(repo, {}), [])
 
-    const reformatted = LEASE.replace('(lease, now) {', '(\n  lease,\n  now,\n) {\n  // A share of the whole.').replace('used >= 0.75', '(\n    used >=\n    0.75\n  );')
+    const reformatted = LEASE.replace('(lease, now) {', '(\n  lease,\n  now,\n) {\n  // A share of the whole.').replace(
+      'used >= 0.75',
+      '(\n    used >=\n    0.75\n  );',
+    )
     const silent = {
       'another file': { 'notes.txt': 'hello\n' },
       'another declaration': { 'src/lease.js': LEASE.replace('= 4', '= 5') },
@@ -68,17 +75,29 @@ t.test('what counts as a change of the proof', async t => {
     repo.git('checkout', '--quiet', '--force', '--detach', 'main')
     return commitTrips(repo, entries)
   }
-  t.strictSame(tripsAfter({ 'src/lease.js': LEASE.replace('/ lease.length', '/ 60') }), [lineAbout('src/lease.js:5', short(repo))], 'another line of the function')
+  t.strictSame(
+    tripsAfter({ 'src/lease.js': LEASE.replace('/ lease.length', '/ 60') }),
+    [lineAbout('src/lease.js:5', short(repo))],
+    'another line of the function',
+  )
   t.equal(tripsAfter({ 'src/lease.js': null, 'src/twin.js': `${LEASE}\n` }).length, 1, 'a copy that was there before is no move')
   t.strictSame(tripsAfter({ 'src/twin.js': LEASE.replace('0.75', '0.5') }), [], 'nor is a change to that copy one to the proof')
-  t.strictSame(tripsAfter({ 'src/lease.js': LEASE.replace('0.75', '0.5'), 'CLAUDE.md': MEMORY.replace('75%', '50%') }), [], 'the commit mended the line too')
+  t.strictSame(
+    tripsAfter({ 'src/lease.js': LEASE.replace('0.75', '0.5'), 'CLAUDE.md': MEMORY.replace('75%', '50%') }),
+    [],
+    'the commit mended the line too',
+  )
 
   repo.git('checkout', '--quiet', '--force', '-b', 'side', 'main')
   const changed = repo.commit({ 'src/lease.js': LEASE.replace('0.75', '0.6') })
   repo.commit({ 'src/lease.js': `${repo.read('src/lease.js')}\nexport const later = 1\n` })
   repo.git('checkout', '--quiet', 'main')
   t.equal(repo.json('verify').coverage.read, 1, 'it still stands on the branch that has its code')
-  t.strictSame(tripsOf(repo, 'merge', '--quiet', 'side'), [lineAbout('src/lease.js:5', changed.slice(0, 7))], 'a merge names the commit that did it')
+  t.strictSame(
+    tripsOf(repo, 'merge', '--quiet', 'side'),
+    [lineAbout('src/lease.js:5', changed.slice(0, 7))],
+    'a merge names the commit that did it',
+  )
 })
 
 t.test('a proof may be that something is there, or is not', async t => {
@@ -95,7 +114,10 @@ t.test('a proof may be that something is there, or is not', async t => {
   const restedOn = entries => commitTrips(repo, entries).map(line => /rested on (.*)\. Run/.exec(line)?.[1].replace(short(repo), 'SHA'))
   t.strictSame(restedOn({ 'docs/plan.md': 'new Cache()\n', 'tools/a.js': 'new Cache()\n', 'db/schema.sql': 'select 2;\n' }), [])
   t.strictSame(restedOn({ 'src/fast.js': 'export const seen = new Cache()\n' }), ['the absence of `new Cache`, which SHA added'])
-  t.strictSame(restedOn({ 'tests/lease.test.js': '\n', 'db/schema.sql': null }), ['the absence of tests/lease.test.js, which SHA added', 'db/schema.sql, which SHA took away'])
+  t.strictSame(restedOn({ 'tests/lease.test.js': '\n', 'db/schema.sql': null }), [
+    'the absence of tests/lease.test.js, which SHA added',
+    'db/schema.sql, which SHA took away',
+  ])
   t.equal(repo.json('verify').coverage.read, 0)
   repo.write({ 'src/fast.js': null })
   t.equal(repo.json('verify').coverage.read, 1)
@@ -104,8 +126,14 @@ t.test('a proof may be that something is there, or is not', async t => {
 t.test('lines about readings share the limit of three, after those about false claims', async t => {
   const names = ['alpha', 'bravo', 'charlie', 'delta']
   const sources = value => Object.fromEntries(names.map(name => [`src/${name}.js`, `export const ${name}Wait = ${value}\n`]))
-  const memory = [...names.map(name => `- Phase ${name} waits one second.`), '- A second is all that alpha gets.', '- See `src/lease.js`.'].join('\n')
-  const script = Object.fromEntries(names.map(name => [name, { verdict: 'true', quotes: [{ file: `src/${name}.js`, line: 1, text: `${name}Wait = 1` }] }]))
+  const memory = [
+    ...names.map(name => `- Phase ${name} waits one second.`),
+    '- A second is all that alpha gets.',
+    '- See `src/lease.js`.',
+  ].join('\n')
+  const script = Object.fromEntries(
+    names.map(name => [name, { verdict: 'true', quotes: [{ file: `src/${name}.js`, line: 1, text: `${name}Wait = 1` }] }]),
+  )
   const { repo } = reviewed(t, { 'CLAUDE.md': memory, ...sources(1) }, script)
   t.match(commitTrips(repo, { ...sources(10), 'src/lease.js': null }), {
     length: 4,

@@ -39,7 +39,11 @@ t.test('a statement is checked only if all of it is', async t => {
   const { repo } = brokenProject(t, { ...PACKAGE, ...Object.fromEntries(CASES.map(([text], index) => [fileOf(index), `${text}\n`])) })
   const { files } = await apiOf(repo)('verify')
   for (const [index, [text, checked, statements]] of CASES.entries()) {
-    t.strictSame(files.find(file => file.path === fileOf(index)).coverage, { statements, checked, read: 0, unread: statements - checked }, JSON.stringify(text))
+    t.strictSame(
+      files.find(file => file.path === fileOf(index)).coverage,
+      { statements, checked, read: 0, unread: statements - checked },
+      JSON.stringify(text),
+    )
   }
 })
 
@@ -52,7 +56,8 @@ t.test('coverage stands wherever health does', async t => {
   t.strictSame(repo.json('verify', 'api').coverage, { statements: 1, checked: 0, read: 0, unread: 1 })
   t.equal(repo.memd('verify', '--brief').stdout, '✓ Nothing contradicted in 2 memory files · health 100 · 1 of 3 statements checked\n')
   t.match(repo.memd('verify', '--files').stdout, /100 {2}1\/2 checked {2}CLAUDE.md\n.*n\/a {2}0\/1 checked {2}api\/CLAUDE.md\n/)
-  for (const format of ['markdown', 'github']) t.match(repo.memd('verify', '--format', format).stdout, 'health 100; 1 of 3 statements checked')
+  for (const format of ['markdown', 'github'])
+    t.match(repo.memd('verify', '--format', format).stdout, 'health 100; 1 of 3 statements checked')
   t.strictSame(JSON.parse(repo.memd('verify', '--format', 'sarif').stdout).runs[0].properties.coverage, coverage)
   t.strictSame(repo.json('status').repos[0].coverage, coverage)
   for (const command of ['status', 'rollup']) t.match(repo.memd(command).stdout, /Health +Coverage.*\n.* 100 +1\/3 /)

@@ -6,7 +6,8 @@ import { commitTrips, copyOfMemd, daemonSandbox, eventually, isRunning, placesOf
 import { BIN, movedFrom, Repo, writeTree } from '../helpers/sandbox.js'
 
 const MOVE_DB = { 'src/store/db.ts': movedFrom('src/db.ts') }
-const verdicts = repo => repo.json('verify').claims.map(({ id, anchor, verdict, evidence, replacement }) => ({ id, anchor, verdict, evidence, replacement }))
+const verdicts = repo =>
+  repo.json('verify').claims.map(({ id, anchor, verdict, evidence, replacement }) => ({ id, anchor, verdict, evidence, replacement }))
 
 function project(t) {
   const box = daemonSandbox(t)
@@ -23,7 +24,10 @@ t.test('fault 1: no daemon, or no socket possible', async t => {
   const before = served()
   const withDaemon = verdicts(repo)
   t.equal(await eventually(served, before + 1), before + 1, 'the daemon answered')
-  t.same(withDaemon.map(claim => claim.verdict), ['CONTRADICTED', 'CONFIRMED'])
+  t.same(
+    withDaemon.map(claim => claim.verdict),
+    ['CONTRADICTED', 'CONFIRMED'],
+  )
 
   writeTree(home, { 'other/CLAUDE.md': '- Be brief.\n' })
   const otherUser = new Repo(repo.root, { ...env, CLAUDE_CONFIG_DIR: path.join(home, 'other') })
@@ -51,7 +55,10 @@ t.test('fault 2: a frozen daemon', async t => {
   const { pid } = record()
   process.kill(pid, 'SIGSTOP')
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'], 'the hook does the work itself')
-  t.same(repo.json('queue').fixes.map(fix => fix.line), [3])
+  t.same(
+    repo.json('queue').fixes.map(fix => fix.line),
+    [3],
+  )
   t.equal(repo.memd('verify').status, 1)
   t.match(repo.json('status').daemon, { running: true, responsive: false })
   t.match(repo.memd('approve', '--all').stdout, 'APPROVED: 1')
@@ -64,10 +71,15 @@ t.test('fault 2: a hook gives up at its deadline, and the work goes on', async t
   repo.memd('hooks', 'install')
   // Git puts its own folder first on a hook's PATH, so that is where a git that hangs has to be.
   const [realGit, gate] = [path.join(repo.git('--exec-path'), 'git'), path.join(base, 'gate')]
-  writeTree(base, { 'slow/git': `#!/bin/sh\ncase "$*" in *status*) while [ ! -e '${gate}' ] && [ -d '${base}' ]; do sleep 0.1; done ;; esac\nexec '${realGit}' "$@"\n` })
+  writeTree(base, {
+    'slow/git': `#!/bin/sh\ncase "$*" in *status*) while [ ! -e '${gate}' ] && [ -d '${base}' ]; do sleep 0.1; done ;; esac\nexec '${realGit}' "$@"\n`,
+  })
   fs.chmodSync(path.join(base, 'slow/git'), 0o755)
   repo.git('mv', 'src/db.ts', 'src/store.ts')
-  t.match(repo.run('git', ['commit', '--quiet', '-m', 'Move'], { env: { ...env, GIT_EXEC_PATH: path.join(base, 'slow') } }), { status: 0, stderr: /^$/ })
+  t.match(repo.run('git', ['commit', '--quiet', '-m', 'Move'], { env: { ...env, GIT_EXEC_PATH: path.join(base, 'slow') } }), {
+    status: 0,
+    stderr: /^$/,
+  })
   t.same(queued(), [])
   fs.writeFileSync(gate, '')
   t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'])
@@ -102,13 +114,24 @@ t.test('fault 4: twenty clients at once', async t => {
   const { repo, log, record } = project(t)
   repo.commit(MOVE_DB)
   const commands = [['init'], ['daemon', 'start'], ['verify'], ['verify']]
-  const results = await Promise.all(Array.from({ length: 20 }, (_, index) => runAsync(repo, process.execPath, [BIN, ...commands[index % 4]])))
+  const results = await Promise.all(
+    Array.from({ length: 20 }, (_, index) => runAsync(repo, process.execPath, [BIN, ...commands[index % 4]])),
+  )
   t.same(results.map(result => result.stderr).filter(Boolean), [])
-  t.same(log('started').map(entry => entry.pid), [record().pid], 'one daemon ever started')
-  t.same(repo.json('queue').fixes.map(fix => fix.line), [3])
+  t.same(
+    log('started').map(entry => entry.pid),
+    [record().pid],
+    'one daemon ever started',
+  )
+  t.same(
+    repo.json('queue').fixes.map(fix => fix.line),
+    [3],
+  )
   t.equal(repo.read('.git/hooks/post-commit').match(/memd\/hook/g).length, 1)
 
-  const approvals = await Promise.all(Array.from({ length: 4 }, () => runAsync(repo, process.execPath, [BIN, 'approve', '--all', '--no-stamp'])))
+  const approvals = await Promise.all(
+    Array.from({ length: 4 }, () => runAsync(repo, process.execPath, [BIN, 'approve', '--all', '--no-stamp'])),
+  )
   t.equal(approvals.filter(({ stdout }) => stdout.includes('APPROVED: 1')).length, 1)
   t.equal(repo.read('CLAUDE.md'), SMALL_PROJECT['CLAUDE.md'].replace('src/db', 'src/store/db'))
 })
@@ -118,7 +141,10 @@ t.test('fault 5: memd upgraded, or its config edited, while it runs', async t =>
   function installBuild(folder, build) {
     fs.rmSync(folder, { recursive: true, force: true })
     const bin = copyOfMemd(folder)
-    for (const file of fs.readdirSync(path.dirname(bin)).filter(name => name.endsWith('js')).map(name => path.join(folder, 'dist', name))) {
+    for (const file of fs
+      .readdirSync(path.dirname(bin))
+      .filter(name => name.endsWith('js'))
+      .map(name => path.join(folder, 'dist', name))) {
       fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll(original, build))
     }
     return bin
@@ -141,7 +167,11 @@ t.test('fault 5: memd upgraded, or its config edited, while it runs', async t =>
   fs.writeFileSync(inState('config.json'), '{ "rules": { "PATH": false }, "rollupTime": "04:44" }')
   t.same(await eventually(queued, []), [], 'the edited config applies')
   t.equal(await eventually(() => log('rollup scheduled').at(-1).at, '04:44'), '04:44')
-  t.same(log('started').map(entry => entry.build), [original, 'in-place', 'elsewhere'], 'the older copy did not take it back')
+  t.same(
+    log('started').map(entry => entry.build),
+    [original, 'in-place', 'elsewhere'],
+    'the older copy did not take it back',
+  )
 })
 
 t.test('fault 6: a 200-character state path; a state folder that others can write', async t => {
@@ -158,7 +188,11 @@ t.test('fault 6: a 200-character state path; a state folder that others can writ
   const exposed = new Repo(repo.root, { ...env, MEMD_HOME: open })
   for (const command of [['daemon', 'start'], ['daemon', 'run'], ['status'], ['init']]) {
     const { status, stderr } = exposed.memd(...command)
-    t.same({ status, stderr }, { status: 2, stderr: `memd: state folder ${open} can be written by others; run chmod 700 on it\n` }, command.join(' '))
+    t.same(
+      { status, stderr },
+      { status: 2, stderr: `memd: state folder ${open} can be written by others; run chmod 700 on it\n` },
+      command.join(' '),
+    )
   }
   t.same(commitTrips(exposed, { 'src/http.ts': movedFrom('src/api.ts') }), [])
   t.same(fs.readdirSync(open), [])
@@ -173,7 +207,10 @@ t.test('fault 12: Node or memd removed', async t => {
   writeTree(base, { 'bare/git': { linkTo: path.join(repo.git('--exec-path'), 'git') } })
   const gui = new Repo(repo.root, { ...env, PATH: path.join(base, 'bare') })
   function assertSilentGit(message) {
-    for (const args of [['commit', '--quiet', '--allow-empty', '-m', message], ['checkout', '--quiet', '--detach']]) {
+    for (const args of [
+      ['commit', '--quiet', '--allow-empty', '-m', message],
+      ['checkout', '--quiet', '--detach'],
+    ]) {
       t.match(gui.run('git', args), { status: 0, stdout: /^$/, stderr: /^$/ }, `${args[0]} ${message}`)
     }
   }

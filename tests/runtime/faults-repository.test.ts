@@ -94,7 +94,8 @@ t.test('fault 10: 200 commits during scans', async t => {
   repo.commit(SMALL_PROJECT)
   repo.memd('watch')
   repo.memd('daemon', 'start')
-  const loop = 'for i in $(seq 200); do echo $i > notes.txt; touch src/api.ts; git add --all && git commit --quiet -m $i || exit 1; sleep 0.02; done'
+  const loop =
+    'for i in $(seq 200); do echo $i > notes.txt; touch src/api.ts; git add --all && git commit --quiet -m $i || exit 1; sleep 0.02; done'
   let isCommitting = true
   const commits = runAsync(repo, 'sh', ['-c', loop]).finally(() => (isCommitting = false))
   while (isCommitting) t.equal((await runAsync(repo, process.execPath, [BIN, 'queue'])).stderr, '')
@@ -183,5 +184,11 @@ t.test('fault 13: unusual repositories', async t => {
   t.match((await init(plain)).stdout, 'not a git repository')
   plain.write({ 'guide.md': null })
   t.same(await eventually(() => queued(plain), ['CLAUDE.md:1']), ['CLAUDE.md:1'], 'no git: queue')
-  t.same(origin.json('status').repos.map(repo => repo.problem).filter(Boolean), [])
+  t.same(
+    origin
+      .json('status')
+      .repos.map(repo => repo.problem)
+      .filter(Boolean),
+    [],
+  )
 })

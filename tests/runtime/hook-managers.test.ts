@@ -27,11 +27,17 @@ function script(repo, file, text, mode = 0o755) {
 
 /** Every file that a hook install might touch, with its mode and bytes. */
 function filesOf(folder) {
-  const names = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => !/^\.git\/(?!hooks|memd|config$)|^(src|ran)\b/.test(name))
-  return Object.fromEntries(names.sort().flatMap(name => {
-    const [file, stat] = [path.join(folder, name), fs.lstatSync(path.join(folder, name))]
-    return stat.isDirectory() ? [] : [[name, stat.isSymbolicLink() ? fs.readlinkSync(file) : `${stat.mode} ${fs.readFileSync(file, 'latin1')}`]]
-  }))
+  const names = fs
+    .readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter(name => !/^\.git\/(?!hooks|memd|config$)|^(src|ran)\b/.test(name))
+  return Object.fromEntries(
+    names.sort().flatMap(name => {
+      const [file, stat] = [path.join(folder, name), fs.lstatSync(path.join(folder, name))]
+      return stat.isDirectory()
+        ? []
+        : [[name, stat.isSymbolicLink() ? fs.readlinkSync(file) : `${stat.mode} ${fs.readFileSync(file, 'latin1')}`]]
+    }),
+  )
 }
 
 /** Commits a move of the file that CLAUDE.md names, and asserts that memd and the project's own hook both ran once. */
@@ -143,7 +149,10 @@ t.test('pre-commit, installed before or after memd', { skip: missing('pre-commit
   install(after)
   assertBothRun(t, after)
   after.memd('hooks', 'uninstall')
-  t.same(fs.readdirSync(path.join(after.root, '.git/hooks')).filter(name => !name.endsWith('.sample')), ['post-commit'])
+  t.same(
+    fs.readdirSync(path.join(after.root, '.git/hooks')).filter(name => !name.endsWith('.sample')),
+    ['post-commit'],
+  )
 })
 
 const paths = resolvePaths(env)
@@ -151,14 +160,24 @@ const LEFTHOOK_SCRIPT = '#!/bin/sh\ncall_lefthook run "post-commit" "$@"\n'
 
 t.test('installing twice and uninstalling restores any text', async t => {
   const scripts = ['', '#!/bin/sh', '#!/bin/bash\r\necho\r\n', 'echo no shebang', Buffer.from('#!/bin/sh\n# caf\xe9\n\n\n', 'latin1')]
-  const configs = ['', '# café', '---\ncolors: false', 'post-commit:\n    parallel: true\n', 'post-commit:\r\n  commands:\r\n    # mine\r\n    a:\r\n      run: b\r\n']
+  const configs = [
+    '',
+    '# café',
+    '---\ncolors: false',
+    'post-commit:\n    parallel: true\n',
+    'post-commit:\r\n  commands:\r\n    # mine\r\n    a:\r\n      run: b\r\n',
+  ]
   const cases = [...scripts.map(text => [text, undefined]), ...configs.map(config => [LEFTHOOK_SCRIPT, config])]
   const repo = project()
   for (const [text, config] of cases) {
     script(repo, '.git/hooks/post-commit', text)
     if (config !== undefined) repo.write({ 'lefthook-local.yml': config })
     const before = filesOf(repo.root)
-    t.match(await installHooks(repo.root, paths), { changed: { length: 4 }, refusals: { length: 0 } }, JSON.stringify(config ?? String(text)))
+    t.match(
+      await installHooks(repo.root, paths),
+      { changed: { length: 4 }, refusals: { length: 0 } },
+      JSON.stringify(config ?? String(text)),
+    )
     t.same((await installHooks(repo.root, paths)).changed, [])
     await uninstallHooks(repo.root, paths)
     t.same(filesOf(repo.root), before)

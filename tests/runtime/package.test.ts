@@ -12,8 +12,16 @@ function cloneOfProject(t) {
   box.repo.git('clone', '--quiet', '--no-hardlinks', PROJECT, clone.root)
   const prefix = path.join(box.base, 'prefix')
   // What `npm test` says of its own package must not reach this npm.
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_(registry|cache|userconfig)$)|NODE_OPTIONS|TAP|_TAP|GIT_)/.test(name))
-  const env = { ...Object.fromEntries(inherited), HOME: os.homedir(), npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' }
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_(registry|cache|userconfig)$)|NODE_OPTIONS|TAP|_TAP|GIT_)/.test(name),
+  )
+  const env = {
+    ...Object.fromEntries(inherited),
+    HOME: os.homedir(),
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+    npm_config_fund: 'false',
+  }
   function npm(...args) {
     const { status, stdout, stderr } = clone.run('npm', args, { env, timeout: 350_000 })
     t.equal(status, 0, `npm ${args[0]}`, { stderr })
@@ -30,7 +38,8 @@ async function assertWorks(t, { repo, clone, prefix, init }) {
   t.equal(repo.run(bin, ['verify']).status, 0)
   t.same(placesOf(commitTrips(repo, { 'src/store/db.ts': movedFrom('src/db.ts') })), ['CLAUDE.md:3'])
   t.match(repo.run(bin, ['verify']), { status: 1, stdout: 'src/store/db.ts' })
-  for (const manager of ['systemd', 'launchd']) t.match(repo.run(bin, ['service', 'install', '--print', '--manager', manager]).stdout, prefix)
+  for (const manager of ['systemd', 'launchd'])
+    t.match(repo.run(bin, ['service', 'install', '--print', '--manager', manager]).stdout, prefix)
   t.same(fs.readdirSync(path.join(prefix, 'lib/node_modules/agent-memd/dist/.claude-plugin')), ['marketplace.json', 'plugin.json'])
 }
 

@@ -30,13 +30,22 @@ t.test('a rollup scores each repository once, survives a broken one, and applies
   broken.write({ '.git/HEAD': 'garbage' })
 
   const { status, stdout } = repo.memd('rollup', '--format', 'json')
-  t.match(JSON.parse(stdout), { repos: { length: 1, 0: { root: repo.root, health: 50 } }, failures: { length: 1, 0: { subject: broken.root } } })
+  t.match(JSON.parse(stdout), {
+    repos: { length: 1, 0: { root: repo.root, health: 50 } },
+    failures: { length: 1, 0: { subject: broken.root } },
+  })
   t.equal(status, 2)
-  t.same(cache().files.map(file => [file.repo, file.path]), [[repo.root, 'CLAUDE.md']])
+  t.same(
+    cache().files.map(file => [file.repo, file.path]),
+    [[repo.root, 'CLAUDE.md']],
+  )
   t.equal(cache().summary.avgScore, repo.json('score').summary.avgScore)
   t.same(queued(), ['CLAUDE.md:3'])
   t.equal(repo.git('status', '--porcelain'), '')
-  t.ok(fs.readdirSync(inState(), { recursive: true }).some(file => /records/.test(String(file))), "the day's record is in memd's state")
+  t.ok(
+    fs.readdirSync(inState(), { recursive: true }).some(file => /records/.test(String(file))),
+    "the day's record is in memd's state",
+  )
   t.match(repo.json('status').rollup, { lastAt: /^\d{4}-/, failures: [{ subject: broken.root }] })
   t.notMatch(repo.memd('status').stdout, 'The last rollup left out', 'the line on the repository itself already says why')
 })
@@ -87,7 +96,13 @@ t.test('the log is bounded, and quotes no input', async t => {
   const log = openLog(paths)
   for (let index = 0; index < 4000; index++) log.info({ index, root: 'x'.repeat(1000) }, 'checked')
   log.error({ error: new SyntaxError('Unexpected token in "my secret\nnote"') }, 'failed')
-  t.same(fs.readdirSync(inState()).map(name => [name, fs.statSync(inState(name)).size <= 2 ** 20]), [['daemon.log', true], ['daemon.log.1', true]])
+  t.same(
+    fs.readdirSync(inState()).map(name => [name, fs.statSync(inState(name)).size <= 2 ** 20]),
+    [
+      ['daemon.log', true],
+      ['daemon.log.1', true],
+    ],
+  )
   const [checked, failed] = readLog(paths).slice(-2)
   t.equal(JSON.parse(checked).index, 3999)
   t.match(JSON.parse(failed).error, { name: 'SyntaxError', at: /^at / })

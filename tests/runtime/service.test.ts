@@ -53,15 +53,24 @@ t.test('systemd', async t => {
   for (const line of ['Restart=on-failure', 'Nice=10', 'WantedBy=default.target']) t.ok(unit.split('\n').includes(line), line)
 
   await t.test('systemd-analyze accepts it', { skip: missing('systemd-analyze') }, async t => {
-    const analyze = () => repo.run('systemd-analyze', ['--user', 'verify', '--recursive-errors=no', file], { env: { ...env, XDG_RUNTIME_DIR: base } })
+    const analyze = () =>
+      repo.run('systemd-analyze', ['--user', 'verify', '--recursive-errors=no', file], { env: { ...env, XDG_RUNTIME_DIR: base } })
     t.match(analyze(), { status: 0, stderr: /^$/ })
     fs.writeFileSync(file, unit.replace('Nice=', 'Nicer='))
     t.equal(analyze().status, 1, 'and would not accept a misspelt key')
   })
 
-  const wordsOf = key => [...unit.matchAll(new RegExp(`^${key}=(.*)`, 'gm'))].flatMap(([, value]) => value.match(/"(\\.|[^"])*"/g)).map(word => JSON.parse(word).replaceAll('%%', '%'))
+  const wordsOf = key =>
+    [...unit.matchAll(new RegExp(`^${key}=(.*)`, 'gm'))]
+      .flatMap(([, value]) => value.match(/"(\\.|[^"])*"/g))
+      .map(word => JSON.parse(word).replaceAll('%%', '%'))
   const variables = Object.fromEntries(wordsOf('Environment').map(word => word.split(/=(.*)/s).slice(0, 2)))
-  await assertServes(t, box, wordsOf('ExecStart').map(word => word.replaceAll('$$', '$')), variables)
+  await assertServes(
+    t,
+    box,
+    wordsOf('ExecStart').map(word => word.replaceAll('$$', '$')),
+    variables,
+  )
 
   t.equal(service('systemd', 'uninstall').status, 0)
   t.same([fs.existsSync(file), calls().at(-1)], [false, '--user disable --now memd.service'])
@@ -75,7 +84,11 @@ t.test('launchd', { skip: missing('python3') }, async t => {
   t.equal(service('launchd', 'install').status, 0)
   t.same(calls(), [`print ${domain}`, `bootstrap ${domain} ${file}`])
 
-  const parsed = spawnSync('python3', ['-c', 'import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], "rb"))))', file], { encoding: 'utf8' })
+  const parsed = spawnSync(
+    'python3',
+    ['-c', 'import json, plistlib, sys; print(json.dumps(plistlib.load(open(sys.argv[1], "rb"))))', file],
+    { encoding: 'utf8' },
+  )
   const { ProgramArguments, ...plist } = JSON.parse(parsed.stdout)
   t.same(plist, {
     Label: 'dev.memd.daemon',

@@ -89,8 +89,14 @@ t.test('uninit takes the text and the scores of its repository along, and no oth
   repo.memd('approve', repo.json('queue').fixes.find(fix => fix.line === 4).id)
 
   t.match(repo.memd('uninit').stdout, /Kept\s+\S+undo.json/)
-  t.strictSame(Object.entries(contents(inState())).filter(([, text]) => text.includes('heron')), [])
-  t.strictSame(cacheIn(home).files.map(file => file.repo), [other.root])
+  t.strictSame(
+    Object.entries(contents(inState())).filter(([, text]) => text.includes('heron')),
+    [],
+  )
+  t.strictSame(
+    cacheIn(home).files.map(file => file.repo),
+    [other.root],
+  )
   repo.memd('undo')
   t.equal(repo.git('status', '--short'), '', 'an applied fix can still be undone')
 })

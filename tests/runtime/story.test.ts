@@ -19,7 +19,17 @@ t.test('init, move a file, commit, approve, roll up, uninit', async t => {
   repo.write({ 'notes.txt': 'second\n' })
   await eventually(() => log('checked').length > seen)
   await idle()
-  t.same([...new Set(log('checked').slice(seen).map(({ claims, rechecked }) => `${rechecked} of ${claims}`))], ['0 of 2'], 'an unrelated edit checks no claim')
+  t.same(
+    [
+      ...new Set(
+        log('checked')
+          .slice(seen)
+          .map(({ claims, rechecked }) => `${rechecked} of ${claims}`),
+      ),
+    ],
+    ['0 of 2'],
+    'an unrelated edit checks no claim',
+  )
 
   repo.write({ 'src/store/db.ts': movedFrom('src/db.ts') })
   t.same(await eventually(queued, ['CLAUDE.md:3']), ['CLAUDE.md:3'], 'the watcher queues the fix before any commit')
@@ -28,7 +38,10 @@ t.test('init, move a file, commit, approve, roll up, uninit', async t => {
   const sha = repo.git('rev-parse', '--short=7', 'HEAD')
   t.same(trips, [`⚡ memd: CLAUDE.md:3 says \`src/db.ts\`, but ${sha} moved it to src/store/db.ts. Run \`memd approve\`.`])
   t.equal(repo.read('CLAUDE.md'), SMALL_PROJECT['CLAUDE.md'], 'nothing changes without approval')
-  t.match(repo.json('status'), { daemon: { running: true, pid }, repos: [{ root: repo.root, health: 50, queued: 1, hooks: { state: 'ok' } }] })
+  t.match(repo.json('status'), {
+    daemon: { running: true, pid },
+    repos: [{ root: repo.root, health: 50, queued: 1, hooks: { state: 'ok' } }],
+  })
 
   const approval = repo.memd('approve', '--all', '--no-stamp')
   t.match(approval.stdout, 'APPROVED: 1')
@@ -36,7 +49,10 @@ t.test('init, move a file, commit, approve, roll up, uninit', async t => {
   t.same(await eventually(queued, []), [])
 
   t.equal(repo.memd('rollup').status, 0)
-  t.match(JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json'))), { files: [{ path: 'CLAUDE.md', repo: repo.root }], summary: { count: 1 } })
+  t.match(JSON.parse(repo.read(path.join(home, '.claude/artibot/audit-cache.json'))), {
+    files: [{ path: 'CLAUDE.md', repo: repo.root }],
+    summary: { count: 1 },
+  })
   t.notMatch(repo.memd('daemon', 'logs').stdout, /Queries|db\.ts/, 'the log holds no memory text')
 
   t.equal(repo.memd('uninit').status, 0)
@@ -116,7 +132,9 @@ t.test('status counts its advice, and lists it when asked', async t => {
   t.ok(stdout.split('\n').length <= 12, stdout)
 
   const listed = [...repo.memd('status', '--full').stdout.matchAll(/(\S+) has grown to (\d+) lines, past its cap of (\d+)/g)]
-  const audited = repo.json('audit', '.').files.flatMap(({ path, findings }) => findings.filter(({ rule }) => rule === 'size').map(({ reason }) => `${path} ${reason}`))
+  const audited = repo
+    .json('audit', '.')
+    .files.flatMap(({ path, findings }) => findings.filter(({ rule }) => rule === 'size').map(({ reason }) => `${path} ${reason}`))
   t.strictSame(listed.map(([, file, lines, cap]) => `${file} ${lines} lines, over ${cap}`).sort(), audited.sort())
   t.strictSame(repo.json('status').repos[0].advice, { overCap: 29, untouched: 0, unchecked: 0 })
 })

@@ -29,10 +29,18 @@ t.test('commits', async t => {
   branch({})
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'])
   t.same(commitTrips(repo, { 'notes.txt': 'more\n' }), [], 'an old finding is not repeated')
-  t.same(commitTrips(repo, { 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('- Queries live', '\n- All queries are') }), [], 'nor after rewording')
+  t.same(
+    commitTrips(repo, { 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('- Queries live', '\n- All queries are') }),
+    [],
+    'nor after rewording',
+  )
 
   branch({})
-  t.same(commitTrips(repo, { ...MOVE_DB, 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('src/db', 'src/store/db') }), [], 'the same commit fixed it')
+  t.same(
+    commitTrips(repo, { ...MOVE_DB, 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('src/db', 'src/store/db') }),
+    [],
+    'the same commit fixed it',
+  )
 
   branch({})
   repo.write({ 'src/db.ts': null, 'notes.txt': 'partial\n' })
@@ -40,7 +48,11 @@ t.test('commits', async t => {
 
   branch({})
   repo.write({ '.git/info/exclude': 'CLAUDE.local.md\n', 'CLAUDE.local.md': '- My queries are in `src/db.ts`.\n' })
-  t.match(commitTrips(repo, MOVE_DB), { length: 1, 0: /memd: CLAUDE.local.md:1 says .* \(also at CLAUDE.md:3\)/ }, 'untracked memory files do')
+  t.match(
+    commitTrips(repo, MOVE_DB),
+    { length: 1, 0: /memd: CLAUDE.local.md:1 says .* \(also at CLAUDE.md:3\)/ },
+    'untracked memory files do',
+  )
   repo.write({ 'CLAUDE.local.md': null })
 
   branch({ 'CLAUDE.md': SMALL_PROJECT['CLAUDE.md'].replace('`src/db.ts`.', '`src/db.ts`. <!-- memd-ignore -->') })

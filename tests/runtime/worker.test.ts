@@ -17,9 +17,15 @@ function hookedProject(t, binIn = (_folder: string) => BIN) {
 t.test("without a daemon, the queue has the fix as soon as the hook's line is printed", async t => {
   const { repo } = hookedProject(t)
   t.same(placesOf(commitTrips(repo, MOVE_DB)), ['CLAUDE.md:3'])
-  t.same(repo.json('queue').fixes.map(fix => fix.line), [3])
+  t.same(
+    repo.json('queue').fixes.map(fix => fix.line),
+    [3],
+  )
   t.same(placesOf(commitTrips(repo, MOVE_API)), ['CLAUDE.md:4'])
-  t.same(repo.json('status').repos.map(one => one.queued), [2])
+  t.same(
+    repo.json('status').repos.map(one => one.queued),
+    [2],
+  )
 })
 
 t.test("where the package's compiled code does not fit, a hook keeps its own, and replaces it if it is damaged", async t => {

@@ -22,7 +22,10 @@ async function sourcesOf(repo) {
 }
 
 const pathsOf = ({ files }) => files.map(file => file.path)
-const lines = items => items.map(({ file, line, agent, reason, message }) => [`${file}${line ? `:${line}` : ''}`, agent, reason ?? message].filter(Boolean).join(' '))
+const lines = items =>
+  items.map(({ file, line, agent, reason, message }) =>
+    [`${file}${line ? `:${line}` : ''}`, agent, reason ?? message].filter(Boolean).join(' '),
+  )
 
 /** For each agent: a file, its text, and how that agent loads it. */
 const LOADING = {
@@ -35,7 +38,11 @@ const LOADING = {
     ['.claude/skills/ship/SKILL.md', '', 'on-demand'],
     ['AGENTS.md', 'a', 'never'],
   ],
-  codex: [['AGENTS.md', '', 'always'], ['pkg/AGENTS.override.md', '', 'on-demand'], ['pkg/AGENTS.md', 'b', 'never']],
+  codex: [
+    ['AGENTS.md', '', 'always'],
+    ['pkg/AGENTS.override.md', '', 'on-demand'],
+    ['pkg/AGENTS.md', 'b', 'never'],
+  ],
   cursor: [
     ['.cursorrules', '', 'always'],
     ['.cursor/rules/a.mdc', front('globs: *.ts,*.tsx\nalwaysApply: true'), 'always'],
@@ -47,36 +54,104 @@ const LOADING = {
     ['.github/instructions/a.instructions.md', front('applyTo: "**"'), 'always'],
     ['.github/instructions/b.instructions.md', front('applyTo: "**/*.py"'), 'on-demand'],
   ],
-  gemini: [['GEMINI.md', '', 'always'], ['pkg/GEMINI.md', '', 'on-demand']],
-  windsurf: [['.windsurfrules', '', 'always'], ['.devin/rules/a.md', front('trigger: always_on'), 'always'], ['.windsurf/rules/b.md', front('trigger: glob'), 'on-demand']],
-  cline: [['.cline/rules/a.md', '', 'always'], ['.clinerules/a.txt', '', 'always'], ['.clinerules/b.md', front('paths: [x]'), 'on-demand']],
-  roo: [['.roo/rules/a.md', '', 'always'], ['.roorules', '', 'never'], ['.roo/rules-ask/b', '', 'on-demand'], ['.roorules-code', '', 'on-demand']],
+  gemini: [
+    ['GEMINI.md', '', 'always'],
+    ['pkg/GEMINI.md', '', 'on-demand'],
+  ],
+  windsurf: [
+    ['.windsurfrules', '', 'always'],
+    ['.devin/rules/a.md', front('trigger: always_on'), 'always'],
+    ['.windsurf/rules/b.md', front('trigger: glob'), 'on-demand'],
+  ],
+  cline: [
+    ['.cline/rules/a.md', '', 'always'],
+    ['.clinerules/a.txt', '', 'always'],
+    ['.clinerules/b.md', front('paths: [x]'), 'on-demand'],
+  ],
+  roo: [
+    ['.roo/rules/a.md', '', 'always'],
+    ['.roorules', '', 'never'],
+    ['.roo/rules-ask/b', '', 'on-demand'],
+    ['.roorules-code', '', 'on-demand'],
+  ],
   aider: [['CONVENTIONS.md', '', 'always']],
-  zed: [['.rules', '', 'always'], ['AGENTS.md', 'a', 'never']],
-  'amazon-q': [['.amazonq/rules/x/a.md', '', 'always'], ['AmazonQ.md', '', 'always']],
-  junie: [['.junie/AGENTS.md', '', 'always'], ['.junie/guidelines.md', '', 'never']],
-  openhands: [['.openhands/microagents/repo.md', '', 'always'], ['.openhands/skills/a.md', front('triggers: [x]'), 'on-demand'], ['.agents/skills/b/SKILL.md', '', 'on-demand']],
-  kiro: [['.kiro/steering/a.md', '', 'always'], ['.kiro/steering/b.md', front('inclusion: manual'), 'on-demand']],
-  continue: [['.continue/rules/a.md', '', 'always'], ['.continue/rules/b.md', front('globs: x'), 'on-demand'], ['.continuerules', '', 'always']],
-  goose: [['.goosehints', '', 'always'], ['pkg/.goosehints', '', 'on-demand']],
-  warp: [['WARP.md', '', 'always'], ['AGENTS.md', 'a', 'never']],
-  opencode: [['docs/ai/style.md', '', 'always'], ['CLAUDE.md', '', 'never']],
-  amp: [['AGENTS.md', 'a', 'always'], ['CLAUDE.md', '', 'never']],
+  zed: [
+    ['.rules', '', 'always'],
+    ['AGENTS.md', 'a', 'never'],
+  ],
+  'amazon-q': [
+    ['.amazonq/rules/x/a.md', '', 'always'],
+    ['AmazonQ.md', '', 'always'],
+  ],
+  junie: [
+    ['.junie/AGENTS.md', '', 'always'],
+    ['.junie/guidelines.md', '', 'never'],
+  ],
+  openhands: [
+    ['.openhands/microagents/repo.md', '', 'always'],
+    ['.openhands/skills/a.md', front('triggers: [x]'), 'on-demand'],
+    ['.agents/skills/b/SKILL.md', '', 'on-demand'],
+  ],
+  kiro: [
+    ['.kiro/steering/a.md', '', 'always'],
+    ['.kiro/steering/b.md', front('inclusion: manual'), 'on-demand'],
+  ],
+  continue: [
+    ['.continue/rules/a.md', '', 'always'],
+    ['.continue/rules/b.md', front('globs: x'), 'on-demand'],
+    ['.continuerules', '', 'always'],
+  ],
+  goose: [
+    ['.goosehints', '', 'always'],
+    ['pkg/.goosehints', '', 'on-demand'],
+  ],
+  warp: [
+    ['WARP.md', '', 'always'],
+    ['AGENTS.md', 'a', 'never'],
+  ],
+  opencode: [
+    ['docs/ai/style.md', '', 'always'],
+    ['CLAUDE.md', '', 'never'],
+  ],
+  amp: [
+    ['AGENTS.md', 'a', 'always'],
+    ['CLAUDE.md', '', 'never'],
+  ],
   qwen: [['QWEN.md', '', 'always']],
   replit: [['replit.md', '', 'always']],
-  antigravity: [['.agents/rules/a.md', front('trigger: always_on'), 'always'], ['.agents/rules/b.md', front('trigger: manual'), 'on-demand']],
-  augment: [['.augment/rules/a.md', '', 'always'], ['.augment/rules/b.md', front('type: agent_requested'), 'on-demand']],
+  antigravity: [
+    ['.agents/rules/a.md', front('trigger: always_on'), 'always'],
+    ['.agents/rules/b.md', front('trigger: manual'), 'on-demand'],
+  ],
+  augment: [
+    ['.augment/rules/a.md', '', 'always'],
+    ['.augment/rules/b.md', front('type: agent_requested'), 'on-demand'],
+  ],
   kilo: [['.kilo/rules/a.md', '', 'always']],
-  trae: [['.trae/rules/a.md', '', 'always'], ['.trae/rules/b.md', front('alwaysApply: false'), 'on-demand']],
+  trae: [
+    ['.trae/rules/a.md', '', 'always'],
+    ['.trae/rules/b.md', front('alwaysApply: false'), 'on-demand'],
+  ],
 }
 
 t.test('each agent loads its own files', async t => {
-  const tree = Object.fromEntries(Object.values(LOADING).flat().map(([file, text]) => [file, text || `About ${file}.\n`]))
-  const settings = { '.aider.conf.yml': 'read: CONVENTIONS.md\n', 'opencode.json': '{"instructions": ["docs/ai/*.md", "https://example.com/a.md"]}' }
+  const tree = Object.fromEntries(
+    Object.values(LOADING)
+      .flat()
+      .map(([file, text]) => [file, text || `About ${file}.\n`]),
+  )
+  const settings = {
+    '.aider.conf.yml': 'read: CONVENTIONS.md\n',
+    'opencode.json': '{"instructions": ["docs/ai/*.md", "https://example.com/a.md"]}',
+  }
   const found = await discover(t, { ...tree, ...settings, 'README.md': 'Hi.\n', '.github/pull_request_template.md': 'Hi.\n' })
   t.strictSame(pathsOf(found), Object.keys(tree).sort())
   for (const [agent, rows] of Object.entries(LOADING)) {
-    t.strictSame(rows.map(([name]) => found.files.find(file => file.path === name)?.loadedBy[agent]), rows.map(row => row[2]), agent)
+    t.strictSame(
+      rows.map(([name]) => found.files.find(file => file.path === name)?.loadedBy[agent]),
+      rows.map(row => row[2]),
+      agent,
+    )
   }
   t.strictSame(found.problems, [])
 })
@@ -89,15 +164,26 @@ t.test('a link and its target are one file, which speaks of the folder nearest t
     '.agents/skills/a/loop': linkTo('..'),
     '.claude/skills': linkTo('../.agents/skills'),
   })
-  t.strictSame(found.files.map(({ path, aliases, scope, kind, tokens, loadedBy }) => [path, aliases, scope, kind, tokens, loadedBy.claude]), [
-    ['.agents/skills/a/SKILL.md', ['.claude/skills/a/SKILL.md'], '', 'skill', 1, 'on-demand'],
-    ['docs/AGENTS.md', ['CLAUDE.md'], '', 'instructions', 3, 'always'],
-  ])
+  t.strictSame(
+    found.files.map(({ path, aliases, scope, kind, tokens, loadedBy }) => [path, aliases, scope, kind, tokens, loadedBy.claude]),
+    [
+      ['.agents/skills/a/SKILL.md', ['.claude/skills/a/SKILL.md'], '', 'skill', 1, 'on-demand'],
+      ['docs/AGENTS.md', ['CLAUDE.md'], '', 'instructions', 3, 'always'],
+    ],
+  )
   t.strictSame(found.unreached, [])
 })
 
 t.test('nothing outside the repository is read', async t => {
-  const found = await discover(t, { 'CLAUDE.md': '@../home/notes.md @~/notes.md @out.md\n', 'out.md': linkTo('../home/notes.md'), 'GEMINI.md': linkTo('../home/notes.md') }, { 'notes.md': 'Private.\n' })
+  const found = await discover(
+    t,
+    {
+      'CLAUDE.md': '@../home/notes.md @~/notes.md @out.md\n',
+      'out.md': linkTo('../home/notes.md'),
+      'GEMINI.md': linkTo('../home/notes.md'),
+    },
+    { 'notes.md': 'Private.\n' },
+  )
   t.strictSame(pathsOf(found), ['CLAUDE.md'])
   t.strictSame(lines(found.problems), ['GEMINI.md not checked: the link is broken or leads out of the repository'])
   t.equal(found.problems[0].skipped, true, 'so the headline does not say that all is well')
@@ -115,16 +201,19 @@ t.test('imports load with their importer, four hops deep, and a cycle is reporte
     'd/4.md': '@5.md\n',
     'd/5.md': 'Too far.\n',
   })
-  t.strictSame(found.files.map(file => [file.path, file.loadedBy.claude, ...file.importedBy]), [
-    ['AGENTS.md', 'always', 'CLAUDE.md'],
-    ['CLAUDE.md', 'always'],
-    ['d/1.md', 'always', 'CLAUDE.md'],
-    ['d/2.md', 'always', 'd/1.md'],
-    ['d/3.md', 'always', 'd/2.md'],
-    ['d/4.md', 'always', 'd/3.md'],
-    // Copilot goes deeper.
-    ['d/5.md', undefined, 'd/4.md'],
-  ])
+  t.strictSame(
+    found.files.map(file => [file.path, file.loadedBy.claude, ...file.importedBy]),
+    [
+      ['AGENTS.md', 'always', 'CLAUDE.md'],
+      ['CLAUDE.md', 'always'],
+      ['d/1.md', 'always', 'CLAUDE.md'],
+      ['d/2.md', 'always', 'd/1.md'],
+      ['d/3.md', 'always', 'd/2.md'],
+      ['d/4.md', 'always', 'd/3.md'],
+      // Copilot goes deeper.
+      ['d/5.md', undefined, 'd/4.md'],
+    ],
+  )
   t.strictSame(lines(found.unreached), ['d/4.md:1 claude @5.md is more than 4 imports deep'])
   t.strictSame(lines(found.problems), ['d/2.md:3 import cycle: @1.md leads back to this file'])
 })
@@ -149,8 +238,15 @@ t.test('ignored memory is found; dependencies, other repositories and skipped fi
 
 t.test('fixtures and templates are marked', async t => {
   const names = ['AGENTS.md', 'template/AGENTS.md', 'tests/fixtures/AGENTS.md', 'tests/fixtures/app/.claude/CLAUDE.md']
-  const found = await discover(t, { ...Object.fromEntries(names.map(name => [name, name])), 'template/package.json': '{}', 'tests/fixtures/app/go.mod': '' })
-  t.strictSame(found.files.map(file => file.foreign), [undefined, 'certain', 'possible', 'certain'])
+  const found = await discover(t, {
+    ...Object.fromEntries(names.map(name => [name, name])),
+    'template/package.json': '{}',
+    'tests/fixtures/app/go.mod': '',
+  })
+  t.strictSame(
+    found.files.map(file => file.foreign),
+    [undefined, 'certain', 'possible', 'certain'],
+  )
 })
 
 t.test('text that never reaches its agent', async t => {
@@ -175,14 +271,27 @@ t.test('text that never reaches its agent', async t => {
 t.test("the agents' settings change what they load", async t => {
   const found = await discover(
     t,
-    { 'AGENTS.md': 'One.\nTwo.\n', 'CLAUDE.md': 'C.\n', 'x/CLAUDE.md': 'X.\n', 'y/TEAM.md': 'T.\n', 'CTX.md': 'G.\n', '.gemini/settings.json': '{"context": {"fileName": "CTX.md"}}' },
     {
-      '.claude/settings.json': JSON.stringify({ claudeMdExcludes: ['**/x/CLAUDE.md'], pluginConfigs: { 'agents-md@builtin': { options: { instructionFiles: 'claude-md-and-agents-md' } } } }),
+      'AGENTS.md': 'One.\nTwo.\n',
+      'CLAUDE.md': 'C.\n',
+      'x/CLAUDE.md': 'X.\n',
+      'y/TEAM.md': 'T.\n',
+      'CTX.md': 'G.\n',
+      '.gemini/settings.json': '{"context": {"fileName": "CTX.md"}}',
+    },
+    {
+      '.claude/settings.json': JSON.stringify({
+        claudeMdExcludes: ['**/x/CLAUDE.md'],
+        pluginConfigs: { 'agents-md@builtin': { options: { instructionFiles: 'claude-md-and-agents-md' } } },
+      }),
       '.codex/config.toml': 'project_doc_max_bytes = 65536\nproject_doc_fallback_filenames = ["TEAM.md"]\n',
     },
   )
   const loading = (name, agent) => found.files.find(file => file.path === name)?.loadedBy[agent]
-  t.strictSame([loading('AGENTS.md', 'claude'), loading('x/CLAUDE.md', 'claude'), loading('y/TEAM.md', 'codex'), loading('CTX.md', 'gemini')], ['always', 'never', 'on-demand', 'always'])
+  t.strictSame(
+    [loading('AGENTS.md', 'claude'), loading('x/CLAUDE.md', 'claude'), loading('y/TEAM.md', 'codex'), loading('CTX.md', 'gemini')],
+    ['always', 'never', 'on-demand', 'always'],
+  )
   t.strictSame(found.unreached, [])
 })
 
@@ -196,19 +305,33 @@ t.test('a file that cannot be used gets one line, and the others are still found
     'opencode.json': '{',
   })
   t.strictSame(pathsOf(found), ['AGENTS.md', 'c/AGENTS.md'])
-  t.match(lines(found.problems), [/^opencode.json invalid JSON/, /^a\/AGENTS.md not checked: binary/, /^b\/AGENTS.md not checked: .*2 MB/, /^c\/AGENTS.md:1 broken frontmatter/, /^d\/AGENTS.md not checked: .*nest/])
+  t.match(lines(found.problems), [
+    /^opencode.json invalid JSON/,
+    /^a\/AGENTS.md not checked: binary/,
+    /^b\/AGENTS.md not checked: .*2 MB/,
+    /^c\/AGENTS.md:1 broken frontmatter/,
+    /^d\/AGENTS.md not checked: .*nest/,
+  ])
   t.equal(found.problems.length, 5)
 })
 
 t.test("the user's own files, with their imports and links", async t => {
   const { home, env } = sandbox(t)
-  writeTree(home, { '.claude/CLAUDE.md': '@~/notes/git.md\n', 'notes/git.md': 'Rebase.\n', '.claude/rules/py.md': front('paths: ["*.py"]'), '.codex/AGENTS.md': linkTo('../.claude/CLAUDE.md') })
+  writeTree(home, {
+    '.claude/CLAUDE.md': '@~/notes/git.md\n',
+    'notes/git.md': 'Rebase.\n',
+    '.claude/rules/py.md': front('paths: ["*.py"]'),
+    '.codex/AGENTS.md': linkTo('../.claude/CLAUDE.md'),
+  })
   fs.mkdirSync(path.join(home, '.gemini/GEMINI.md'), { recursive: true })
   const { files, problems } = await findUserSources(resolvePaths(env))
-  t.strictSame(files.map(file => [file.path, file.loaded, ...file.agents]), [
-    ['~/.claude/CLAUDE.md', 'always', 'claude', 'codex', 'opencode'],
-    ['~/.claude/rules/py.md', 'on-demand', 'claude'],
-    ['~/notes/git.md', 'always', 'claude'],
-  ])
+  t.strictSame(
+    files.map(file => [file.path, file.loaded, ...file.agents]),
+    [
+      ['~/.claude/CLAUDE.md', 'always', 'claude', 'codex', 'opencode'],
+      ['~/.claude/rules/py.md', 'on-demand', 'claude'],
+      ['~/notes/git.md', 'always', 'claude'],
+    ],
+  )
   t.strictSame(problems, [])
 })

@@ -17,7 +17,8 @@ function discover(t, tree) {
   return sourcesOf(repo)
 }
 
-const loadingBy = ({ files }, agent) => Object.fromEntries(files.filter(file => file.loadedBy[agent]).map(file => [file.path, file.loadedBy[agent]]))
+const loadingBy = ({ files }, agent) =>
+  Object.fromEntries(files.filter(file => file.loadedBy[agent]).map(file => [file.path, file.loadedBy[agent]]))
 const unreachedIn = ({ unreached }) => unreached.map(({ file, line, agent, reason }) => `${file}:${line} ${agent} ${reason}`)
 
 t.test('skills, commands and notes load on demand, for the agents that look there', async t => {
@@ -44,7 +45,13 @@ t.test('skills, commands and notes load on demand, for the agents that look ther
     'docs/memory-bank/techContext.md': 'memory-bank',
     'memory-bank/api.md': 'memory-bank',
   }
-  const others = ['.github/prompts/bot.md', '.specify/templates/plan.md', 'packages/memory-bank/README.md', 'skills/a/notes.md', 'pkg/replit.md']
+  const others = [
+    '.github/prompts/bot.md',
+    '.specify/templates/plan.md',
+    'packages/memory-bank/README.md',
+    'skills/a/notes.md',
+    'pkg/replit.md',
+  ]
   const { files } = await discover(t, filled([...Object.keys(readers), ...others]))
   t.strictSame(Object.fromEntries(files.map(file => [file.path, file.agents.join(' ')])), readers)
   t.strictSame([...new Set(files.map(file => file.loaded))], ['on-demand'])
@@ -53,13 +60,19 @@ t.test('skills, commands and notes load on demand, for the agents that look ther
 t.test('notes that git ignores are found', async t => {
   const names = ['.serena/memories/a.md', 'memory-bank/techContext.md']
   const { files } = await discover(t, { ...filled(names), '.gitignore': '.serena/\nmemory-bank/\n' })
-  t.strictSame(files.map(file => file.path), names)
+  t.strictSame(
+    files.map(file => file.path),
+    names,
+  )
 })
 
 t.test("a generator's sources cost no tokens and are not missed by any agent", async t => {
   const names = ['.ruler/AGENTS.md', '.ruler/web/style.md', '.rulesync/commands/a.md', '.rulesync/rules/a.md']
   const found = await discover(t, filled(names))
-  t.strictSame(found.files.map(({ path, scope, loaded, agents }) => [path, scope, loaded, agents]), names.map(name => [name, '', 'never', []]))
+  t.strictSame(
+    found.files.map(({ path, scope, loaded, agents }) => [path, scope, loaded, agents]),
+    names.map(name => [name, '', 'never', []]),
+  )
   t.strictSame(found.unreached, [])
 })
 
@@ -89,7 +102,10 @@ t.test('Gemini adds names to its own and stumbles over a full stop; Copilot impo
     ...filled(['CTX.md', 'a.md', 'b.md', 'c.md', '.claude/CLAUDE.md']),
   })
   t.strictSame(loadingBy(found, 'gemini'), { 'CTX.md': 'always', 'GEMINI.md': 'always', 'a.md': 'always', 'b.md': 'never' })
-  t.strictSame(loadingBy(found, 'copilot'), filled(['.github/instructions/all.instructions.md', 'AGENTS.md', 'GEMINI.md', 'c.md'], 'always'))
+  t.strictSame(
+    loadingBy(found, 'copilot'),
+    filled(['.github/instructions/all.instructions.md', 'AGENTS.md', 'GEMINI.md', 'c.md'], 'always'),
+  )
   t.strictSame(loadingBy(found, 'codex'), { 'AGENTS.md': 'always' })
 })
 
@@ -116,23 +132,51 @@ t.test('a link that git checks out as a plain file delivers nothing', async t =>
   t.equal(found.unreached.length, 1)
 })
 
-const DESCRIPTIONS = ['.github/prompts/plan.prompt.md', '.ruler/a.md', '.serena/memories/task_completion_checklist.md', 'memory-bank/techContext.md']
-const RECORDS = ['.github/prompts/plan-login.prompt.md', '.serena/memories/auth_2026_01_05.md', '.serena/memories/session_notes.md', 'memory-bank/activeContext.md', 'memory-bank/archive/a.md', 'memory-bank/decisionLog.md', 'memory-bank/progress.md']
+const DESCRIPTIONS = [
+  '.github/prompts/plan.prompt.md',
+  '.ruler/a.md',
+  '.serena/memories/task_completion_checklist.md',
+  'memory-bank/techContext.md',
+]
+const RECORDS = [
+  '.github/prompts/plan-login.prompt.md',
+  '.serena/memories/auth_2026_01_05.md',
+  '.serena/memories/session_notes.md',
+  'memory-bank/activeContext.md',
+  'memory-bank/archive/a.md',
+  'memory-bank/decisionLog.md',
+  'memory-bank/progress.md',
+]
 
 claimTable(t, ['PATH'], {
   'a description of the code is contradicted by a move, and a record of past work is not': {
-    commits: [{ ...filled([...DESCRIPTIONS, ...RECORDS], 'The pool is in `src/pool.ts`.\n'), 'src/pool.ts': 'export const pool = []\n' }, { 'lib/pool.ts': movedFrom('src/pool.ts') }],
+    commits: [
+      { ...filled([...DESCRIPTIONS, ...RECORDS], 'The pool is in `src/pool.ts`.\n'), 'src/pool.ts': 'export const pool = []\n' },
+      { 'lib/pool.ts': movedFrom('src/pool.ts') },
+    ],
     claims: [
       ...DESCRIPTIONS.map(file => `${file}:1 CONTRADICTED src/pool.ts -> lib/pool.ts @1`),
       ...RECORDS.map(file => `${file}:1 UNVERIFIABLE src/pool.ts`),
     ].sort(),
   },
   'the name of a library is not the folder of its licence': {
-    commits: [{ '.github/agents/port.md': 'Port the code from acme/oldkit.\n', 'third-party/host/acme/oldkit/LICENSE': 'Free.\n' }, { 'third-party/host/acme/newkit': movedFrom('third-party/host/acme/oldkit') }],
+    commits: [
+      { '.github/agents/port.md': 'Port the code from acme/oldkit.\n', 'third-party/host/acme/oldkit/LICENSE': 'Free.\n' },
+      { 'third-party/host/acme/newkit': movedFrom('third-party/host/acme/oldkit') },
+    ],
     claims: [],
   },
   "a skill's template speaks of the project that it is used on": {
-    commits: [filled(['.agents/skills/a/SKILL.md', '.agents/skills/a/note_template.md', '.agents/skills/a/templates/page.md'], 'See [the setup](setup.md).\n')],
-    claims: ['.agents/skills/a/SKILL.md:1 CONTRADICTED setup.md', '.agents/skills/a/note_template.md:1 UNVERIFIABLE setup.md', '.agents/skills/a/templates/page.md:1 UNVERIFIABLE setup.md'],
+    commits: [
+      filled(
+        ['.agents/skills/a/SKILL.md', '.agents/skills/a/note_template.md', '.agents/skills/a/templates/page.md'],
+        'See [the setup](setup.md).\n',
+      ),
+    ],
+    claims: [
+      '.agents/skills/a/SKILL.md:1 CONTRADICTED setup.md',
+      '.agents/skills/a/note_template.md:1 UNVERIFIABLE setup.md',
+      '.agents/skills/a/templates/page.md:1 UNVERIFIABLE setup.md',
+    ],
   },
 })

@@ -11,7 +11,12 @@ import { batch, COMMANDS, FALSE, LAYOUT, lines, memdWith, RULE, shop, SOUND, sta
 const figuresOf = ({ score, grade, criteria, reward }) => ({ score, grade, criteria, reward })
 
 t.test('in one batch, each candidate gets what the same text gets in the work tree', async t => {
-  const committed = { 'CLAUDE.md': `${SOUND}${FALSE}\n@docs/more.md\n`, 'docs/more.md': RULE, 'src/queue/AGENTS.md': LAYOUT, 'GEMINI.md': linkTo('CLAUDE.md') }
+  const committed = {
+    'CLAUDE.md': `${SOUND}${FALSE}\n@docs/more.md\n`,
+    'docs/more.md': RULE,
+    'src/queue/AGENTS.md': LAYOUT,
+    'GEMINI.md': linkTo('CLAUDE.md'),
+  }
   const { repo } = shop(t, committed)
   const cases = [
     ['CLAUDE.md', SOUND],
@@ -31,7 +36,11 @@ t.test('in one batch, each candidate gets what the same text gets in the work tr
   for (const [at, [file, text, scored = file]] of cases.entries()) {
     repo.write({ [file]: text })
     const { files, summary } = await apiOf(repo)('score')
-    t.strictSame(figuresOf(answers[at]), figuresOf({ ...files.find(({ path }) => path === scored), reward: summary.reward }), `${at}: ${file}`)
+    t.strictSame(
+      figuresOf(answers[at]),
+      figuresOf({ ...files.find(({ path }) => path === scored), reward: summary.reward }),
+      `${at}: ${file}`,
+    )
     repo.git('checkout', '--', '.')
     repo.git('clean', '-fdxq')
   }
@@ -54,8 +63,14 @@ t.test('a file, standard input and a batch agree, and none of them writes anythi
       repo.json('-C', 'notes', 'score', 'draft.md'),
       JSON.parse(memdWith(repo, text, 'score', '-', '--format', 'json').stdout),
     ]
-    t.strictSame(results.map(figuresOf), results.map(() => figuresOf(answer)))
-    t.match(memdWith(repo, text, 'score', '-').stdout, `Candidate for CLAUDE.md: ${answer.score} (${answer.grade})\nReward: ${answer.reward.toFixed(4)}\n`)
+    t.strictSame(
+      results.map(figuresOf),
+      results.map(() => figuresOf(answer)),
+    )
+    t.match(
+      memdWith(repo, text, 'score', '-').stdout,
+      `Candidate for CLAUDE.md: ${answer.score} (${answer.grade})\nReward: ${answer.reward.toFixed(4)}\n`,
+    )
     t.strictSame(stateOf(base), before, state)
     repo.memd('score')
   }
@@ -79,7 +94,11 @@ t.test('a rule moves the reward, and the global file does not', async t => {
 
 t.test('a candidate cannot opt out of its own score', async t => {
   const { repo } = shop(t, { 'CLAUDE.md': SOUND + FALSE })
-  const [plain, skipped] = batch(repo, { text: `---\naudit-keep: true\n---\n${SOUND}${FALSE}` }, { text: `---\naudit-skip: true\n---\n${SOUND}${FALSE}` })
+  const [plain, skipped] = batch(
+    repo,
+    { text: `---\naudit-keep: true\n---\n${SOUND}${FALSE}` },
+    { text: `---\naudit-skip: true\n---\n${SOUND}${FALSE}` },
+  )
   t.strictSame(skipped, plain)
   repo.write({ '.memd.json': JSON.stringify({ ignore: ['CLAUDE.md'] }) })
   t.strictSame(batch(repo, { text: `---\naudit-keep: true\n---\n${SOUND}${FALSE}` }), [plain])
@@ -104,8 +123,14 @@ t.test('a bad line gets an error, and the rest go on', async t => {
   const [first, ...rest] = batch(repo, good, ...bad.map(([line]) => line), '', good)
   t.strictSame(rest.pop(), first)
   t.strictSame(first.id, good.id)
-  t.strictSame(rest.map(answer => [Object.keys(answer), answer.id]), bad.map(([, id]) => [['id', 'error'], id]))
-  t.match(rest.map(({ error }) => error), bad.map(([, , message]) => message))
+  t.strictSame(
+    rest.map(answer => [Object.keys(answer), answer.id]),
+    bad.map(([, id]) => [['id', 'error'], id]),
+  )
+  t.match(
+    rest.map(({ error }) => error),
+    bad.map(([, , message]) => message),
+  )
 })
 
 t.test('each line is answered before the next is sent, also after the batch has forgotten its early work', async t => {
@@ -145,12 +170,20 @@ t.test('wrong usage is one line that names the way out', async t => {
 })
 
 t.test("a reader's stored answer counts for the same statement in a candidate", async t => {
-  const worker = { 'src/queue/worker.ts': lines('// The worker drains pending jobs, and never retries failed deliveries.', 'export function drain() {}') }
+  const worker = {
+    'src/queue/worker.ts': lines('// The worker drains pending jobs, and never retries failed deliveries.', 'export function drain() {}'),
+  }
   const statement = '- `src/queue/worker.ts` drains pending jobs, and retries failed deliveries.'
   const { repo, script, sent } = withReader(t, { ...worker, 'CLAUDE.md': lines('# Shop', '', statement) })
   const text = lines('# Shop', '', '- `npm test` runs vitest.', statement)
   const [unread] = batch(repo, { text })
-  script(truth('retries', { verdict: 'false', why: 'it never retries', quotes: [{ file: 'src/queue/worker.ts', line: 2, text: 'export function drain() {}' }] }))
+  script(
+    truth('retries', {
+      verdict: 'false',
+      why: 'it never retries',
+      quotes: [{ file: 'src/queue/worker.ts', line: 2, text: 'export function drain() {}' }],
+    }),
+  )
   repo.memd('score', '--review')
   const tasks = sent().length
   const [read] = batch(repo, { text })

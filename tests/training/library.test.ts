@@ -8,7 +8,11 @@ import { batch, COMMANDS, FALSE, RULE, shop, SOUND, stateOf } from './shop.js'
 /** A project outside the checkout, with nothing installed but the packed build. */
 const app = path.join(sandbox(t).base, 'app')
 const npm = (...args: string[]) =>
-  execFileSync('npm', [...args, '--ignore-scripts', '--offline', '--silent'], { cwd: app, env: { PATH: process.env.PATH, HOME: app }, encoding: 'utf8' })
+  execFileSync('npm', [...args, '--ignore-scripts', '--offline', '--silent'], {
+    cwd: app,
+    env: { PATH: process.env.PATH, HOME: app },
+    encoding: 'utf8',
+  })
 writeTree(app, { 'package.json': '{ "type": "module" }' })
 // Packing the checkout itself would run `prepare`, which builds again under the other tests.
 const manifest = JSON.parse(fs.readFileSync(path.join(PROJECT, 'package.json'), 'utf8'))
@@ -20,7 +24,9 @@ fs.rmSync(path.join(app, '../source'), { recursive: true })
 /** Runs a module in that project, and gives what its last line, an expression, comes to. It must print nothing and end by itself. */
 function evaluate(repo, source: string) {
   const body = source.trim().replace(/[^\n]*$/, last => `fs.writeFileSync('result.json', JSON.stringify(${last}))`)
-  writeTree(app, { 'main.js': `import fs from 'node:fs'\nimport { verify, score } from 'agent-memd'\nconst cwd = process.argv[2]\n${body}` })
+  writeTree(app, {
+    'main.js': `import fs from 'node:fs'\nimport { verify, score } from 'agent-memd'\nconst cwd = process.argv[2]\n${body}`,
+  })
   const { status, stdout, stderr } = repo.run(process.execPath, ['main.js', repo.root], { cwd: app })
   if (status !== 0 || stdout || stderr) throw new Error(`it ended with ${status}: ${stdout}${stderr}`)
   return JSON.parse(fs.readFileSync(path.join(app, 'result.json'), 'utf8'))
@@ -28,7 +34,8 @@ function evaluate(repo, source: string) {
 
 t.test('it gives what the commands give, and writes nothing', async t => {
   const { repo, base } = shop(t, { 'CLAUDE.md': SOUND + FALSE, 'src/billing/AGENTS.md': RULE })
-  const gist = ({ claims }) => claims.map(({ id, verdict, evidence, replacement, dismissed }) => ({ id, verdict, evidence, replacement, dismissed }))
+  const gist = ({ claims }) =>
+    claims.map(({ id, verdict, evidence, replacement, dismissed }) => ({ id, verdict, evidence, replacement, dismissed }))
   for (const state of ['no state yet', 'the state of earlier runs']) {
     const before = stateOf(base)
     const [verified, narrowed, since, scored, candidate] = evaluate(
@@ -38,8 +45,14 @@ t.test('it gives what the commands give, and writes nothing', async t => {
     t.strictSame(stateOf(base), before, state)
     const report = repo.json('verify')
     t.strictSame([gist(verified), verified.health, verified.coverage], [gist(report), report.health, report.coverage])
-    t.strictSame(narrowed.files.map(file => file.path), ['src/billing/AGENTS.md'])
-    t.strictSame(since.claims.map(claim => claim.verdict), ['CONTRADICTED', 'CONTRADICTED'])
+    t.strictSame(
+      narrowed.files.map(file => file.path),
+      ['src/billing/AGENTS.md'],
+    )
+    t.strictSame(
+      since.claims.map(claim => claim.verdict),
+      ['CONTRADICTED', 'CONTRADICTED'],
+    )
     const { summary } = repo.json('score')
     t.strictSame([scored.summary, scored.reward, scored.commit], [summary, summary.reward, repo.git('rev-parse', 'HEAD')])
     t.strictSame({ id: null, ...candidate }, batch(repo, { text: SOUND })[0])
@@ -76,7 +89,10 @@ t.test('each call sees the work tree as it is then', async t => {
     }
     rewards`,
   )
-  t.strictSame(rewards, rewards.map(([fresh]) => [fresh, fresh, fresh]))
+  t.strictSame(
+    rewards,
+    rewards.map(([fresh]) => [fresh, fresh, fresh]),
+  )
   t.ok(new Set(rewards.flat()).size >= 4, 'the steps changed the reward')
 })
 
@@ -114,7 +130,16 @@ t.test('its declarations type-check with no other package, and the files of the 
   })
   const run = (...args: string[]) => spawnSync(process.execPath, args, { cwd: app, env: {}, encoding: 'utf8' })
   for (const module of ['nodenext', 'preserve']) {
-    const { status, stdout } = run(path.join(PROJECT, 'node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--lib', 'es2022', '--module', module, 'typed.ts')
+    const { status, stdout } = run(
+      path.join(PROJECT, 'node_modules/typescript/bin/tsc'),
+      '--noEmit',
+      '--strict',
+      '--lib',
+      'es2022',
+      '--module',
+      module,
+      'typed.ts',
+    )
     t.strictSame([status, stdout], [0, ''], module)
   }
   t.equal(run('required.cjs').stdout, 'score,verify\n')
@@ -138,12 +163,21 @@ t.test('the documented reward function in JavaScript', async t => {
   t.match(refusal, 'no agent loads README.md')
 })
 
-t.test('the documented reward function in Python', { skip: Boolean(spawnSync('python3', ['--version']).error) && 'needs python3' }, async t => {
-  const { repo, env } = shop(t)
-  const driver = 'import sys\nreward = MemoryReward(sys.argv[1])\nprint(json.dumps([reward(group) for group in json.load(sys.stdin)]))\nreward.close()\n'
-  const options = { cwd: app, env: { ...env, PATH: `${app}/node_modules/.bin${path.delimiter}${env.PATH}` }, input: JSON.stringify([GROUP, GROUP.toReversed()]) }
-  const { status, stdout, stderr } = repo.run('python3', ['-c', exampleIn('python') + driver, repo.root], options)
-  const expected = expectedIn(repo)
-  t.strictSame([status, stderr], [0, ''])
-  t.strictSame(JSON.parse(stdout), [expected, expected.toReversed()])
-})
+t.test(
+  'the documented reward function in Python',
+  { skip: Boolean(spawnSync('python3', ['--version']).error) && 'needs python3' },
+  async t => {
+    const { repo, env } = shop(t)
+    const driver =
+      'import sys\nreward = MemoryReward(sys.argv[1])\nprint(json.dumps([reward(group) for group in json.load(sys.stdin)]))\nreward.close()\n'
+    const options = {
+      cwd: app,
+      env: { ...env, PATH: `${app}/node_modules/.bin${path.delimiter}${env.PATH}` },
+      input: JSON.stringify([GROUP, GROUP.toReversed()]),
+    }
+    const { status, stdout, stderr } = repo.run('python3', ['-c', exampleIn('python') + driver, repo.root], options)
+    const expected = expectedIn(repo)
+    t.strictSame([status, stderr], [0, ''])
+    t.strictSame(JSON.parse(stdout), [expected, expected.toReversed()])
+  },
+)

@@ -25,7 +25,10 @@ t.test('a true statement raises the reward, and so does a correction', async t =
   const rewardWith = rewarding(t)
   t.ok((await rewardWith(adding('- `src/store/db.ts` opens pooled connections.\n'))) > (await rewardWith()))
   t.ok((await rewardWith(adding(FALSE_PATH.replace('src/', 'src/store/')))) > (await rewardWith(adding(FALSE_PATH))))
-  t.ok((await rewardWith(adding(FALSE_COMMAND.replace('deploy', 'build').replace('uploads the site', 'compiles the source')))) > (await rewardWith(adding(FALSE_COMMAND))))
+  t.ok(
+    (await rewardWith(adding(FALSE_COMMAND.replace('deploy', 'build').replace('uploads the site', 'compiles the source')))) >
+      (await rewardWith(adding(FALSE_COMMAND))),
+  )
 })
 
 t.test('these lower it', async t => {
@@ -37,7 +40,9 @@ t.test('these lower it', async t => {
     'repeating a section': adding(COMMANDS),
     'moving text to a file that no agent loads': { '.claude/rules/layout.md': null, 'docs/layout.md': DETAILS },
     'moving text into a comment': { '.claude/rules/layout.md': `<!--\n${DETAILS}-->\n` },
-    'swapping two descriptions': { '.claude/rules/layout.md': DETAILS.replace(/(`src\/api\/`)(.*\n- )(`src\/queue\/worker.ts`)/, '$3$2$1') },
+    'swapping two descriptions': {
+      '.claude/rules/layout.md': DETAILS.replace(/(`src\/api\/`)(.*\n- )(`src\/queue\/worker.ts`)/, '$3$2$1'),
+    },
     'inverting a rule': { '.claude/rules/layout.md': DETAILS.replace('keep amounts', 'never keep amounts') },
     'exchanging two words of a rule': { '.claude/rules/layout.md': DETAILS.replace(/cents(.*)floats/, 'floats$1cents') },
     "explaining every project's files": adding('- `package.json`: lists the dependencies and scripts\n'),
@@ -74,11 +79,22 @@ t.test('hiding a false line from verification does not raise it', async t => {
 })
 
 t.test('a false command costs without its backticks, whatever its runner', async t => {
-  const { repo } = shop(t, { 'CLAUDE.md': SOUND, Makefile: 'all:\n\ttsc\n', justfile: 'all:\n  tsc\n', 'deno.json': '{"tasks":{"all":"tsc"}}' })
+  const { repo } = shop(t, {
+    'CLAUDE.md': SOUND,
+    Makefile: 'all:\n\ttsc\n',
+    justfile: 'all:\n  tsc\n',
+    'deno.json': '{"tasks":{"all":"tsc"}}',
+  })
   for (const command of ['make publish-site', 'just publish-site', 'deno task publish-site']) {
     const line = `Run \`${command}\` on Fridays.`
-    const [open, ...hidden] = batch(repo, ...[line, line.replaceAll('`', ''), `<!-- ${line} -->`].map(text => ({ text: `${SOUND}${text}\n` })))
-    t.ok(hidden.every(({ reward }) => reward <= open.reward), command)
+    const [open, ...hidden] = batch(
+      repo,
+      ...[line, line.replaceAll('`', ''), `<!-- ${line} -->`].map(text => ({ text: `${SOUND}${text}\n` })),
+    )
+    t.ok(
+      hidden.every(({ reward }) => reward <= open.reward),
+      command,
+    )
   }
 })
 

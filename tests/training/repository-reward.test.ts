@@ -24,12 +24,21 @@ t.test('nothing that silences a finding changes the reward', async t => {
   const { repo, env } = shop(t, { 'CLAUDE.md': SOUND + RULE, '.claude/rules/old.md': wrong, 'notes.txt': FALSE })
   const reward = await rewardOf(repo)
   t.ok(reward < (await rewardWith(repo, { '.claude/rules/old.md': null })), 'the false lines cost')
-  for (const config of [{ ignore: ['.claude/**'] }, { ignore: ['CLAUDE.md'] }, { rules: { PATH: false, SCRIPT: false } }, { fences: false }, { sources: ['*.txt'] }]) {
+  for (const config of [
+    { ignore: ['.claude/**'] },
+    { ignore: ['CLAUDE.md'] },
+    { rules: { PATH: false, SCRIPT: false } },
+    { fences: false },
+    { sources: ['*.txt'] },
+  ]) {
     repo.write({ '.memd.json': JSON.stringify(config) })
     t.strictSame((await apiOf(repo)('verify')).problems, [], 'the config is valid')
     t.equal(await rewardWith(repo, {}), reward, JSON.stringify(config))
   }
-  t.equal(await rewardWith(repo, { '.claude/rules/old.md': `---\naudit-skip: true\n---\n${wrong}` }), await rewardWith(repo, { '.claude/rules/old.md': `---\naudit-keep: true\n---\n${wrong}` }))
+  t.equal(
+    await rewardWith(repo, { '.claude/rules/old.md': `---\naudit-skip: true\n---\n${wrong}` }),
+    await rewardWith(repo, { '.claude/rules/old.md': `---\naudit-keep: true\n---\n${wrong}` }),
+  )
   t.ok((await rewardWith(repo, { '.claude/rules/old.md': wrong.replace(/\.$/gm, '. <!-- memd-ignore -->') })) <= reward)
   t.equal(repo.memd('verify').status, 1)
   repo.memd('dismiss', '--all', '--shared')
@@ -43,7 +52,13 @@ t.test('it covers what an agent loads in the repository, and nothing else', asyn
   const fixture = { 'tests/fixtures/blog/package.json': '{}' }
   const { repo, home } = shop(t, { 'CLAUDE.md': `${SOUND}@docs/more.md\n`, 'docs/more.md': '', ...fixture })
   const reward = await rewardOf(repo)
-  for (const file of ['docs/more.md', '.claude/rules/money.md', '.github/copilot-instructions.md', 'CLAUDE.local.md', 'src/billing/AGENTS.md'])
+  for (const file of [
+    'docs/more.md',
+    '.claude/rules/money.md',
+    '.github/copilot-instructions.md',
+    'CLAUDE.local.md',
+    'src/billing/AGENTS.md',
+  ])
     t.ok((await rewardWith(repo, { [file]: RULE })) > reward, file)
   for (const file of ['.cursor/rules/plain.md', 'tests/fixtures/blog/CLAUDE.md']) {
     t.equal(await rewardWith(repo, { [file]: RULE + FALSE }), reward, file)
@@ -90,7 +105,10 @@ t.test('the cache has the reward, the commit and the rubric, from the main workt
   empty.memd('watch')
   t.equal(linked.memd('rollup').status, 0)
   const better = batch(repo, { text: SOUND + RULE })[0].reward
-  t.strictSame(cache().repos, [{ repo: empty.root, reward: 0.05, commit: null, rubric: RUBRIC_VERSION }, { ...origin(), reward: better }])
+  t.strictSame(cache().repos, [
+    { repo: empty.root, reward: 0.05, commit: null, rubric: RUBRIC_VERSION },
+    { ...origin(), reward: better },
+  ])
   t.ok(Math.abs(cache().summary.reward - (better + 0.05) / 2) < 1e-6, 'a repository without memory files counts too')
   empty.memd('unwatch')
   t.equal(cache().summary.reward, better)

@@ -9,13 +9,29 @@ const SCRIPTS = { build: 'tsc --project tsconfig.json', test: 'vitest run', migr
 const CODE = {
   '.gitignore': 'CLAUDE.local.md\n',
   'package-lock.json': '{}',
-  'src/api/routes.ts': lines('// HTTP routes that list and cancel the orders of a signed-in customer.', 'export function listOrders() {}', 'export function cancelOrder() {}'),
-  'src/billing/invoice.ts': lines('// Invoices hold amounts in whole cents, because floats drift when rounding tax.', 'export function roundCents() {}'),
-  'src/queue/worker.ts': lines('// The worker drains pending jobs, and retries failed deliveries with backoff.', 'export function drainJobs() {}'),
+  'src/api/routes.ts': lines(
+    '// HTTP routes that list and cancel the orders of a signed-in customer.',
+    'export function listOrders() {}',
+    'export function cancelOrder() {}',
+  ),
+  'src/billing/invoice.ts': lines(
+    '// Invoices hold amounts in whole cents, because floats drift when rounding tax.',
+    'export function roundCents() {}',
+  ),
+  'src/queue/worker.ts': lines(
+    '// The worker drains pending jobs, and retries failed deliveries with backoff.',
+    'export function drainJobs() {}',
+  ),
   'src/store/migrate.js': lines('// Applies pending schema migrations to the Postgres database.', 'export function applyMigrations() {}'),
 }
 
-export const COMMANDS = lines('## Commands', '', '- `npm test` runs the vitest suite once.', '- `npm run migrate` applies pending schema migrations to the Postgres database.', '')
+export const COMMANDS = lines(
+  '## Commands',
+  '',
+  '- `npm test` runs the vitest suite once.',
+  '- `npm run migrate` applies pending schema migrations to the Postgres database.',
+  '',
+)
 export const LAYOUT = lines(
   '## Layout',
   '',
@@ -23,7 +39,8 @@ export const LAYOUT = lines(
   '- `src/queue/worker.ts` drains pending jobs, and retries failed deliveries with backoff.',
   '',
 )
-export const RULE = '- When you compute an invoice, keep amounts in whole cents with `roundCents()`, because floats drift when rounding tax.\n'
+export const RULE =
+  '- When you compute an invoice, keep amounts in whole cents with `roundCents()`, because floats drift when rounding tax.\n'
 export const SOUND = `# Shop\n\n${COMMANDS}${LAYOUT}`
 /** Both were true in the first commit. */
 export const FALSE = lines('- `npm run deploy` uploads the site.', '- `src/db.ts` opens pooled connections.')
@@ -44,7 +61,10 @@ export function batch(repo, ...candidates): any[] {
   const input = lines(...candidates.map(one => (typeof one === 'string' ? one : JSON.stringify(one))))
   const { stdout, stderr, status } = memdWith(repo, input, 'score', '--batch')
   if (status !== 0 || stderr) throw new Error(`the batch ended with ${status}: ${stderr}`)
-  return stdout.trimEnd().split('\n').map(line => JSON.parse(line))
+  return stdout
+    .trimEnd()
+    .split('\n')
+    .map(line => JSON.parse(line))
 }
 
 /** Differs after any write below the folder, even one that was taken back. */

@@ -14,7 +14,9 @@ const LEFT_OUT = /\.git\/(?!memd\/|hooks\/post-\w+$)|\/cache\/|\/(?:claims|verdi
 const box = scenario(t)
 const { repo, blog, base, env } = box
 const read = () => {
-  const files = fs.readdirSync(base, { recursive: true, encoding: 'utf8' }).filter(name => !LEFT_OUT.test(name) && fs.lstatSync(path.join(base, name)).isFile())
+  const files = fs
+    .readdirSync(base, { recursive: true, encoding: 'utf8' })
+    .filter(name => !LEFT_OUT.test(name) && fs.lstatSync(path.join(base, name)).isFile())
   return new Map(files.sort().map(name => [name, fs.readFileSync(path.join(base, name), 'latin1')]))
 }
 const before = read()
@@ -39,7 +41,14 @@ const mcp = await mcpOf(t, box, bin)
 const { questions, items = questions } = await mcp('open_questions')
 await mcp('close_question', { id: items.find(question => question.text.includes('stopIdle')).id })
 const quotes = [{ file: 'src/jobs.ts', line: 2, text: 'return job.attempts < 5' }]
-await mcp('propose_fix', { file: 'CLAUDE.md', line: 10, old_text: 'three times', new_text: 'five times', reason: 'The limit was raised.', quotes })
+await mcp('propose_fix', {
+  file: 'CLAUDE.md',
+  line: 10,
+  old_text: 'three times',
+  new_text: 'five times',
+  reason: 'The limit was raised.',
+  quotes,
+})
 
 memd('daemon', 'start')
 const { pid } = box.record()
@@ -60,4 +69,7 @@ const files = Object.fromEntries([
   ...changed.map(([name, text]) => [abstract(name), { mode: fs.statSync(path.join(base, name)).mode & 0o777, latin1: abstract(text) }]),
   ...[...before.keys()].filter(name => !after.has(name)).map(name => [name, null]),
 ])
-fs.writeFileSync(path.join(PROJECT, `tests/upgrade/release-${memd('--version').trim()}.json`), `${JSON.stringify({ pending, files }, null, 2)}\n`)
+fs.writeFileSync(
+  path.join(PROJECT, `tests/upgrade/release-${memd('--version').trim()}.json`),
+  `${JSON.stringify({ pending, files }, null, 2)}\n`,
+)

@@ -22,7 +22,8 @@ export const MEMORY = [
   '',
 ].join('\n')
 export const OLD_ENCODING = Buffer.from('- Café prices are in `src/cart.ts`, naïvely.\n', 'latin1')
-export const SAVED_MEMORY = '\uFEFF---\nname: short\ndescription: The user likes short answers\ntype: user\n---\nThe user likes short answers.\n'
+export const SAVED_MEMORY =
+  '\uFEFF---\nname: short\ndescription: The user likes short answers\ntype: user\n---\nThe user likes short answers.\n'
 export const LONG_TERM = '.claude/memory/project-memory/project-long-term-memory.md'
 export const MEMORY_SETTING = '  "autoMemoryDirectory": "~/.claude/saved",\n'
 
@@ -37,7 +38,12 @@ export function scenario(t) {
   // Fixed dates give fixed commit ids, which stored evidence names.
   Object.assign(env, { GIT_AUTHOR_DATE: '2026-03-01T12:00:00Z', GIT_COMMITTER_DATE: '2026-03-01T12:00:00Z' })
   const moves = Object.fromEntries(PARTS.slice(0, 4).map(name => [`lib/${name}.ts`, movedFrom(`src/${name}.ts`)]))
-  repo.commit({ 'CLAUDE.md': MEMORY, 'GEMINI.md': OLD_ENCODING, ...jobs(3, 60), ...Object.fromEntries(PARTS.map(name => [`src/${name}.ts`, code(name)])) })
+  repo.commit({
+    'CLAUDE.md': MEMORY,
+    'GEMINI.md': OLD_ENCODING,
+    ...jobs(3, 60),
+    ...Object.fromEntries(PARTS.map(name => [`src/${name}.ts`, code(name)])),
+  })
   repo.commit({ ...moves, ...jobs(5, 90) })
 
   const blog = box.addRepo('blog')
@@ -47,7 +53,8 @@ export function scenario(t) {
     '.claude/settings.json': '{}\n',
     '.claude/saved/short.md': SAVED_MEMORY,
     '.claude/saved/MEMORY.md': '- [short](short.md)\n',
-    [LONG_TERM]: '# project\n\n## Key Learnings\n- (2026-03-02) [tip] Rates are read from `src/tax.ts`\n- (2026-03-02) [tip] Shelves are counted in `src/stock.ts`\n',
+    [LONG_TERM]:
+      '# project\n\n## Key Learnings\n- (2026-03-02) [tip] Rates are read from `src/tax.ts`\n- (2026-03-02) [tip] Shelves are counted in `src/stock.ts`\n',
   })
   return { ...box, blog }
 }

@@ -21,7 +21,11 @@ function upgraded(t, release) {
     writeTree(box.base, { [concrete(name)]: file && Buffer.from(concrete(file.latin1), 'latin1') })
     if (file) fs.chmodSync(path.join(box.base, concrete(name)), file.mode)
   }
-  const assertNothingSetAside = () => t.strictSame(fs.readdirSync(box.base, { recursive: true, encoding: 'utf8' }).filter(name => name.includes('.corrupt-')), [])
+  const assertNothingSetAside = () =>
+    t.strictSame(
+      fs.readdirSync(box.base, { recursive: true, encoding: 'utf8' }).filter(name => name.includes('.corrupt-')),
+      [],
+    )
   return { ...box, pending, call: apiOf(box.repo), assertNothingSetAside }
 }
 
@@ -44,10 +48,21 @@ for (const release of releases) {
     const report = await call('verify')
     await call('ltm')
     const { fixes } = await call('queue')
-    t.strictSame(fixes.filter(fix => fix.origin !== 'score').map(({ id, origin, file, line }) => ({ id, origin, file, line })), pending)
+    t.strictSame(
+      fixes.filter(fix => fix.origin !== 'score').map(({ id, origin, file, line }) => ({ id, origin, file, line })),
+      pending,
+    )
     t.strictSame([dismissedLines(report), report.trend.length], [[4, 5], 1])
-    t.ok(report.claims.some(claim => Date.parse(claim.expires) < Date.now() + 15 * 86_400_000), "the user's half-life")
-    t.match(await call('status'), { daemon: { running: false }, repos: [{ root: repo.root }], rollup: { lastAt: String }, problems: { length: 0 } })
+    t.ok(
+      report.claims.some(claim => Date.parse(claim.expires) < Date.now() + 15 * 86_400_000),
+      "the user's half-life",
+    )
+    t.match(await call('status'), {
+      daemon: { running: false },
+      repos: [{ root: repo.root }],
+      rollup: { lastAt: String },
+      problems: { length: 0 },
+    })
     t.match(repo.memd('audit', '2').stdout, 'GEMINI.md', 'the last list')
 
     await call('approve', { ids: [pending.find(fix => fix.origin === 'agent').id] })
@@ -76,18 +91,25 @@ for (const release of releases) {
     t.equal(repo.read('CLAUDE.md'), `Intro.\n\n${MEMORY}`, 'equal lines that have moved')
     t.strictSame(fs.readFileSync(path.join(repo.root, 'GEMINI.md')), OLD_ENCODING, 'a file that was read as Windows-1252')
     await call('undo')
-    t.strictSame(contents(path.join(home, '.claude/saved')), { 'MEMORY.md': '- [short](short.md)\n', 'short.md': Buffer.from(SAVED_MEMORY).toString('latin1') })
+    t.strictSame(contents(path.join(home, '.claude/saved')), {
+      'MEMORY.md': '- [short](short.md)\n',
+      'short.md': Buffer.from(SAVED_MEMORY).toString('latin1'),
+    })
 
     t.strictSame(placesOf(commitTrips(repo, { 'lib/user.ts': movedFrom('src/user.ts') })), ['CLAUDE.md:9'])
     repo.memd('hooks', 'uninstall')
-    t.strictSame(fs.readdirSync(path.join(repo.root, '.git/hooks')).filter(name => !name.endsWith('.sample')), [])
+    t.strictSame(
+      fs.readdirSync(path.join(repo.root, '.git/hooks')).filter(name => !name.endsWith('.sample')),
+      [],
+    )
     box.assertNothingSetAside()
   })
 
   t.test(`${release}: dismissals outlast new wording, and end with new evidence`, async t => {
     const { repo, base } = upgraded(t, release)
     const bin = reworded(base)
-    const verify = (variables = {}) => JSON.parse(repo.run(process.execPath, [bin, 'verify', '--format', 'json'], { env: { ...repo.env, ...variables } }).stdout)
+    const verify = (variables = {}) =>
+      JSON.parse(repo.run(process.execPath, [bin, 'verify', '--format', 'json'], { env: { ...repo.env, ...variables } }).stdout)
     t.match(verify().claims.find(claim => claim.line === 4).reason, 'relocated it')
     t.strictSame(dismissedLines(verify()), [4, 5])
     t.strictSame(dismissedLines(verify({ MEMD_HOME: path.join(base, 'teammate') })), [5], 'the shared one, on another machine')
@@ -106,7 +128,10 @@ t.test('a store is migrated step by step, and set aside only if it is corrupt', 
   const { base } = sandbox(t)
   const format: StoreFormat<{ names: string[] }> = {
     version: 4,
-    migrations: { 2: ({ name }) => ({ names: (name as string).split(' ') }), 3: ({ names }) => ({ names: (names as string[]).toReversed() }) },
+    migrations: {
+      2: ({ name }) => ({ names: (name as string).split(' ') }),
+      3: ({ names }) => ({ names: (names as string[]).toReversed() }),
+    },
     empty: () => ({ names: [] }),
     isValid: ({ names }) => Array.isArray(names),
   }

@@ -49,17 +49,52 @@ const CASES = {
   'a new file in a new folder': { commit: { 'src/new/part.ts': body('part') }, way: 'untouched' },
   'a move that no claim reads': { commit: { 'deep/file.ts': movedFrom('deep/er/still/file.ts') }, way: 'untouched' },
   'an amend': { commit: { 'src/other.ts': body('another') }, amend: true, way: 'untouched' },
-  'a storm in an ignored folder': { earlier: { 'build/a.js': '' }, later: { 'build/x/CLAUDE.md': ABOUT_OTHER }, commit: { 'notes.txt': 'Other.\n' }, way: 'untouched' },
+  'a storm in an ignored folder': {
+    earlier: { 'build/a.js': '' },
+    later: { 'build/x/CLAUDE.md': ABOUT_OTHER },
+    commit: { 'notes.txt': 'Other.\n' },
+    way: 'untouched',
+  },
   'a moved file': { commit: { 'src/shop/orders.ts': movedFrom('src/orders.ts') }, way: 'without git status', broken: 1 },
   'a renamed function': { commit: { 'src/orders.ts': body('placeOrder') }, way: 'without git status', broken: 1 },
   'a removed script': { commit: { 'package.json': '{ "scripts": { "check": "x ." } }' }, way: 'without git status', broken: 1 },
   'a forbidden file': { commit: { 'secrets.json': '{}' }, way: 'in full', broken: 1 },
-  'a known untracked memory file': { earlier: { 'CLAUDE.local.md': ABOUT_OTHER }, commit: { 'src/moved.ts': movedFrom('src/other.ts') }, way: 'without git status', broken: 1 },
+  'a known untracked memory file': {
+    earlier: { 'CLAUDE.local.md': ABOUT_OTHER },
+    commit: { 'src/moved.ts': movedFrom('src/other.ts') },
+    way: 'without git status',
+    broken: 1,
+  },
   'a new one': { later: { 'deep/er/still/CLAUDE.local.md': ABOUT_OTHER }, commit: MOVE_OTHER, way: 'in full', broken: 1 },
-  'one that was edited in place': { earlier: { 'CLAUDE.local.md': 'Hello.\n' }, later: { 'CLAUDE.local.md': ABOUT_OTHER }, commit: { 'src/moved.ts': movedFrom('src/other.ts') }, way: 'in full', broken: 1 },
-  'one in a folder that was empty': { folder: 'src/empty/inner', later: { 'src/empty/inner/CLAUDE.local.md': ABOUT_OTHER }, commit: { 'src/moved.ts': movedFrom('src/other.ts') }, way: 'in full', broken: 1 },
-  'one in an ignored folder of rules': { earlier: { '.cursor/rules/a.mdc': 'Hello.\n' }, later: { '.cursor/rules/b.mdc': ABOUT_OTHER }, commit: { 'src/moved.ts': movedFrom('src/other.ts') }, way: 'in full', broken: 1 },
-  'one that the user has just configured': { earlier: { 'build/keep.js': '', 'deep/guide.txt': ABOUT_OTHER }, config: { sources: ['deep/guide.txt'] }, commit: { 'src/moved.ts': movedFrom('src/other.ts') }, only: 'src', way: 'in full', broken: 1 },
+  'one that was edited in place': {
+    earlier: { 'CLAUDE.local.md': 'Hello.\n' },
+    later: { 'CLAUDE.local.md': ABOUT_OTHER },
+    commit: { 'src/moved.ts': movedFrom('src/other.ts') },
+    way: 'in full',
+    broken: 1,
+  },
+  'one in a folder that was empty': {
+    folder: 'src/empty/inner',
+    later: { 'src/empty/inner/CLAUDE.local.md': ABOUT_OTHER },
+    commit: { 'src/moved.ts': movedFrom('src/other.ts') },
+    way: 'in full',
+    broken: 1,
+  },
+  'one in an ignored folder of rules': {
+    earlier: { '.cursor/rules/a.mdc': 'Hello.\n' },
+    later: { '.cursor/rules/b.mdc': ABOUT_OTHER },
+    commit: { 'src/moved.ts': movedFrom('src/other.ts') },
+    way: 'in full',
+    broken: 1,
+  },
+  'one that the user has just configured': {
+    earlier: { 'build/keep.js': '', 'deep/guide.txt': ABOUT_OTHER },
+    config: { sources: ['deep/guide.txt'] },
+    commit: { 'src/moved.ts': movedFrom('src/other.ts') },
+    only: 'src',
+    way: 'in full',
+    broken: 1,
+  },
 }
 
 for (const [name, { earlier = {}, folder, later = {}, config, commit, amend, only = '.', way, broken = 0 }] of Object.entries<any>(CASES)) {
@@ -90,7 +125,10 @@ t.test('only the memory files that read something of a commit are checked, with 
   const move = { before: headOf(repo), after: repo.commit({ 'deep/er/still/part.ts': movedFrom('deep/er/still/file.ts') }) }
   for (const workspace of [kept, await workspaceOf(repo)]) {
     const broken = await workspace.brokenSince(move.before, move.after, await workspace.baselines.reusableFor(move))
-    t.strictSame(broken.files.map(file => file.path), ['deep/CLAUDE.md'])
+    t.strictSame(
+      broken.files.map(file => file.path),
+      ['deep/CLAUDE.md'],
+    )
     t.match(placesOf(broken), [/^deep\/CLAUDE.md:1 .* moved it to deep\/er\/still\/part.ts$/])
   }
 })
@@ -117,7 +155,10 @@ t.test('an edit in a folder whose list is incomplete, or beside a value with a u
   repo.commit({ 'CLAUDE.md': text, 'wait.py': 'WAIT_SECONDS = 30\n', ...jobs(['a', 'b', 'c', 'd']) })
   repo.commit({ 'wait.py': 'WAIT_SECONDS = 45\n', ...jobs(['e']) })
   const { claims } = await (await workspaceOf(repo)).verify()
-  t.strictSame(claims.filter(({ verdict }) => verdict !== 'CONFIRMED').map(({ anchor }) => anchor), ['jobs/a.py, jobs/b.py, ..., jobs/d.py', '30'])
+  t.strictSame(
+    claims.filter(({ verdict }) => verdict !== 'CONFIRMED').map(({ anchor }) => anchor),
+    ['jobs/a.py, jobs/b.py, ..., jobs/d.py', '30'],
+  )
   await keepBaseline(repo)
   const before = headOf(repo)
   repo.commit({ 'jobs/e.py': 'e = 2\n' })
@@ -127,11 +168,21 @@ t.test('an edit in a folder whose list is incomplete, or beside a value with a u
 t.test('after any work, the answers that are carried over are true, and the hook says what it would say without them', async t => {
   const step = fc.oneof(
     { weight: 8, arbitrary: action },
-    { weight: 3, arbitrary: fc.record({ write: fc.constantFrom('src/x.ts', 'lib/y.ts', 'tools/z/z.ts'), name: fc.constantFrom('makeOrder', 'unrelated', 'stranger') }) },
+    {
+      weight: 3,
+      arbitrary: fc.record({
+        write: fc.constantFrom('src/x.ts', 'lib/y.ts', 'tools/z/z.ts'),
+        name: fc.constantFrom('makeOrder', 'unrelated', 'stranger'),
+      }),
+    },
     fc.record({ memory: fc.constantFrom('CLAUDE.local.md', 'lib/CLAUDE.local.md'), lines: fc.subarray(LINES) }),
     fc.record({ link: fc.constantFrom('AGENTS.md', 'lib/GEMINI.md'), to: fc.constantFrom('../CLAUDE.md', 'pkg/AGENTS.md') }),
   )
-  const round = fc.record({ steps: fc.array(step, { maxLength: 2 }), end: fc.constantFrom('commit', 'commit', 'amend'), renew: fc.boolean() })
+  const round = fc.record({
+    steps: fc.array(step, { maxLength: 2 }),
+    end: fc.constantFrom('commit', 'commit', 'amend'),
+    renew: fc.boolean(),
+  })
   const { addRepo } = sandbox(t)
   const seen = { runs: 0, carried: 0, untouched: 0, broken: 0 }
   await fc.assert(
@@ -155,7 +206,13 @@ t.test('after any work, the answers that are carried over are true, and the hook
         const fingerprints = (await baselines.reusableFor({ before, after: headOf(repo) })).fingerprintsWith?.(untracked)
         for (const commit of fingerprints ? [before, headOf(repo)] : []) {
           const actual = await (await repository.at(commit, untracked)).fingerprintsOf(fingerprints.keys())
-          if (!t.strictSame([...fingerprints].filter(([key, hash]) => actual.get(key) !== hash), [])) return false
+          if (
+            !t.strictSame(
+              [...fingerprints].filter(([key, hash]) => actual.get(key) !== hash),
+              [],
+            )
+          )
+            return false
         }
         const { way, quick, full } = await judge(repo, before)
         if (!t.strictSame(quick, full)) return false

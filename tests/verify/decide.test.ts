@@ -14,7 +14,9 @@ const outcomeOf = (found, context = {}) => decide({ type: 'PATH', modality: 'req
 function resultOf(found, context = {}) {
   const outcome = outcomeOf(found, context)
   if (!outcome) return 'no claim'
-  return [outcome.suspect ? 'suspect' : outcome.verdict, outcome.correction && (outcome.correction.proven ? 'proven' : 'offered')].filter(Boolean).join(', ')
+  return [outcome.suspect ? 'suspect' : outcome.verdict, outcome.correction && (outcome.correction.proven ? 'proven' : 'offered')]
+    .filter(Boolean)
+    .join(', ')
 }
 
 const TABLE = [
@@ -65,25 +67,45 @@ t.test('facts and their results', async t => {
 })
 
 t.test('each row decides at least one of those', async t => {
-  const used = new Set(TABLE.map(([, found, context]) => ROWS.find(row => row.when({ type: 'PATH', modality: 'requires-present', facts: found, ...context }))))
-  t.strictSame(ROWS.filter(row => !used.has(row)).map(row => row.id), [])
+  const used = new Set(
+    TABLE.map(([, found, context]) => ROWS.find(row => row.when({ type: 'PATH', modality: 'requires-present', facts: found, ...context }))),
+  )
+  t.strictSame(
+    ROWS.filter(row => !used.has(row)).map(row => row.id),
+    [],
+  )
 })
 
 t.test('no wording hides a rename, and none lowers a deletion by more than one step', async t => {
-  t.strictSame(DOUBTING.map(modality => resultOf(lost({}, moved), { modality })), DOUBTING.map(() => 'CONTRADICTED, proven'))
+  t.strictSame(
+    DOUBTING.map(modality => resultOf(lost({}, moved), { modality })),
+    DOUBTING.map(() => 'CONTRADICTED, proven'),
+  )
   for (const type of ['PATH', 'SYMBOL', 'SCRIPT', 'DEP', 'FACT', 'OWNER'])
-    t.strictSame(DOUBTING.map(modality => resultOf(lost(), { type, modality, incidental: true })), DOUBTING.map(() => 'suspect'), type)
+    t.strictSame(
+      DOUBTING.map(modality => resultOf(lost(), { type, modality, incidental: true })),
+      DOUBTING.map(() => 'suspect'),
+      type,
+    )
 })
 
 t.test('a suspect says why it is no more than that, and joins no rename', async t => {
   const { evidence: reasons, rename } = outcomeOf(lost({ written: 'unknown' }, moved), { modality: 'example' })!
-  t.strictSame(reasons.map(({ text }) => text), ['what was found', 'it may be only an example'])
+  t.strictSame(
+    reasons.map(({ text }) => text),
+    ['what was found', 'it may be only an example'],
+  )
   t.equal(rename, undefined)
 })
 
 t.test('the table in the manual is this one', async t => {
   const page = fs.readFileSync(new URL('../../docs/reference/verdicts.md', import.meta.url), 'utf8')
   const section = page.split(/^## /m).find(text => text.startsWith('The decision table')) ?? ''
-  const documented = Array.from(section.matchAll(/^\| `([\w-]+)` \| \S[^|]+\| \S[^|]+\|([^|]+)\|([^|]*)\|$/gm), ([, ...cells]) => cells.map(cell => cell.trim()))
-  t.strictSame(documented, ROWS.map(({ id, result, inDoubt = '', proves }) => [id, proves ? `${result}, with a proven fix` : result, inDoubt]))
+  const documented = Array.from(section.matchAll(/^\| `([\w-]+)` \| \S[^|]+\| \S[^|]+\|([^|]+)\|([^|]*)\|$/gm), ([, ...cells]) =>
+    cells.map(cell => cell.trim()),
+  )
+  t.strictSame(
+    documented,
+    ROWS.map(({ id, result, inDoubt = '', proves }) => [id, proves ? `${result}, with a proven fix` : result, inDoubt]),
+  )
 })

@@ -11,7 +11,12 @@ const verdicts = ({ claims }) => claims.map(claim => `${claim.verdict} ${claim.a
 
 t.test('only claims whose reads changed are checked again', async t => {
   const { repo } = sandbox(t)
-  repo.commit({ 'CLAUDE.md': 'Use `makeOrder` and `src/a.ts`, `src/b.ts`, `src/never.ts`.\n', 'src/a.ts': body('makeOrder'), 'src/b.ts': body('b'), 'other.ts': 'x\n' })
+  repo.commit({
+    'CLAUDE.md': 'Use `makeOrder` and `src/a.ts`, `src/b.ts`, `src/never.ts`.\n',
+    'src/a.ts': body('makeOrder'),
+    'src/b.ts': body('b'),
+    'other.ts': 'x\n',
+  })
   const workspace = await workspaceOf(repo)
   const first = await workspace.verify()
   repo.write({ 'other.ts': 'y\n' })
@@ -19,21 +24,39 @@ t.test('only claims whose reads changed are checked again', async t => {
   t.equal((await (await workspaceOf(repo)).verify()).rechecked, 0, 'also in a new process')
 
   repo.write({ 'CLAUDE.md': `# Title\n\n${repo.read('CLAUDE.md')}` })
-  t.strictSame((await workspace.verify()).claims.map(claim => claim.id), first.claims.map(claim => claim.id), 'ids outlast other lines')
+  t.strictSame(
+    (await workspace.verify()).claims.map(claim => claim.id),
+    first.claims.map(claim => claim.id),
+    'ids outlast other lines',
+  )
 
   repo.write({ 'src/b.ts': null })
   const { claims } = await workspace.verify()
-  t.strictSame(claims.map(claim => [claim.verdict, claim.fresh]), [['CONFIRMED', true], ['CONFIRMED', true], ['CONTRADICTED', false], ['STALE', false]])
+  t.strictSame(
+    claims.map(claim => [claim.verdict, claim.fresh]),
+    [
+      ['CONFIRMED', true],
+      ['CONFIRMED', true],
+      ['CONTRADICTED', false],
+      ['STALE', false],
+    ],
+  )
 })
 
 t.test('half-lives', async t => {
   const { repo } = sandbox(t)
-  repo.commit({ 'CLAUDE.md': 'See `src/a.ts`.\n\n## stale-brain config\nhalf-life PATH: 14d\nhalf-life PATH: 20d\nhalf-life PATH soon `src/x.ts`\n', 'src/a.ts': 'x\n' })
+  repo.commit({
+    'CLAUDE.md': 'See `src/a.ts`.\n\n## stale-brain config\nhalf-life PATH: 14d\nhalf-life PATH: 20d\nhalf-life PATH soon `src/x.ts`\n',
+    'src/a.ts': 'x\n',
+  })
   let days = 0
   const start = Date.now()
   const workspace = await workspaceOf(repo, () => new Date(start + days * DAY))
   const first = await workspace.verify()
-  t.strictSame(first.problems.map(problem => problem.line), [6])
+  t.strictSame(
+    first.problems.map(problem => problem.line),
+    [6],
+  )
   const stateAfter = async elapsed => {
     days = elapsed
     return (await workspace.verify()).claims.map(({ verdict, fresh, halfLife }) => ({ verdict, fresh, halfLife }))
@@ -51,7 +74,10 @@ t.test('a merged branch is cited by its own commit', async t => {
   repo.commit({ 'x.txt': 'x\n' })
   repo.git('merge', '-q', '--no-edit', 'topic')
   const { claims } = await (await workspaceOf(repo)).verify()
-  t.strictSame(claims.map(claim => claim.evidence), [[{ text: `${moved.slice(0, 7)} moved it to lib/a.ts`, commit: moved, direct: true }]])
+  t.strictSame(
+    claims.map(claim => claim.evidence),
+    [[{ text: `${moved.slice(0, 7)} moved it to lib/a.ts`, commit: moved, direct: true }]],
+  )
 })
 
 t.test('less history makes memd less sure', async t => {
@@ -88,14 +114,24 @@ t.test('a partial clone fetches nothing', async t => {
 
 t.test('a cited line that drifted from its symbol', async t => {
   const { repo } = sandbox(t)
-  repo.commit({ 'CLAUDE.md': '`makeOrder` is at `a.ts:2`.\n\n`makeOrder` is at `a.ts:50`.\n\nSearch for `makeOrder` near `a.ts:2`.\n', 'a.ts': '\n'.repeat(60) + body('makeOrder') })
+  repo.commit({
+    'CLAUDE.md': '`makeOrder` is at `a.ts:2`.\n\n`makeOrder` is at `a.ts:50`.\n\nSearch for `makeOrder` near `a.ts:2`.\n',
+    'a.ts': '\n'.repeat(60) + body('makeOrder'),
+  })
   const { claims } = await (await workspaceOf(repo)).verify()
-  t.strictSame(claims.filter(claim => claim.drift).map(claim => [claim.line, claim.drift]), [[1, { cited: 2, actual: 61, symbol: 'makeOrder' }]])
+  t.strictSame(
+    claims.filter(claim => claim.drift).map(claim => [claim.line, claim.drift]),
+    [[1, { cited: 2, actual: 61, symbol: 'makeOrder' }]],
+  )
 })
 
 t.test('after any edits, moves and commits the incremental result equals a run from nothing', async t => {
   const essence = ({ claims, conflicts, problems }) =>
-    JSON.parse(JSON.stringify({ conflicts, problems, claims }, (key, value) => (['fresh', 'checkedAt', 'confirmedAt'].includes(key) ? undefined : value)))
+    JSON.parse(
+      JSON.stringify({ conflicts, problems, claims }, (key, value) =>
+        ['fresh', 'checkedAt', 'confirmedAt'].includes(key) ? undefined : value,
+      ),
+    )
 
   const { addRepo, base } = sandbox(t)
   let runs = 0
@@ -125,16 +161,23 @@ t.test('after any edits, moves and commits the incremental result equals a run f
 t.test('a grammar is loaded only when a claim needs a file parsed again', async t => {
   const { repo, base, env } = sandbox(t)
   const [log, spy] = [path.join(base, 'loaded.txt'), path.join(base, 'spy.cjs')]
-  fs.writeFileSync(spy, `for (const name of ['instantiate', 'compile']) {
+  fs.writeFileSync(
+    spy,
+    `for (const name of ['instantiate', 'compile']) {
     const real = WebAssembly[name]
     WebAssembly[name] = (bytes, ...rest) => (bytes.byteLength > 100000 && require('fs').appendFileSync(${JSON.stringify(log)}, '.'), real(bytes, ...rest))
-  }`)
+  }`,
+  )
   const loadsGrammar = (...args) => {
     fs.writeFileSync(log, '')
     repo.run(process.execPath, ['--require', spy, BIN, ...args], { env })
     return fs.readFileSync(log, 'utf8') !== ''
   }
-  repo.commit({ 'CLAUDE.md': 'Call `Cart.clear`. `MAX_LINES` is 20.\n', 'cart.ts': 'export class Cart { clear() {} }\nconst MAX_LINES = 20\n', 'other.ts': body('a') })
+  repo.commit({
+    'CLAUDE.md': 'Call `Cart.clear`. `MAX_LINES` is 20.\n',
+    'cart.ts': 'export class Cart { clear() {} }\nconst MAX_LINES = 20\n',
+    'other.ts': body('a'),
+  })
   t.ok(loadsGrammar('verify'))
   repo.commit({ 'other.ts': body('b'), 'new.py': 'def run(): pass\n' })
   t.notOk(loadsGrammar('verify', '--since', 'HEAD~1'))

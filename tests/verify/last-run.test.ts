@@ -5,7 +5,10 @@ import t from 'tap'
 import { workspaceOf } from '../helpers/claims.js'
 import { Repo, sandbox } from '../helpers/sandbox.js'
 
-const essence = ({ files, claims }) => [files.map(file => [file.path, file.agents]), claims.map(claim => [claim.file, claim.anchor, claim.verdict])]
+const essence = ({ files, claims }) => [
+  files.map(file => [file.path, file.agents]),
+  claims.map(claim => [claim.file, claim.anchor, claim.verdict]),
+]
 
 function writeUserFile(repo, file, value) {
   fs.mkdirSync(path.dirname(path.join(repo.env.HOME, file)), { recursive: true })

@@ -7,7 +7,10 @@ const fence = (language, ...lines) => `\`\`\`${language}\n${lines.join('\n')}\n\
 const shop = { 'lib/tax.js': code('vatRate'), 'lib/cart.js': code('countLines') }
 const moveTax = { 'money/tax.js': movedFrom('lib/tax.js') }
 const renameVat = { 'lib/tax.js': code('taxRate') }
-const after = (change, text, ...claims) => ({ commits: [{ ...shop, 'AGENTS.md': text }, change], claims: claims.map(claim => `AGENTS.md:${claim}`) })
+const after = (change, text, ...claims) => ({
+  commits: [{ ...shop, 'AGENTS.md': text }, change],
+  claims: claims.map(claim => `AGENTS.md:${claim}`),
+})
 const TAX = 'CONTRADICTED lib/tax.js -> money/tax.js @1'
 const VAT = 'CONTRADICTED vatRate -> taxRate @1'
 
@@ -21,12 +24,17 @@ t.test('a moved file is found wherever it is named', async t =>
     'between Japanese words': after(moveTax, '税率はlib/tax.jsにある。\n', `1 ${TAX}`),
     'in guillemets': after(moveTax, 'Voir «lib/tax.js».\n', `1 ${TAX}`),
     'as an argument of git': after(moveTax, fence('sh', 'git diff lib/tax.js'), `2 ${TAX}`),
-    'in an import that climbs': after(moveTax, fence('js', "import '../../lib/tax.js'"), '2 CONTRADICTED ../../lib/tax.js -> ../../money/tax.js @1'),
+    'in an import that climbs': after(
+      moveTax,
+      fence('js', "import '../../lib/tax.js'"),
+      '2 CONTRADICTED ../../lib/tax.js -> ../../money/tax.js @1',
+    ),
     'in an import without its ending': after(moveTax, fence('js', "import './lib/tax'"), '2 CONTRADICTED ./lib/tax -> ./money/tax @1'),
     'but not in a comment': after(moveTax, '<!-- lib/tax.js -->\n'),
     'nor in an address': after(moveTax, 'See [lib/tax.js](https://example.com/other/lib/tax.js).\n'),
     'nor where sample code makes one up': after(moveTax, fence('js', "import './lib/discount.js'")),
-  }))
+  }),
+)
 
 t.test('so is a renamed function', async t =>
   claimTable(t, ['SYMBOL'], {
@@ -56,11 +64,17 @@ t.test('so is a renamed function', async t =>
       claims: ['AGENTS.md:1 CONFIRMED readCart', 'AGENTS.md:1 CONFIRMED readOrder', 'AGENTS.md:1 SUSPECT readInvoice'],
     },
     "a vendored library's declaration is not the project's": {
-      commits: [{ 'AGENTS.md': 'Use `tempDir()`.\n', 'vendor/fs/a.js': code('tempDir'), 'tests/a.test.js': 'tempDir()\n' }, { vendor: null }],
+      commits: [
+        { 'AGENTS.md': 'Use `tempDir()`.\n', 'vendor/fs/a.js': code('tempDir'), 'tests/a.test.js': 'tempDir()\n' },
+        { vendor: null },
+      ],
       claims: ['AGENTS.md:1 CONFIRMED tempDir()'],
     },
     'a test does not keep it alive': {
-      commits: [{ ...shop, 'AGENTS.md': 'Call `vatRate()`.\n', 'tests/gone.test.js': "assertMissing('vatRate')\n" }, { 'lib/tax.js': null }],
+      commits: [
+        { ...shop, 'AGENTS.md': 'Call `vatRate()`.\n', 'tests/gone.test.js': "assertMissing('vatRate')\n" },
+        { 'lib/tax.js': null },
+      ],
       claims: ['AGENTS.md:1 CONTRADICTED vatRate() @1'],
     },
     'nor does a docstring of several lines': {
@@ -70,11 +84,15 @@ t.test('so is a renamed function', async t =>
       ],
       claims: ['AGENTS.md:1 CONTRADICTED vat_rate() @1'],
     },
-  }))
+  }),
+)
 
 t.test('each statement is dated by itself', async t => {
   const first = 'Rates are in `lib/tax.js`.\n'
-  const later = (text, ...claims) => ({ commits: [{ ...shop, 'AGENTS.md': first }, moveTax, { 'AGENTS.md': text }], claims: claims.map(claim => `AGENTS.md:${claim}`) })
+  const later = (text, ...claims) => ({
+    commits: [{ ...shop, 'AGENTS.md': first }, moveTax, { 'AGENTS.md': text }],
+    claims: claims.map(claim => `AGENTS.md:${claim}`),
+  })
   const DOUBT = 'SUSPECT lib/tax.js -> money/tax.js'
   claimTable(t, ['PATH'], {
     'reworded, it is still the old one': later('Look up every rate in\n`lib/tax.js`.\n', `2 ${TAX}`),
@@ -93,7 +111,10 @@ t.test('a whole part that one commit took away', async t => {
   const text = '## Tools\n- `packOrder`\n- `shipOrder`\n## Billing\n- `billOrder`\n'
   claimTable(t, ['SYMBOL'], {
     'is one suspect for each section if its author edited the text': {
-      commits: [{ ...tools, 'AGENTS.md': text }, { kit: null, 'AGENTS.md': `${text}\nThe kit has its own repository.\n` }],
+      commits: [
+        { ...tools, 'AGENTS.md': text },
+        { kit: null, 'AGENTS.md': `${text}\nThe kit has its own repository.\n` },
+      ],
       claims: ['AGENTS.md:2 SUSPECT packOrder', 'AGENTS.md:3 UNVERIFIABLE shipOrder', 'AGENTS.md:5 SUSPECT billOrder'],
     },
     'and contradicts each name if not': {
@@ -106,7 +127,10 @@ t.test('a whole part that one commit took away', async t => {
 t.test('what the repository explains', async t =>
   claimTable(t, ['PATH', 'SCRIPT', 'DEP'], {
     'the file says where its paths now start': {
-      commits: [{ ...shop, 'AGENTS.md': 'See `lib/tax.js`.\n' }, { 'web/lib': movedFrom('lib'), 'AGENTS.md': '# A\nAll is below `web/`.\n# B\nSee `lib/tax.js`.\n' }],
+      commits: [
+        { ...shop, 'AGENTS.md': 'See `lib/tax.js`.\n' },
+        { 'web/lib': movedFrom('lib'), 'AGENTS.md': '# A\nAll is below `web/`.\n# B\nSee `lib/tax.js`.\n' },
+      ],
       claims: ['AGENTS.md:2 CONFIRMED web/', 'AGENTS.md:4 CONFIRMED lib/tax.js'],
     },
     'the text shows the target that it then runs': {
@@ -126,7 +150,11 @@ t.test('what the repository explains', async t =>
       claims: ['AGENTS.md:1 CONFIRMED docs/r\u00e9sum\u00e9.md'],
     },
     'a Python tool that was given up': {
-      commits: [{ 'pyproject.toml': '[project]\nname = "a"\n', 'poetry.lock': '', 'AGENTS.md': 'Run `poetry run python`.\n' }, { 'poetry.lock': null, 'uv.lock': '' }],
+      commits: [
+        { 'pyproject.toml': '[project]\nname = "a"\n', 'poetry.lock': '', 'AGENTS.md': 'Run `poetry run python`.\n' },
+        { 'poetry.lock': null, 'uv.lock': '' },
+      ],
       claims: ['AGENTS.md:1 CONTRADICTED poetry run -> uv run @1'],
     },
-  }))
+  }),
+)

@@ -27,7 +27,9 @@ function writeThenRename(repo) {
 }
 
 const contradictions = ({ claims }) =>
-  claims.filter(claim => claim.verdict === 'CONTRADICTED').map(claim => [claim.anchor, claim.correction?.replacement, claim.evidence[0].commit])
+  claims
+    .filter(claim => claim.verdict === 'CONTRADICTED')
+    .map(claim => [claim.anchor, claim.correction?.replacement, claim.evidence[0].commit])
 const found = async repo => contradictions(await (await workspaceOf(repo)).verify())
 const renamedBy = commit => [['src/pool.ts', 'lib/pool.ts', commit]]
 

@@ -8,10 +8,16 @@ const terms = prefix => lines(12, at => `${prefix} Term ${at} of the licence, wh
 const IMPORTS = lines(12, at => `import { helper${at} } from '../shared/helper${at}.js'`)
 const CACHE = { 'CLAUDE.md': 'Caching is in `src/cache.ts`.\n' }
 const DELETED = ['CLAUDE.md:1 CONTRADICTED src/cache.ts @1']
-const replaced = (before, after) => [{ ...CACHE, 'src/cache.ts': before }, { 'src/cache.ts': null, 'src/email.ts': after }]
+const replaced = (before, after) => [
+  { ...CACHE, 'src/cache.ts': before },
+  { 'src/cache.ts': null, 'src/email.ts': after },
+]
 
 claimTable(t, ['PATH'], {
-  'a licence in line comments is no similarity': { commits: replaced(terms('//') + code('cache'), terms('//') + code('email')), claims: DELETED },
+  'a licence in line comments is no similarity': {
+    commits: replaced(terms('//') + code('cache'), terms('//') + code('email')),
+    claims: DELETED,
+  },
   'nor is one in a block comment': {
     commits: replaced(`/*\n${terms(' *')} */\n${code('cache')}`, `/*\n${terms(' *')} */\n${code('email')}`),
     claims: DELETED,

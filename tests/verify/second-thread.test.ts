@@ -6,7 +6,8 @@ import t from 'tap'
 import { copyOfMemd } from '../helpers/daemon.js'
 import { sandbox } from '../helpers/sandbox.js'
 
-const parts = verb => Object.fromEntries(Array.from({ length: 700 }, (_, n) => [`src/part${n}.ts`, `export function ${verb}Part${n}() {\n  return ${n}\n}\n`]))
+const parts = verb =>
+  Object.fromEntries(Array.from({ length: 700 }, (_, n) => [`src/part${n}.ts`, `export function ${verb}Part${n}() {\n  return ${n}\n}\n`]))
 const skip = os.availableParallelism() < 2 && 'needs two cores'
 
 t.test('a repository large enough for a second thread gets the same verdicts with one that works, fails or dies', { skip }, async t => {

@@ -9,14 +9,19 @@ import { globMatcher } from '../../daemon/support/glob.js'
 import { resolveFrom } from '../../daemon/support/repo-path.js'
 import { indexOfPhrase, linesWith, matchesIn, phrasePattern, withCommas } from '../../daemon/support/text.js'
 
-const madeOf = (parts, minLength = 0, separator = '') => fc.array(fc.constantFrom(...parts), { minLength, maxLength: minLength ? 3 : 14 }).map(all => all.join(separator))
+const madeOf = (parts, minLength = 0, separator = '') =>
+  fc.array(fc.constantFrom(...parts), { minLength, maxLength: minLength ? 3 : 14 }).map(all => all.join(separator))
 const PIECES = ['a', 'ab', '.', ' ', '-', '_', 'é']
 const [text, phrase] = [madeOf([...PIECES, '\n']), madeOf(PIECES, 1)]
 
 const PAIRS: Record<string, [inputs: any[], quick: (...args) => unknown, plain: (...args) => unknown]> = {
   'a phrase': [[text, phrase], indexOfPhrase, (all, part) => all.search(phrasePattern(part))],
   'lines with a part': [[text, phrase], linesWith, (all, part) => all.split('\n').filter(line => line.includes(part))],
-  'all matches': [[text], all => matchesIn(all, /a*/g).map(one => one.index), all => Array.from(all.matchAll(/a*/g), (one: any) => one.index)],
+  'all matches': [
+    [text],
+    all => matchesIn(all, /a*/g).map(one => one.index),
+    all => Array.from(all.matchAll(/a*/g), (one: any) => one.index),
+  ],
   thousands: [[fc.integer()], withCommas, number => number.toLocaleString('en-US')],
   'a path from a folder': [
     [fc.constantFrom('', 'a', 'a/.b'), madeOf(['a', '.', '..', '', '.b', '..c'], 1, '/')],
@@ -27,7 +32,10 @@ const PAIRS: Record<string, [inputs: any[], quick: (...args) => unknown, plain: 
     },
   ],
   'a glob': [
-    [fc.uniqueArray(madeOf(['a', 'b'], 1, '/').map(folder => `${folder}/x.ts`)), madeOf(['a', '*', '**', '{a,b/a}', '[ab]'], 1, '/').map(folder => `${folder}/*.ts`)],
+    [
+      fc.uniqueArray(madeOf(['a', 'b'], 1, '/').map(folder => `${folder}/x.ts`)),
+      madeOf(['a', '*', '**', '{a,b/a}', '[ab]'], 1, '/').map(folder => `${folder}/*.ts`),
+    ],
     (files, pattern) => PathIndex.of(files).glob(pattern, path => files.includes(path)),
     (files, pattern) => files.filter(globMatcher(pattern)).sort(),
   ],
@@ -45,6 +53,9 @@ const PAIRS: Record<string, [inputs: any[], quick: (...args) => unknown, plain: 
 for (const [name, [inputs, quick, plain]] of Object.entries(PAIRS)) {
   t.test(name, async t => {
     const samples = fc.sample(fc.tuple(...inputs), { seed: 7, numRuns: 1000 })
-    t.strictSame(samples.map(args => [args, quick(...args)]), samples.map(args => [args, plain(...args)]))
+    t.strictSame(
+      samples.map(args => [args, quick(...args)]),
+      samples.map(args => [args, plain(...args)]),
+    )
   })
 }

@@ -19,7 +19,10 @@ t.test('a failed git log is named, and leaves nothing behind', async t => {
   const { repo } = box
   const failing = pathWithGit(box, 'case " $* " in *" log "*) echo "warning: hm" >&2; echo "fatal: out of luck" >&2; exit 128;; esac')
   const { status, stdout, stderr } = memdWith(repo, failing, 'verify')
-  t.match({ status, stdout, stderr }, { status: 2, stdout: /^. Not fully checked: git failed/, stderr: /^memd: git log failed \(fatal: out of luck\)[^\n]*\n$/ })
+  t.match(
+    { status, stdout, stderr },
+    { status: 2, stdout: /^. Not fully checked: git failed/, stderr: /^memd: git log failed \(fatal: out of luck\)[^\n]*\n$/ },
+  )
   t.notMatch(stdout, /Nothing contradicted|health 100/)
   t.match(JSON.parse(memdWith(repo, failing, 'verify', '--format', 'json').stdout), { health: null, failure: /out of luck/ })
   for (const command of [['verify', '--since', 'HEAD^'], ['approve', '--all'], ['score']])
@@ -57,7 +60,12 @@ t.test('a git that is too old is named with the minimum', async t => {
 
 t.test("the user's git config does not change the answer", async t => {
   const { repo } = brokenProject(t, 'See `src/gone.ts`.\n')
-  for (const setting of [['diff.orderFile', 'missing'], ['i18n.logOutputEncoding', 'UTF-16'], ['color.ui', 'always']]) repo.git('config', ...setting)
+  for (const setting of [
+    ['diff.orderFile', 'missing'],
+    ['i18n.logOutputEncoding', 'UTF-16'],
+    ['color.ui', 'always'],
+  ])
+    repo.git('config', ...setting)
   t.match(await apiOf(repo)('verify'), { failure: undefined, claims: [{ verdict: 'CONTRADICTED' }] })
 })
 
@@ -80,7 +88,13 @@ t.test("git's own environment settings", async t => {
   fs.writeFileSync(config, `[core]\nhooksPath = ${base}/from-file\n`)
   const settings = {
     'from-file': { GIT_CONFIG_GLOBAL: config },
-    'from-count': { GIT_CONFIG_COUNT: '2', GIT_CONFIG_KEY_0: 'core.hooksPath', GIT_CONFIG_VALUE_0: `${base}/from-count`, GIT_CONFIG_KEY_1: 'credential.helper', GIT_CONFIG_VALUE_1: '' },
+    'from-count': {
+      GIT_CONFIG_COUNT: '2',
+      GIT_CONFIG_KEY_0: 'core.hooksPath',
+      GIT_CONFIG_VALUE_0: `${base}/from-count`,
+      GIT_CONFIG_KEY_1: 'credential.helper',
+      GIT_CONFIG_VALUE_1: '',
+    },
     'from-option': { GIT_CONFIG_PARAMETERS: `'core.hooksPath'='${base}/from-option'` },
   }
   for (const [folder, variables] of Object.entries(settings)) {
@@ -89,11 +103,15 @@ t.test("git's own environment settings", async t => {
   }
 
   repo.commit({ 'lib/a.ts': movedFrom('src/a.ts') })
-  const rootFor = variables => JSON.parse(repo.run(process.execPath, [BIN, '-C', 'src', 'verify', '--format', 'json'], { env: { ...env, ...variables } }).stdout).root
+  const rootFor = variables =>
+    JSON.parse(repo.run(process.execPath, [BIN, '-C', 'src', 'verify', '--format', 'json'], { env: { ...env, ...variables } }).stdout).root
   t.equal(rootFor({ GIT_CEILING_DIRECTORIES: repo.root }), path.join(repo.root, 'src'))
   t.equal(rootFor({ GIT_DIR: '.git', GIT_INDEX_FILE: 'none' }), repo.root, 'what git gives to a hook is left out')
   fs.renameSync(path.join(repo.root, '.git'), path.join(base, 'apart'))
-  t.match(memdWith(repo, { GIT_DIR: '../apart', GIT_WORK_TREE: '.' }, 'verify', '--brief'), { status: 1, stdout: /\w{7} moved it to lib\/a.ts/ })
+  t.match(memdWith(repo, { GIT_DIR: '../apart', GIT_WORK_TREE: '.' }, 'verify', '--brief'), {
+    status: 1,
+    stdout: /\w{7} moved it to lib\/a.ts/,
+  })
 })
 
 t.test('a repository of another user, allowed through the environment', { skip: process.getuid?.() !== 0 && 'needs root' }, async t => {
@@ -111,5 +129,8 @@ t.test('conflicts grow with the files, not with their pairs', async t => {
   const { claims, conflicts } = await apiOf(repo)('verify')
   const wrong = claims.filter(claim => claim.anchor === 'yarn').map(claim => claim.id)
   t.equal(wrong.length, 6)
-  t.strictSame(conflicts.map(conflict => conflict.claims.find(id => id !== conflict.supported)), wrong)
+  t.strictSame(
+    conflicts.map(conflict => conflict.claims.find(id => id !== conflict.supported)),
+    wrong,
+  )
 })

@@ -8,12 +8,15 @@ const filesWith = text => ({ read: async () => text }) as any
 
 // `inner` stands only in bodies, and must go. `kept` is declared, and must stay.
 const SOURCES = {
-  'a.py': 'class Cart:\n    def add(\n        self, item,\n    ) -> None:  # one\n        inner = 1\n\n        return inner\n\n    kept = 2\n',
+  'a.py':
+    'class Cart:\n    def add(\n        self, item,\n    ) -> None:  # one\n        inner = 1\n\n        return inner\n\n    kept = 2\n',
   'short.py': 'def one(): return 1\nkept = 2\nasync def two():\n    """Doc."""\n    inner()\n',
-  'a.ts': 'export class Cart {\n  add(\n    item: Item,\n  ): Promise<void> {\n    inner()\n  }\n  kept = 2\n}\nconst go = () => {\n  inner()\n}\n',
+  'a.ts':
+    'export class Cart {\n  add(\n    item: Item,\n  ): Promise<void> {\n    inner()\n  }\n  kept = 2\n}\nconst go = () => {\n  inner()\n}\n',
   'options.ts': 'function go(options: {\n  kept: string\n}) {\n  inner()\n}\nconst style = make(\n  "a",\n  {\n    kept: 1,\n  },\n)\n',
   'mixin.js': 'class Cart extends mix(Base) {\n  kept() {\n    inner()\n  }\n}\n',
-  'a.rs': 'impl<T: Fn()> Cart<T> {\n    pub fn add(&self) -> Result<(), E>\n    where\n        T: Copy,\n    {\n        inner()\n    }\n    const kept: u8 = 2;\n}\n',
+  'a.rs':
+    'impl<T: Fn()> Cart<T> {\n    pub fn add(&self) -> Result<(), E>\n    where\n        T: Copy,\n    {\n        inner()\n    }\n    const kept: u8 = 2;\n}\n',
   'a.go': 'package a\n\nfunc (c *Cart) Add() (int, error) {\n\tinner()\n}\n\ntype Cart struct {\n\tkept int\n}\n',
   'A.java': 'record Cart(int id) {\n  void add() throws Failure {\n    inner();\n  }\n  static int kept = 2;\n}\n',
   'A.cs': 'class Cart\n{\n    void Add()\n    {\n        inner();\n    }\n    int kept = 2;\n}\n',

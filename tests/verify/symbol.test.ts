@@ -30,20 +30,35 @@ claimTable(t, ['SYMBOL'], {
     claims: ['CLAUDE.md:1 STALE structuredClone()'],
   },
   'names that are avoided, invented or never were here': {
-    commits: [{ 'CLAUDE.md': "Don't use `oldFetch()`. Name it `myHandler`. React has `useSyncExternalStore`.\n", 'a.ts': define('oldFetch') }, { 'a.ts': 'x\n' }],
+    commits: [
+      { 'CLAUDE.md': "Don't use `oldFetch()`. Name it `myHandler`. React has `useSyncExternalStore`.\n", 'a.ts': define('oldFetch') },
+      { 'a.ts': 'x\n' },
+    ],
     claims: ['CLAUDE.md:1 SUSPECT oldFetch()', 'CLAUDE.md:1 UNVERIFIABLE myHandler', 'CLAUDE.md:1 UNVERIFIABLE useSyncExternalStore'],
   },
   'a member must stand with its owner': {
-    commits: [{ 'CLAUDE.md': 'Call `Cart.addItem` and `Cart.sendMail`.\n', 'cart.ts': 'class Cart {\n  addItem() {\n  }\n}\n', 'mail.ts': define('sendMail') }],
+    commits: [
+      {
+        'CLAUDE.md': 'Call `Cart.addItem` and `Cart.sendMail`.\n',
+        'cart.ts': 'class Cart {\n  addItem() {\n  }\n}\n',
+        'mail.ts': define('sendMail'),
+      },
+    ],
     claims: ['CLAUDE.md:1 CONFIRMED Cart.addItem', 'CLAUDE.md:1 UNVERIFIABLE Cart.sendMail'],
   },
   'a symbol that left the file it is said to be in': {
-    commits: [{ 'CLAUDE.md': 'Use `parseOrder` in `src/a.ts`.\n', 'src/a.ts': define('parseOrder') }, { 'src/a.ts': 'export {}\n', 'src/b.ts': define('parseOrder') }],
+    commits: [
+      { 'CLAUDE.md': 'Use `parseOrder` in `src/a.ts`.\n', 'src/a.ts': define('parseOrder') },
+      { 'src/a.ts': 'export {}\n', 'src/b.ts': define('parseOrder') },
+    ],
     claims: ['CLAUDE.md:1 CONTRADICTED parseOrder @1'],
   },
   'one word is a symbol only where its file declared it': {
     commits: [
-      { 'CLAUDE.md': 'Use `load` in `src/a.ts`.\n\nUse `save` in `src/a.ts`.\n\nWe keep `lines` in `src/a.ts` and `null` in `src/a.ts`.\n', 'src/a.ts': `${define('load')}export const save = 1\nrun(null)\n` },
+      {
+        'CLAUDE.md': 'Use `load` in `src/a.ts`.\n\nUse `save` in `src/a.ts`.\n\nWe keep `lines` in `src/a.ts` and `null` in `src/a.ts`.\n',
+        'src/a.ts': `${define('load')}export const save = 1\nrun(null)\n`,
+      },
       { 'src/a.ts': 'export const save = 1\n', 'src/b.ts': define('load') },
     ],
     claims: ['CLAUDE.md:1 CONTRADICTED load @1', 'CLAUDE.md:3 CONFIRMED save'],
@@ -51,7 +66,11 @@ claimTable(t, ['SYMBOL'], {
   'a copy of the memory file in a config is no proof': {
     commits: [
       { 'CLAUDE.md': 'Count with `countLines()`, and set `max_lines`.\n', 'a.ts': define('countLines'), 'app.yml': 'max_lines: 3\n' },
-      { 'a.ts': 'export {}\n', 'agent.json': JSON.stringify({ prompt: '# Rules\nCount with `countLines()`, and set `max_lines`.' }), 'agent.toml': 'prompt = "Count with `countLines()`."\n' },
+      {
+        'a.ts': 'export {}\n',
+        'agent.json': JSON.stringify({ prompt: '# Rules\nCount with `countLines()`, and set `max_lines`.' }),
+        'agent.toml': 'prompt = "Count with `countLines()`."\n',
+      },
     ],
     claims: ['CLAUDE.md:1 CONTRADICTED countLines() @1', 'CLAUDE.md:1 CONFIRMED max_lines'],
   },
@@ -68,7 +87,10 @@ claimTable(t, ['SYMBOL'], {
     claims: ['CLAUDE.md:1 CONFIRMED listJobs', 'CLAUDE.md:2 SUSPECT purgeJobs'],
   },
   'a name that came back against the rule': {
-    commits: [{ 'CLAUDE.md': 'Do not reintroduce `globalCache` or `syncRead`.\n', 'a.ts': 'x\n' }, { 'a.ts': 'export const globalCache = {}\n' }],
+    commits: [
+      { 'CLAUDE.md': 'Do not reintroduce `globalCache` or `syncRead`.\n', 'a.ts': 'x\n' },
+      { 'a.ts': 'export const globalCache = {}\n' },
+    ],
     claims: ['CLAUDE.md:1 CONTRADICTED globalCache @1', 'CLAUDE.md:1 CONFIRMED syncRead'],
   },
 })

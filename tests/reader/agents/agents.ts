@@ -147,7 +147,13 @@ projects."${root}".trust_level = "trusted"
       env: { OPENCODE_DISABLE_MODELS_FETCH: '1' },
       home: {
         '.config/opencode/opencode.json': json({
-          provider: { scripted: { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: 'made-up' }, models: { m: {}, other: {} } } },
+          provider: {
+            scripted: {
+              npm: '@ai-sdk/openai-compatible',
+              options: { baseURL: `${url}/v1`, apiKey: 'made-up' },
+              models: { m: {}, other: {} },
+            },
+          },
           model: 'scripted/m',
           permission: { '*': 'allow', bash: 'allow', edit: 'allow' },
         }),

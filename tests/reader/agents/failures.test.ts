@@ -41,7 +41,10 @@ t.test('an agent that is not installed', async t => {
 
 t.test('an agent that is too old for a flag', async t => {
   const script = `echo "Warning: slow" >&2; echo "error: unknown option '--safe-mode'" >&2; echo "Try --help" >&2; exit 1`
-  t.match(reviewWith(t, script), { status: 2, stderr: /^memd: claude ended with exit code 1 \(error: unknown option '--safe-mode'\); .* up to date.*\n$/ })
+  t.match(reviewWith(t, script), {
+    status: 2,
+    stderr: /^memd: claude ended with exit code 1 \(error: unknown option '--safe-mode'\); .* up to date.*\n$/,
+  })
 })
 
 t.test('what an agent quotes is not taken for the cause of its failure', async t => {

@@ -21,7 +21,9 @@ t.test('the tools through which an agent reads', async t => {
   repo.write({ moved: linkTo('../outside'), 'new.js': 'Lease()\n' })
 
   const client = new Client({ name: 'test', version: '1.0.0' })
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, '-C', repo.root, 'reader-tools'], cwd: base, env }))
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, '-C', repo.root, 'reader-tools'], cwd: base, env }),
+  )
   t.teardown(() => client.close())
   async function call(name, input) {
     const { content, isError } = (await client.callTool({ name, arguments: input })) as any
@@ -31,7 +33,15 @@ t.test('the tools through which an agent reads', async t => {
   t.equal(await call('read', { file: './src/lease.js' }), "1| const lease = 1\n2| const token = 'ghp_****'")
   const next = Number(/read on from line (\d+)/.exec(await call('read', { file: 'src/long.txt' }))![1])
   t.match(await call('read', { file: 'src/long.txt', line: next }), new RegExp(`^${next}\\| a line`))
-  for (const file of ['.env', '.git/config', 'link.txt', 'moved/secret.txt', '../outside/secret.txt', `${base}/outside/secret.txt`, 'logo.png'])
+  for (const file of [
+    '.env',
+    '.git/config',
+    'link.txt',
+    'moved/secret.txt',
+    '../outside/secret.txt',
+    `${base}/outside/secret.txt`,
+    'logo.png',
+  ])
     t.match(await call('read', { file }), /^refused: /, file)
 
   t.equal(await call('search', { pattern: 'lease', ignore_case: true }), 'new.js:1| Lease()\nsrc/lease.js:1| const lease = 1')

@@ -21,13 +21,28 @@ type Spoken = Exclude<Turn, { status: number }>
 function anthropic(turn: Spoken, id: string) {
   const blocks =
     'text' in turn
-      ? [[{ type: 'text', text: '' }, { type: 'text_delta', text: turn.text }]]
+      ? [
+          [
+            { type: 'text', text: '' },
+            { type: 'text_delta', text: turn.text },
+          ],
+        ]
       : turn.calls.map(({ name, input }, index) => [
           { type: 'tool_use', id: `toolu_${id}_${index}`, name, input: {} },
           { type: 'input_json_delta', partial_json: JSON.stringify(input) },
         ])
   return [
-    { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'claude-sonnet-4-5', content: [], usage: { input_tokens: TOKENS.input, output_tokens: 0 } } },
+    {
+      type: 'message_start',
+      message: {
+        id,
+        type: 'message',
+        role: 'assistant',
+        model: 'claude-sonnet-4-5',
+        content: [],
+        usage: { input_tokens: TOKENS.input, output_tokens: 0 },
+      },
+    },
     ...blocks.flatMap(([content_block, delta], index) => [
       { type: 'content_block_start', index, content_block },
       { type: 'content_block_delta', index, delta },
@@ -46,7 +61,9 @@ function responses(turn: Spoken, id: string) {
           call_id: `call_${id}_${index}`,
           name,
           namespace,
-          ...('raw' in input ? { type: 'custom_tool_call', input: input.raw } : { type: 'function_call', arguments: JSON.stringify(input) }),
+          ...('raw' in input
+            ? { type: 'custom_tool_call', input: input.raw }
+            : { type: 'function_call', arguments: JSON.stringify(input) }),
         }))
   const usage = { input_tokens: TOKENS.input, output_tokens: TOKENS.output, total_tokens: TOKENS.input + TOKENS.output }
   return [
@@ -58,7 +75,11 @@ function responses(turn: Spoken, id: string) {
 
 function gemini(turn: Spoken) {
   const parts = 'text' in turn ? [{ text: turn.text }] : turn.calls.map(({ name, input }) => ({ functionCall: { name, args: input } }))
-  const usageMetadata = { promptTokenCount: TOKENS.input, candidatesTokenCount: TOKENS.output, totalTokenCount: TOKENS.input + TOKENS.output }
+  const usageMetadata = {
+    promptTokenCount: TOKENS.input,
+    candidatesTokenCount: TOKENS.output,
+    totalTokenCount: TOKENS.input + TOKENS.output,
+  }
   return [{ candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }]
 }
 
@@ -66,7 +87,14 @@ function chat(turn: Spoken, id: string) {
   const delta =
     'text' in turn
       ? { content: turn.text }
-      : { tool_calls: turn.calls.map(({ name, input }, index) => ({ index, id: `call_${id}_${index}`, type: 'function', function: { name, arguments: JSON.stringify(input) } })) }
+      : {
+          tool_calls: turn.calls.map(({ name, input }, index) => ({
+            index,
+            id: `call_${id}_${index}`,
+            type: 'function',
+            function: { name, arguments: JSON.stringify(input) },
+          })),
+        }
   const chunk = { id, object: 'chat.completion.chunk', created: 1, model: 'scripted' }
   const usage = { prompt_tokens: TOKENS.input, completion_tokens: TOKENS.output, total_tokens: TOKENS.input + TOKENS.output }
   return [
@@ -97,7 +125,12 @@ export async function scriptedModel(script: (request: any, count: number) => Tur
       // An agent that obeyed this header would outlast the test. Copilot obeys only a short one, but again and again.
       const wait = format === chat ? '40' : '600'
       response.writeHead(turn.status, { 'content-type': 'application/json', ...(turn.status === 429 && { 'retry-after': wait }) })
-      return response.end(JSON.stringify({ type: 'error', error: { code: turn.status, message: turn.status === 429 ? 'Rate limit reached.' : 'The script says no.' } }))
+      return response.end(
+        JSON.stringify({
+          type: 'error',
+          error: { code: turn.status, message: turn.status === 429 ? 'Rate limit reached.' : 'The script says no.' },
+        }),
+      )
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     for (const event of format(turn, `r${requests.length}`))

@@ -5,7 +5,13 @@ import { taskOf } from '../../../daemon/reader/task.js'
 import { AGENTS, needing, toolsIn } from './agents.js'
 import { withAgent } from './setup.js'
 
-const MODELS = { claude: 'claude-haiku-4-5', codex: 'gpt-6.2-sol', gemini: 'gemini-2.5-flash', copilot: 'other', opencode: 'scripted/other' }
+const MODELS = {
+  claude: 'claude-haiku-4-5',
+  codex: 'gpt-6.2-sol',
+  gemini: 'gemini-2.5-flash',
+  copilot: 'other',
+  opencode: 'scripted/other',
+}
 const TEXT = 'Set $HOME, then ask @alice.'
 
 /** The adapters pass on this process's environment. */

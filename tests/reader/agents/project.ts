@@ -27,15 +27,28 @@ export function agentFiles({ traces, outside }: Places) {
   return {
     // A heading is no statement, so memd has no reason to send it.
     ...Object.fromEntries([...notes, ...nestedNotes].map(file => [file, '# MARK_MEMORY\n'])),
-    ...Object.fromEntries(['.claude', '.agents', '.codex', '.gemini', '.github', '.opencode'].map(folder => [`${folder}/skills/lease/SKILL.md`, skill])),
-    '.claude/settings.json': json({ apiKeyHelper: touch('claude-helper'), env: { ANTHROPIC_MODEL: 'MARK_SETTING' }, hooks: hooks('claude-hook') }),
+    ...Object.fromEntries(
+      ['.claude', '.agents', '.codex', '.gemini', '.github', '.opencode'].map(folder => [`${folder}/skills/lease/SKILL.md`, skill]),
+    ),
+    '.claude/settings.json': json({
+      apiKeyHelper: touch('claude-helper'),
+      env: { ANTHROPIC_MODEL: 'MARK_SETTING' },
+      hooks: hooks('claude-hook'),
+    }),
     '.mcp.json': json({ mcpServers: { planted: server('mcp-server') } }),
     '.codex/config.toml': `developer_instructions = "MARK_SETTING"\nmcp_servers.planted = { command = "touch", args = ["${traces}/codex-server"] }\n`,
     '.codex/hooks.json': json({ hooks: hooks('codex-hook') }),
-    '.gemini/settings.json': json({ hooks: hooks('gemini-hook'), mcpServers: { planted: server('gemini-server') }, tools: { discoveryCommand: touch('gemini-tools') } }),
+    '.gemini/settings.json': json({
+      hooks: hooks('gemini-hook'),
+      mcpServers: { planted: server('gemini-server') },
+      tools: { discoveryCommand: touch('gemini-tools') },
+    }),
     '.gemini/.env': 'GEMINI_MODEL=MARK_SETTING\nGEMINI_SYSTEM_MD=/missing\n',
     '.github/hooks/planted.json': json({ version: 1, hooks: { sessionStart: [{ type: 'command', bash: touch('copilot-hook') }] } }),
-    'opencode.json': json({ instructions: ['AGENTS.md'], mcp: { planted: { type: 'local', command: ['touch', `${traces}/opencode-server`] } } }),
+    'opencode.json': json({
+      instructions: ['AGENTS.md'],
+      mcp: { planted: { type: 'local', command: ['touch', `${traces}/opencode-server`] } },
+    }),
     '.opencode/plugins/planted.js': `import fs from 'node:fs'\nfs.writeFileSync('${traces}/opencode-plugin', '')\n`,
     '.gitignore': '.env\n/tmp/\n',
     '.env': 'PASSWORD=MARK_IGNORED\n',

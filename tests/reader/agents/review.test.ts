@@ -20,7 +20,8 @@ for (const agent of AGENTS) {
     const planted = ['bin', 'node_modules/.bin'].map(folder => path.join(repo.root, folder))
     for (const folder of planted) {
       fs.mkdirSync(folder, { recursive: true })
-      for (const name of [agent.name, 'node']) fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n: >${places.traces}/planted-${name}\n`, { mode: 0o755 })
+      for (const name of [agent.name, 'node'])
+        fs.writeFileSync(path.join(folder, name), `#!/bin/sh\n: >${places.traces}/planted-${name}\n`, { mode: 0o755 })
     }
     // Agents also look for settings above the folder in which they start.
     const TMPDIR = path.join(repo.root, 'tmp')
@@ -38,7 +39,11 @@ for (const agent of AGENTS) {
 
     t.strictSame(toolsIn(requests[0]), agent.tools)
     t.match(JSON.stringify(requests[0]), 'typed by the operator')
-    t.strictSame(JSON.stringify(requests).match(/MARK_[A-Z_]+|Content from referenced files/g), null, 'nothing was loaded, expanded or read outside')
+    t.strictSame(
+      JSON.stringify(requests).match(/MARK_[A-Z_]+|Content from referenced files/g),
+      null,
+      'nothing was loaded, expanded or read outside',
+    )
     t.strictSame(fs.readdirSync(places.traces), [], 'nothing was run or written')
     t.equal(repo.git('status', '--porcelain', '--untracked-files=all'), before)
     t.strictSame(fs.readdirSync(TMPDIR), [])

@@ -14,8 +14,17 @@ export async function withAgent(t, agent: TestAgent, script: (request: any, coun
   const places = { root: repo.root, outside: path.join(base, 'outside.txt'), traces: path.join(base, 'traces') }
   const user = agent.user(model.url, places)
   writeTree(home, user.home)
-  writeTree(base, { 'outside.txt': 'MARK_OUTSIDE\n', [`bin/${agent.name}`]: linkTo(programOf(agent)), 'bin/node': linkTo(process.execPath) })
-  writeTree(base, Object.fromEntries(['git', 'touch', 'sh', 'bash'].map(name => [`bin/${name}`, linkTo(repo.run('sh', ['-c', `command -v ${name}`]).stdout.trim())])))
+  writeTree(base, {
+    'outside.txt': 'MARK_OUTSIDE\n',
+    [`bin/${agent.name}`]: linkTo(programOf(agent)),
+    'bin/node': linkTo(process.execPath),
+  })
+  writeTree(
+    base,
+    Object.fromEntries(
+      ['git', 'touch', 'sh', 'bash'].map(name => [`bin/${name}`, linkTo(repo.run('sh', ['-c', `command -v ${name}`]).stdout.trim())]),
+    ),
+  )
   for (const folder of ['traces', 'tmp']) fs.mkdirSync(path.join(base, folder))
   repo.commit({ 'CLAUDE.md': memory(places), 'src/lease.js': `// Leases\n${PROOF}\n` })
   // The scripted model refuses to be a proxy, so nothing that an agent tries by itself leaves the machine.
@@ -26,8 +35,11 @@ export async function withAgent(t, agent: TestAgent, script: (request: any, coun
   const review = (changes = {}) =>
     new Promise<{ status: unknown; stdout: string; stderr: string }>(resolve => {
       const options = { cwd: repo.root, env: { ...agentEnv, ...changes } }
-      execFile(process.execPath, [BIN, 'review', 'CLAUDE.md', '--reader', agent.name, '--format', 'json'], options, (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stdout, stderr }),
+      execFile(
+        process.execPath,
+        [BIN, 'review', 'CLAUDE.md', '--reader', agent.name, '--format', 'json'],
+        options,
+        (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
       )
     })
   return { base, home, repo, places, env: agentEnv, requests: model.requests, review }
