@@ -62,7 +62,7 @@ await build({
   plugins: [leaveOutOnDemand],
 })
 await build({ ...commonJs, entryPoints: { thread: 'daemon/repo/thread-main.ts' } })
-const loaders = [...onDemand].sort().map(file => `'${file}': () => require('${file}')`)
+const loaders = [...onDemand].sort((a, b) => (a < b ? -1 : 1)).map(file => `'${file}': () => require('${file}')`)
 await build({
   ...commonJs,
   stdin: { contents: `module.exports = { ${loaders.join(', ')} }`, resolveDir: '.' },

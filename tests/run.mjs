@@ -21,7 +21,7 @@ function scratchFolder() {
 }
 
 const named = process.argv.slice(2).map(file => path.relative(TESTS, path.resolve(file)))
-const all = fs.readdirSync(TESTS, { recursive: true }).filter(file => file.endsWith('.test.ts'))
+const all = fs.readdirSync(TESTS, { recursive: true, encoding: 'utf8' }).filter(file => file.endsWith('.test.ts'))
 const rankOf = file => `${Number(!file.startsWith(FIRST_FOLDER))}${file}`
 const files = named.length > 0 ? named : all.sort((a, b) => (rankOf(a) < rankOf(b) ? -1 : 1))
 const size = named.length > 0 ? 1 : FILES_PER_PROCESS

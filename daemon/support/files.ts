@@ -11,8 +11,8 @@ export interface WriteOptions {
 
 /** A reader sees the old content or the new, never a part. `file` must not be a symlink: it would be replaced. */
 export function writeAtomically(file: string, data: string | Buffer, { mode = 0o600, flush = true }: WriteOptions = {}): void {
-  // The global, since importing node:crypto would slow every start.
-  const temporary = path.join(path.dirname(file), `.memd-${crypto.randomUUID().slice(-12)}.tmp`)
+  // Loading node:crypto would slow every start, and `wx` refuses a name that is taken.
+  const temporary = path.join(path.dirname(file), `.memd-${Math.random().toString(16).slice(2, 14)}.tmp`)
   try {
     fs.writeFileSync(temporary, data, { flag: 'wx', mode, flush })
     fs.chmodSync(temporary, mode)

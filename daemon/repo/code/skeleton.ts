@@ -46,7 +46,8 @@ function indentedBodyAt(lines: string[], at: number): Body | undefined {
   const margin = /^([ \t]*)(?:async )?def /.exec(lines[at] as string)?.[1]
   if (margin === undefined) return undefined
   let after = at
-  for (let open = 0; (open += openBrackets(lines[after] ?? '')) > 0;) if (++after > at + MAX_HEADER_LINES) return undefined
+  for (let open = openBrackets(lines[at] as string); open > 0; open += openBrackets(lines[after] ?? ''))
+    if (++after > at + MAX_HEADER_LINES) return undefined
   const before = endOfIndented(lines, after, margin)
   if (before < after + 2 || !/^[^#]*:\s*(?:#.*\s*)?$/.test(lines[after] as string)) return undefined
   // The line that seems to end it may be inside a string.

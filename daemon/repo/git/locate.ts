@@ -16,7 +16,7 @@ export interface Location {
 /** Reads git's pointer files itself, since every command and hook starts here and a process costs more. */
 export async function locate(cwd: string): Promise<Location> {
   if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new MemdError(`${cwd} is not a folder`)
-  const start = await fs.promises.realpath(cwd)
+  const start = fs.realpathSync.native(cwd)
   const { GIT_DIR, GIT_WORK_TREE, GIT_CEILING_DIRECTORIES = '' } = gitSettings()
   const ceilings = GIT_CEILING_DIRECTORIES.split(path.delimiter)
     .filter(folder => path.isAbsolute(folder) && fs.existsSync(folder))
