@@ -11,6 +11,8 @@ import { say } from '../render/setup.js'
 import { interactive, print, printJson } from '../render/terminal.js'
 import { printApproval, review } from '../approval.js'
 
+const NO_TERMINAL = 'There is no terminal to ask on. Give ids from `memd queue`, or --all for the fixes that are proven.'
+
 interface Result {
   /** What `--format json` prints. Unset where a reader's tasks were only shown. */
   json?: Approval & { run?: Consultation }
@@ -74,6 +76,8 @@ async function approveIn(context: Context, choices: Choice[], options: Options):
   if (!isJson) {
     const { remaining } = approval
     if (choices.length === 0 && !all) print(`SKIPPED (no explicit approval): ${remaining}`)
+    // On stderr, since programs read the lines around it.
+    if (choices.length === 0 && !all && remaining > 0) process.stderr.write(`${NO_TERMINAL}\n`)
     printApproval(
       approval,
       remaining,

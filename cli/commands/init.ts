@@ -48,9 +48,11 @@ function sayFindings(report: Report): void {
   if (files.length === 0)
     return say('warn', gap ? 'No memory file could be checked.' : 'No memory file yet; memd will check one as soon as it appears.')
   const broken = claims.filter(claim => claim.verdict === 'CONTRADICTED' && !claim.dismissed)
+  const dismissed = claims.filter(claim => claim.verdict === 'CONTRADICTED').length - broken.length
+  const contradicted = `${broken.length || 'none'} contradicted${dismissed > 0 ? ` besides ${dismissed} that you dismissed` : ''}`
   say(
     gap ? 'warn' : 'ok',
-    `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${broken.length || 'none'} contradicted, ${figuresAfterHeadline(report).join(', ')}${gap ? `, but ${gap}` : ''}.`,
+    `Checked ${plural(claims.length, 'claim')} in ${plural(files.length, 'memory file')}: ${contradicted}, ${figuresAfterHeadline(report).join(', ')}${gap ? `, but ${gap}` : ''}.`,
   )
   const findings = gather(broken, claim => claim.group)
   for (const same of findings.slice(0, SHOWN_FINDINGS)) say('bad', `${place(same[0])} ${same[0].reason}${alsoAt(same)}`)

@@ -55,11 +55,11 @@ export async function answersOf(store: Store, snapshot: RecordingSnapshot, asked
 export async function changesSince(store: Store, answers: CommitAnswers, to: string): Promise<CommitChanges | undefined> {
   const route = store.boundary() === answers.boundary ? await routeOf(store.root, answers.commit, to) : undefined
   if (!route) return undefined
-  store.noteRange(route.fork, route.added)
   const undone = route.dropped.flatMap(entry => entry.events)
   const done = route.added.flatMap(entry => entry.events)
   const events = [...undone, ...done]
   if (events.length > MAX_EVENTS || events.some(isAboutLink)) return undefined
+  store.noteRange(route.fork, route.added)
 
   const versions = [
     ...undone.map(event => ({ event, blobId: event.kind === 'A' ? undefined : versionBefore(event) })),

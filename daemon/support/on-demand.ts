@@ -41,7 +41,8 @@ function loadCore(): Core {
   const source = fs.readFileSync(CORE_BUNDLE)
   const sourceChecksum = checksumOf(process.version + process.arch, checksumOf(source))
   const folder = path.dirname(CORE_BUNDLE)
-  const cachedData = unsealed(readIfPresent(path.join(folder, CODE_CACHE_NAME)), sourceChecksum) ?? unsealed(ownCode(), sourceChecksum)
+  // The user has a copy only if V8 once refused the shipped one, as it does under other flags.
+  const cachedData = unsealed(ownCode(), sourceChecksum) ?? unsealed(readIfPresent(path.join(folder, CODE_CACHE_NAME)), sourceChecksum)
   const script = new (process.getBuiltinModule('node:vm').Script)(source.toString('latin1'), { filename: CORE_BUNDLE, cachedData })
   const module = { exports: {} }
   const run = script.runInThisContext() as (...scope: unknown[]) => void

@@ -1,4 +1,4 @@
-// npm run bench -- [--only first,ctxlint,growth,scale,warm,save,idle,candidates] [--yardstick BUILD] [--case NAME]…
+// npm run bench -- [--only first,ctxlint,growth,scale,hook,worker,save,idle,candidates] [--yardstick BUILD] [--case NAME]…
 //                  [--candidates COUNT] [--ctxlint-limit SECONDS] [REPOSITORY…]
 // Every figure is set beside a yardstick from the same run. Linux only, since the idle daemon is measured through /proc.
 import fs from 'node:fs'
@@ -14,7 +14,7 @@ import { measureScale } from './scale.mjs'
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    only: { type: 'string', default: 'first,ctxlint,growth,scale,warm,save,idle,candidates' },
+    only: { type: 'string', default: 'first,ctxlint,growth,scale,hook,worker,save,idle,candidates' },
     yardstick: { type: 'string' },
     case: { type: 'string', multiple: true },
     candidates: { type: 'string', default: '10000' },
@@ -42,6 +42,7 @@ const generated = once(() =>
     return root
   }),
 )
+const committable = () => (given.length > 0 ? copies() : generated())
 const bareNode = () => medianMs(7, () => run(base, process.execPath, ['-e', '0']))
 const freshState = () => ({ ...env, MEMD_HOME: fs.mkdtempSync(path.join(base, 'cold-')) })
 const cold = (root, bin) => memd(root, ['verify', '--format', 'json'], { bin, env: freshState() })
@@ -62,6 +63,15 @@ async function withDaemon(roots, measure) {
   } finally {
     for (const root of roots) memd(root, ['unwatch'])
     memd(base, ['daemon', 'stop'])
+  }
+}
+
+async function reportHook(root, how, withoutHook, target) {
+  for (const [kind, measure] of Object.entries({ 'an edit': editMs, 'a move that breaks a claim': breakMs })) {
+    const ratio = ((await measure(root)) - withoutHook) / bareNode()
+    const what = `hook ${how}, ${kind}, ${name(root)}`
+    if (Number.isNaN(ratio)) report(what, 'no such move makes it speak')
+    else report(what, `${ratio.toFixed(1)}× node`, `${target}×`, ratio <= target)
   }
 }
 
@@ -121,24 +131,23 @@ const MEASUREMENTS = {
     )
   },
 
-  async warm() {
-    for (const root of [...copies(), ...generated()]) {
+  async hook() {
+    for (const root of committable()) {
       const withoutHook = await editMs(root, { hooks: false })
-      const reportHook = async (how, target) => {
-        for (const [kind, measure] of Object.entries({ 'an edit': editMs, 'a move that breaks a claim': breakMs })) {
-          const ratio = ((await measure(root)) - withoutHook) / bareNode()
-          const what = `hook ${how}, ${kind}, ${name(root)}`
-          if (Number.isNaN(ratio)) report(what, 'no such move makes it speak')
-          else report(what, `${ratio.toFixed(1)}× node`, `${target}×`, ratio <= target)
-        }
-      }
       await withDaemon([root], async () => {
         const own = medianMs(9, () => memd(root, ['verify']))
         const allowed = 4 * bareNode() + medianMs(5, () => run(root, 'git', ['--no-optional-locks', 'status']))
         report(`verify with the daemon, ${name(root)}`, ms(own), `${ms(allowed)}, 4× node and a git status`, own <= allowed)
-        await reportHook('with the daemon', 4)
+        await reportHook(root, 'with the daemon', withoutHook, 4)
       })
-      await reportHook('without it', 12)
+    }
+  },
+
+  async worker() {
+    for (const root of committable()) {
+      const withoutHook = await editMs(root, { hooks: false })
+      await withDaemon([root], () => {})
+      await reportHook(root, 'without the daemon', withoutHook, 12)
     }
   },
 
@@ -189,7 +198,7 @@ const MEASUREMENTS = {
   },
 
   async idle() {
-    for (const roots of [copies(), generated().slice(1)].filter(some => some.length > 0)) {
+    for (const roots of [given.length > 0 ? copies() : generated().slice(1)]) {
       await withDaemon(roots, async pid => {
         // User and system time, its own and that of its children.
         const ticks = () =>

@@ -75,7 +75,12 @@ t.test('from a finding to its fix and back', async t => {
   t.equal(removal.diff, '--- a/CLAUDE.md\n+++ b/CLAUDE.md\n@@ -2,3 +2,2 @@\n \n-- `src/gone.ts`: helpers\n - End in `src/ok.ts`.\n')
   t.equal(repo.run('git', ['apply', '--check'], { input: removal.diff }).status, 0)
 
-  t.strictSame(run('approve'), [0, 'SKIPPED (no explicit approval): 2', 'APPROVED: 0  SKIPPED: 2'])
+  t.strictSame(run('approve'), [
+    0,
+    'SKIPPED (no explicit approval): 2',
+    'APPROVED: 0  SKIPPED: 2',
+    'There is no terminal to ask on. Give ids from `memd queue`, or --all for the fixes that are proven.',
+  ])
   t.strictSame(run('approve', 'f-nothing', '--all'), [2, 'memd: no queued fix has the id f-nothing; run memd queue to list them'])
   t.equal(repo.git('status', '--short'), '')
   t.strictSame(run('approve', '--all', removal.id.slice(2, 8), '--no-stamp'), [

@@ -72,6 +72,8 @@ t.test('the daemon runs it at its time, and once after downtime', async t => {
 })
 
 t.test('one run a night across daylight saving', async t => {
+  const { TZ } = process.env
+  t.teardown(() => (TZ === undefined ? delete process.env.TZ : (process.env.TZ = TZ)))
   function runsFrom(timeZone, start, time) {
     process.env.TZ = timeZone
     const runs: string[] = []

@@ -2,12 +2,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 import t from 'tap'
 import { resolvePaths } from '../../config/paths.js'
+import { findAgents } from '../../hooks/agent/setup/find.js'
 import { diagnoseHooks } from '../../hooks/git/diagnose.js'
 import { hookCommand, withLineAt } from '../../hooks/git/hook-line.js'
 import { installHooks, uninstallHooks } from '../../hooks/git/install.js'
 import { apiOf } from '../helpers/api.js'
 import { daemonSandbox, eventually, SMALL_PROJECT } from '../helpers/daemon.js'
-import { movedFrom, Repo, sandbox } from '../helpers/sandbox.js'
+import { movedFrom, Repo, sandbox, writeTree } from '../helpers/sandbox.js'
 import { contents } from '../queue/helpers.js'
 
 const cacheIn = home => JSON.parse(fs.readFileSync(path.join(home, '.claude/artibot/audit-cache.json'), 'utf8'))
@@ -64,6 +65,26 @@ t.test('a read-only hook stays as it is', async t => {
   fs.chmodSync(hook, 0o555)
   t.match((await installHooks(repo.root, paths)).refusals, [/post-checkout is read-only/])
   t.equal(repo.read(hook), '#!/bin/sh\n')
+})
+
+t.test('init counts what was dismissed apart', async t => {
+  const { repo, init } = daemonSandbox(t)
+  repo.commit(SMALL_PROJECT)
+  repo.commit({ 'lib/db.ts': movedFrom('src/db.ts') })
+  repo.memd('dismiss', repo.json('verify').claims[0].id)
+  t.match((await init()).stdout.replace(/\s+/g, ' '), 'none contradicted besides 1 that you dismissed, health 50')
+})
+
+t.test("memd's own score cache is no sign of Claude Code", async t => {
+  const { env, home } = sandbox(t)
+  const { PATH } = process.env
+  t.teardown(() => (process.env.PATH = PATH))
+  process.env.PATH = ''
+  const found = () => findAgents(resolvePaths(env)).map(({ agent }) => agent.id)
+  writeTree(home, { '.claude/artibot/audit-cache.json': '{}' })
+  t.strictSame(found(), [])
+  writeTree(home, { '.claude/settings.json': '{}' })
+  t.strictSame(found(), ['claude'])
 })
 
 t.test('init in a folder that holds a bare repository sets up nothing', async t => {

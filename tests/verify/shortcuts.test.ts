@@ -2,6 +2,7 @@
 import { posix } from 'node:path'
 import fc from 'fast-check'
 import t from 'tap'
+import { ownershipIn } from '../../daemon/claims/symbol/ownership.js'
 import { Scanner } from '../../daemon/repo/code/scanner.js'
 import { filterLengthFor } from '../../daemon/repo/code/word-filter.js'
 import { PathIndex } from '../../daemon/repo/path-index.js'
@@ -59,3 +60,11 @@ for (const [name, [inputs, quick, plain]] of Object.entries(PAIRS)) {
     )
   })
 }
+
+t.test('the same patterns tell for any name whether a file declares it', async t => {
+  const text = 'def valid?\nconst load = 1\nreload()\nrun({ "mode": 1 })\n'
+  t.strictSame(
+    ['valid?', 'load', 'reload', 'mode'].map(name => ownershipIn(text, name)),
+    ['declared', 'declared', 'used', 'keyed'],
+  )
+})

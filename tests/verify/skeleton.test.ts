@@ -20,7 +20,6 @@ const SOURCES = {
   'a.go': 'package a\n\nfunc (c *Cart) Add() (int, error) {\n\tinner()\n}\n\ntype Cart struct {\n\tkept int\n}\n',
   'A.java': 'record Cart(int id) {\n  void add() throws Failure {\n    inner();\n  }\n  static int kept = 2;\n}\n',
   'A.cs': 'class Cart\n{\n    void Add()\n    {\n        inner();\n    }\n    int kept = 2;\n}\n',
-  'A.kt': 'class Cart(val id: Int) {\n    fun add() {\n        inner()\n    }\n    val kept = 2\n}\n',
   'a.php': '<?php\nclass Cart {\n    function add() {\n        inner();\n    }\n    const kept = 2;\n}\n',
 }
 
@@ -39,6 +38,9 @@ for (const [path, source] of Object.entries(SOURCES)) {
 
 const MISLEADING = {
   'a string that goes on in the first column': ['a.py', 'def one():\n    text = """\nflush left\n    """\nkept = 2\n'],
+  'a comment in the first column': ['a.py', 'class C:\n    def run(self):\n        a = 1\n# print(a)\n        b = 5\n    kept = 2\n'],
+  'a bracket that closes in the first column': ['a.py', 'class C:\n    def run(self):\n        a = [\n1]\n        b = 5\n    kept = 2\n'],
+  'a constructor on its own line': ['A.kt', 'class Cart\n@Inject\nconstructor(\n    val api: Api,\n) {\n    val kept = 2\n}\n'],
   'a function in a docstring': ['a.py', '"""\n    def sample():\n        pass\n"""\nkept = 2\n'],
   'a template that looks like the end': ['a.ts', 'function one() {\n  return `\n}\n`\n}\nconst kept = 2\n'],
   'a type that looks like a body': ['a.ts', 'type Make = () => {\n  kept: string\n}\n'],
@@ -52,3 +54,8 @@ for (const [name, [path, text]] of Object.entries(MISLEADING)) {
     t.ok(outline.declarations.some(one => one.name === 'kept'))
   })
 }
+
+t.test('broken syntax costs the outline only outside the bodies', async t => {
+  t.match(await outlineOf(filesWith('function kept() {\n  let = = 1\n}\n'), 'a.ts'), { declarations: [{ name: 'kept' }] })
+  t.equal(await outlineOf(filesWith('function one() {\n  inner()\n}\nlet = = 1\n'), 'a.ts'), undefined)
+})

@@ -12,7 +12,7 @@ export interface Language {
   /** Inside a type: what names its bases. */
   bases: string
   imports: string
-  /** What marks the body of a function, where its text can be left out of the parse. */
+  /** What marks the body of a function, where its text can be left out of the parse. In Kotlin a class may open just like one. */
   bodies?: 'braced' | 'indented'
   /** Finds the bases in text that the grammar takes for an ordinary call or field. */
   mixin?: RegExp
@@ -93,7 +93,6 @@ const LANGUAGES: Language[] = [
     values: 'property_declaration class_parameter enum_entry type_alias',
     bases: 'delegation_specifier',
     imports: 'import',
-    bodies: 'braced',
   },
   {
     grammar: 'c-sharp',

@@ -48,9 +48,10 @@ function indentedBodyAt(lines: string[], at: number): Body | undefined {
   let after = at
   for (let open = openBrackets(lines[at] as string); open > 0; open += openBrackets(lines[after] ?? ''))
     if (++after > at + MAX_HEADER_LINES) return undefined
-  const before = endOfIndented(lines, after, margin)
+  const before = endOfIndented(lines, after, margin, /^\s*(?:#|$)/)
   if (before < after + 2 || !/^[^#]*:\s*(?:#.*\s*)?$/.test(lines[after] as string)) return undefined
-  // The line that seems to end it may be inside a string.
+  // The line that seems to end it may be inside brackets or a string.
+  if (/[([{,\\]\s*$/.test((lines[before - 1] as string).slice(-80)) || !/^\s*[@A-Za-z_]/.test(lines[before] ?? 'end')) return undefined
   const body = lines.slice(after + 1, before).join('\n')
   return ['"""', "'''"].some(quotes => body.split(quotes).length % 2 === 0) ? undefined : { after, before, filler: `${margin}\tpass` }
 }
@@ -63,7 +64,7 @@ function bracedBodyAt(lines: string[], at: number): Body | undefined {
   while (isIndented(lines[first] as string, margin) || CONTINUATION.test(lines[first] as string))
     if (--first < Math.max(0, at - MAX_HEADER_LINES)) return undefined
   if (!(lines[first] as string).startsWith(margin) || !opensFunction(lines.slice(first, at + 1))) return undefined
-  const before = endOfIndented(lines, at, margin)
+  const before = endOfIndented(lines, at, margin, /^\s*$/)
   return before > at + 1 && lines[before]?.startsWith(`${margin}}`) ? { after: at, before, filler: '' } : undefined
 }
 
@@ -76,9 +77,9 @@ function opensFunction(lines: string[]): boolean {
 }
 
 /** The first line after `line` that is not blank and not indented further. */
-function endOfIndented(lines: string[], line: number, margin: string): number {
+function endOfIndented(lines: string[], line: number, margin: string, blank: RegExp): number {
   let at = line + 1
-  while (at < lines.length && (isIndented(lines[at] as string, margin) || !/\S/.test(lines[at] as string))) at++
+  while (at < lines.length && (isIndented(lines[at] as string, margin) || blank.test(lines[at] as string))) at++
   return at
 }
 

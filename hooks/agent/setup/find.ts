@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import { DEFAULT_CONFIG } from '../../../config/defaults.js'
 import { agentFolders, type Paths } from '../../../config/paths.js'
+import { entriesOf } from '../../../daemon/repo/disk.js'
 import { decodeText } from '../../../daemon/support/encoding.js'
 import { HOOKED_AGENTS } from '../agents/index.js'
 import type { HookedAgent } from '../agents/types.js'
@@ -17,10 +19,16 @@ export function findAgents(paths: Paths): FoundAgent[] {
   const folders = agentFolders(paths)
   const searched = (process.env.PATH ?? '').split(path.delimiter).filter(folder => path.isAbsolute(folder))
   const isOnPath = (program: string): boolean => searched.some(folder => fs.existsSync(path.join(folder, program)))
-  return HOOKED_AGENTS.filter(({ id, programs }) => fs.existsSync(folders[id]) || programs.some(isOnPath)).map(agent => ({
+  return HOOKED_AGENTS.filter(({ id, programs }) => isInUse(folders[id]) || programs.some(isOnPath)).map(agent => ({
     agent,
     hasHooks: holdsMark(path.join(folders[agent.id], agent.hooks.user)),
   }))
+}
+
+/** memd itself makes Claude Code's folder, for the score cache. */
+function isInUse(folder: string): boolean {
+  const names = entriesOf(folder).map(({ name }) => name)
+  return fs.existsSync(folder) && names.join() !== path.basename(path.dirname(DEFAULT_CONFIG.cachePath))
 }
 
 /** What is wrong with a file that cannot be read is for the install to say. */
