@@ -28,6 +28,7 @@ export class LayeredMap<V> {
 
   keys(): string[] {
     const { base, over } = this
+    if (over.size === 0) return [...base.keys()]
     return [...base.keys()].filter(key => !over.has(key)).concat([...over.keys()].filter(key => over.get(key) !== undefined))
   }
 

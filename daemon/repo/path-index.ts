@@ -1,12 +1,10 @@
-import { cached } from '../support/collections.js'
+import { cached, unique } from '../support/collections.js'
 import { globBase, globMatcher } from '../support/glob.js'
 import { childOf, nameOf, parentOf } from '../support/repo-path.js'
 import { LayeredMap } from './layered-map.js'
 
 /** A set of files with the folders that they imply, looked up by folder or by name. It never changes once made. */
 export class PathIndex {
-  #everything?: string[]
-
   private constructor(
     private readonly children: LayeredMap<string[]>,
     private readonly byName: LayeredMap<string[]>,
@@ -96,8 +94,9 @@ export class PathIndex {
     const matches = globMatcher(pattern)
     const base = globBase(pattern)
     const ending = /[^*?[\]{}\\/]*$/.exec(pattern.slice(-100))?.[0] ?? ''
-    // Many globs start at the root, and a walk through the whole tree takes longer than all their matching.
-    const paths = base === '' && pattern.includes('**') ? (this.#everything ??= this.under('')) : this.under(base, depthOf(pattern, base))
+    // Most globs that start at the root end in an extension, which the names tell sooner than a walk through the whole tree.
+    const byEnding = (): string[] => this.byName.keys().flatMap(name => (name.endsWith(ending) ? unique(this.byName.get(name) ?? []) : []))
+    const paths = base === '' && ending !== '' && pattern.includes('**') ? byEnding() : this.under(base, depthOf(pattern, base))
     return paths.filter(path => path.endsWith(ending) && matches(path) && keep(path)).sort()
   }
 }

@@ -3,10 +3,16 @@ import type { Worker } from 'node:worker_threads'
 import { THREAD_ENTRY } from '../support/installation.js'
 import type { Jobs } from './thread-main.js'
 
-/** A thread takes tens of megabytes, which an idle daemon must not keep. */
+/** A thread takes tens of megabytes, which an idle server must not keep. */
 const IDLE_MS = 1500
 
 let current: Thread | undefined
+let isAllowed = true
+
+/** For the daemon: what a thread has freed stays with the process, and makes every start of git slower too. */
+export function forgoSecondThread(): void {
+  isAllowed = false
+}
 
 /** Undefined where there is no second core, or the thread failed; the caller then does the job itself. */
 export function onSecondThread<Job extends keyof Jobs>(
@@ -19,7 +25,7 @@ export function onSecondThread<Job extends keyof Jobs>(
 
 /** Call it ahead of much work, since a thread takes a while to start. */
 export function startSecondThread(): void {
-  if (!hasSecondThread() && os.availableParallelism() > 1) current = new Thread()
+  if (isAllowed && !hasSecondThread() && os.availableParallelism() > 1) current = new Thread()
 }
 
 export function hasSecondThread(): boolean {

@@ -81,7 +81,8 @@ export class Store {
     // A look at an older commit does not make the newer ones forgotten.
     state.latest = Promise.all([previous, wanted]).then(
       ([known, timeline]) => {
-        if (timeline === known || known.indexOf(commit) >= 0 || (timeline.data.failure && !this.isPartial())) return known
+        const isOlder = timeline.length <= known.length && known.indexOf(commit) >= 0
+        if (timeline === known || isOlder || (timeline.data.failure && !this.isPartial())) return known
         // A hook compares with the commit before, whose timeline is costly to cut from the new one.
         state.replaced = known
         if (Math.abs(timeline.length - state.savedLength) >= COMMITS_PER_SAVE) {

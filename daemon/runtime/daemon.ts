@@ -4,6 +4,7 @@ import type { Paths } from '../../config/paths.js'
 import { BUILD, VERSION } from '../../config/version.js'
 import { type DaemonRecord, environmentOf, writeDaemonRecord } from '../api/daemon-record.js'
 import { Host } from '../api/host.js'
+import { forgoSecondThread } from '../repo/second-thread.js'
 import { messageOf } from '../support/errors.js'
 import { CLI_ENTRY, spawnDetached } from '../support/installation.js'
 import { processIdentity } from '../support/processes.js'
@@ -26,6 +27,7 @@ const WIND_DOWN_MS = 1500
 export async function runDaemon(paths: Paths, detached: boolean): Promise<Ending> {
   // A hook may have started this process, and the `git -c` of one command must not outlast it.
   delete process.env.GIT_CONFIG_PARAMETERS
+  forgoSecondThread()
   const host = new Host(paths)
   const log = openLog(paths)
   const upgrade = new UpgradeWatch()

@@ -40,8 +40,8 @@ export interface Outline {
 
 /** Larger files are generated, or take longer to parse than they are worth. */
 export const MAX_PARSED_LENGTH = 400_000
-const outlines = new Recent<string, Promise<Outline | undefined>>(4 << 20)
-const sources = new Recent<string, Source>(2 << 20)
+const outlines = new Recent<string, Promise<Outline | undefined>>(3 << 20)
+const sources = new Recent<string, Source>(1 << 20)
 
 interface Source {
   extension: string

@@ -237,12 +237,10 @@ export async function readTimeline({ root, sha }: { root: string; sha: string })
 }
 
 function extend(base: TimelineData, table: PathTable, entries: LogEntry[]): TimelineData {
-  const firstEvent = base.firstEvent.slice()
-  const eventPath = base.eventPath.slice()
-  const kinds = [base.eventKind]
-  const befores = [base.eventBefore]
+  const [firstEvent, eventPath]: [number[], number[]] = [[], []]
+  const [kinds, befores]: [string[], string[]] = [[], []]
   for (const { events } of entries) {
-    firstEvent.push(eventPath.length)
+    firstEvent.push(base.eventPath.length + eventPath.length)
     for (const event of events) {
       eventPath.push(table.add(event.path))
       kinds.push(event.kind)
@@ -251,11 +249,11 @@ function extend(base: TimelineData, table: PathTable, entries: LogEntry[]): Time
   }
   return {
     commits: base.commits.concat(entries.map(entry => entry.commit)),
-    firstEvent,
+    firstEvent: base.firstEvent.concat(firstEvent),
     paths: table.paths,
-    eventPath,
-    eventKind: kinds.join(''),
-    eventBefore: befores.join(''),
+    eventPath: base.eventPath.concat(eventPath),
+    eventKind: base.eventKind + kinds.join(''),
+    eventBefore: base.eventBefore + befores.join(''),
     cut: base.cut,
   }
 }
