@@ -1,14 +1,14 @@
 import { wordsOf } from '../markdown/words.js'
 import { cached, countLeading } from '../support/collections.js'
-import { Recent } from '../support/recent.js'
+import { Recent, sharedCache } from '../support/recent.js'
 import { indexOfPhrase, matchesIn } from '../support/text.js'
 
 /** A wrapped sentence reaches this far beyond the line that has the name. */
 const LINES_AROUND = 4
 const MOST_CACHED_TEXT = 2 << 20
 
-const known = new Recent<string, Places>(MOST_CACHED_TEXT)
-const lineStarts = new Recent<string, number[]>(MOST_CACHED_TEXT)
+const known = sharedCache(new Recent<string, Places>(MOST_CACHED_TEXT))
+const lineStarts = sharedCache(new Recent<string, number[]>(MOST_CACHED_TEXT))
 
 /** The lines of one version of a file that have a name. */
 export class Places {

@@ -9,7 +9,7 @@ import type { Change } from '../repo/types.js'
 import { cached } from '../support/collections.js'
 import { compileIgnore, globBase, globMatcher } from '../support/glob.js'
 import { digest } from '../support/hash.js'
-import { Recent } from '../support/recent.js'
+import { Recent, sharedCache } from '../support/recent.js'
 import { childOf, foldersUpFrom, isWithin, nameOf, parentOf, resolveFrom } from '../support/repo-path.js'
 import { type Changes, type ChangeSet, changeSetOf } from './change-set.js'
 
@@ -116,8 +116,8 @@ const ignoreRules = new WeakMap<Revision, Map<string, Promise<Ignore | undefined
 const searches = new WeakMap<PathIndex, Map<string, string[]>>()
 const listFingerprints = new WeakMap<object, string>()
 const pastFingerprints = new WeakMap<CommitLine, Map<string, string>>()
-const ignoredMatchers = new Recent<string, (path: string) => boolean>(20)
-const compiledRules = new Recent<string, Ignore>(200)
+const ignoredMatchers = sharedCache(new Recent<string, (path: string) => boolean>(20))
+const compiledRules = sharedCache(new Recent<string, Ignore>(200))
 
 export function splitKey(key: string): [query: string, argument: string] {
   const space = key.indexOf(' ')

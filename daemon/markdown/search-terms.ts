@@ -1,4 +1,5 @@
 import { cached } from '../support/collections.js'
+import { sharedCache } from '../support/recent.js'
 import { stemOf, termOf } from './terms.js'
 import { GRAMMAR } from './vocabulary.js'
 
@@ -17,7 +18,7 @@ const LONGEST_WORD = 60
 
 const MOST_CACHED_STEMS = 20_000
 
-const stems = new Map<string, string>()
+const stems = sharedCache(new Map<string, string>())
 const segmenters = new Map<string, Intl.Segmenter>()
 
 /** All that the token can be found by: the stems of its parts, and for an identifier of several parts also the whole. */

@@ -8,6 +8,9 @@ import { errorCode, MemdError, messageOf } from '../support/errors.js'
 import { ensurePrivateDir } from '../support/files.js'
 import { CLI_ENTRY, spawnDetached } from '../support/installation.js'
 
+/** Otherwise glibc keeps what a first run has freed, which is over 100 MB. The systemd unit sets the same. */
+const LEAN_ALLOCATOR = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '32768' }
+
 export interface Started {
   pid: number
   alreadyRunning: boolean
@@ -25,7 +28,7 @@ export async function startDaemon(paths: Paths): Promise<Started> {
   if (present?.build === BUILD && (await isResponsive(present))) return { pid: present.pid, alreadyRunning: true }
   if (present) await terminate(present)
 
-  const child = spawnDetached([CLI_ENTRY, 'daemon', 'run', '--detached'], ['ignore', 'ignore', 'pipe'])
+  const child = spawnDetached([CLI_ENTRY, 'daemon', 'run', '--detached'], ['ignore', 'ignore', 'pipe'], LEAN_ALLOCATOR)
   let complaint = ''
   let hasEnded = false
   child.stderr?.on('data', (text: Buffer) => (complaint += text.toString()))

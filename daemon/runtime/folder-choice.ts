@@ -14,7 +14,7 @@ export interface FolderChoice {
   named: string[]
 }
 
-/* A watched folder costs about 12 KB and a millisecond, and each entry in it a little more. */
+/* A watched folder costs about 12 KB and a millisecond, and is listed again at each event. */
 const MAX_NAMED_FOLDERS = 1500
 const MAX_OTHER_FOLDERS = 200
 const MAX_OTHER_ENTRIES = 3000

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import fs from 'node:fs'
+import path from 'node:path'
 import { type FSWatcher, watch } from 'chokidar'
 import { errorCode } from '../support/errors.js'
 
@@ -48,9 +49,17 @@ export class FolderWatcher {
   }
 
   async #add(folder: string, identity: string): Promise<void> {
-    const watcher = watch(folder, { depth: 0, ignoreInitial: true, followSymlinks: false, atomic: false, ignorePermissionErrors: true })
+    // The folder's own events name the entry. To track each entry as well would take most of the idle daemon's memory.
+    const watcher = watch(folder, {
+      ignored: entry => entry !== folder,
+      depth: 0,
+      ignoreInitial: true,
+      followSymlinks: false,
+      atomic: false,
+      ignorePermissionErrors: true,
+    })
     this.#watchers.set(folder, { identity, watcher })
-    watcher.on('raw', countEvent).on('all', (_event, file) => this.#onChange(file))
+    watcher.on('raw', countEvent).on('raw', (_event, name) => this.#onChange(path.resolve(folder, name ?? '')))
     let isRefused = false
     watcher.on('error', error => (isRefused ||= OUT_OF_WATCHES.includes(errorCode(error) ?? '')))
     await new Promise<void>(resolve => watcher.once('ready', resolve))

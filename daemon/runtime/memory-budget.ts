@@ -1,4 +1,5 @@
 import { Session } from 'node:inspector/promises'
+import { clearSharedCaches } from '../support/recent.js'
 import { Job } from './job.js'
 import type { Log } from './log.js'
 
@@ -26,6 +27,8 @@ export class MemoryBudget {
 
   constructor(
     private readonly log: Log,
+    /** Whether the user has been at work in the worktree, and not only set it up among others. */
+    private readonly isWorkedIn: (root: string) => boolean,
     private readonly keepOnly: (roots: string[]) => void,
   ) {}
 
@@ -45,7 +48,7 @@ export class MemoryBudget {
   }
 
   async #trim(): Promise<void> {
-    const spared = performance.now() - this.#usedAt < WORKING_MS ? 1 : 0
+    const spared = performance.now() - this.#usedAt < WORKING_MS && this.isWorkedIn(this.#recent[0] ?? '') ? 1 : 0
     const isOverBudget = (): boolean => this.#recent.length > spared && process.memoryUsage().heapUsed > HEAP_BUDGET
     const rss = process.memoryUsage.rss()
     if (rss < SMALL_PROCESS) return
@@ -56,6 +59,7 @@ export class MemoryBudget {
 
   async #keep(count: number): Promise<void> {
     if (this.#active > 0) return
+    if (count < this.#recent.length) clearSharedCaches()
     this.#recent.length = count
     this.keepOnly(this.#recent)
     await collectGarbage()
@@ -69,8 +73,11 @@ export class MemoryBudget {
 async function collectGarbage(): Promise<void> {
   const session = new Session()
   session.connect()
-  await session.post('HeapProfiler.collectGarbage')
-  // Leave the inspector's own call stack before closing its session.
-  await new Promise(resolve => setImmediate(resolve))
+  // The second frees what was only let go when the first had cleared a weak reference.
+  for (let round = 0; round < 2; round++) {
+    await session.post('HeapProfiler.collectGarbage')
+    // Leave the inspector's own call stack before going on.
+    await new Promise(resolve => setImmediate(resolve))
+  }
   session.disconnect()
 }

@@ -30,7 +30,11 @@ export class Supervisor {
     private readonly log: Log,
     private readonly publish: (worktrees: Record<string, WatchState>) => void,
   ) {
-    this.budget = new MemoryBudget(log, roots => this.#keepCachesOf(roots))
+    this.budget = new MemoryBudget(
+      log,
+      root => this.#monitors.size <= 1 || this.#monitors.get(root)?.isWorkedIn !== false,
+      roots => this.#keepCachesOf(roots),
+    )
     this.#personal = new PersonalMonitor(host, log, this.budget)
     this.#schedule = new RollupSchedule(host, log, this.budget)
     eventQueue.on('overflow', () => this.reconcile('event overflow'))
@@ -75,6 +79,7 @@ export class Supervisor {
     const monitor = this.#monitors.get(root)
     if (!monitor) return false
     for (const job of [monitor.job, monitor.scoring, this.#personal.job]) job.giveWayTo(answer)
+    monitor.isWorkedIn = true
     monitor.markChanged().hint()
     return true
   }

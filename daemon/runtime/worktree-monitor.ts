@@ -46,6 +46,8 @@ export class WorktreeMonitor {
   readonly scoring = new Job(() => this.context.budget.during(() => this.#score()))
   state: WatchState = { mode: 'full', reconcileSeconds: 0 }
   last: LastCheck | undefined
+  /** A file was saved or a hook ran since the watch began. */
+  isWorkedIn = false
   /** Apart from the job, so that the next save does not wait for git. */
   readonly #confirming = new Job(() => this.#confirm())
   readonly #watcher = new FolderWatcher(file => void this.#onEvent(file))
@@ -66,6 +68,7 @@ export class WorktreeMonitor {
   markChanged(file?: string): Job {
     if (file === undefined) this.#touched = undefined
     else this.#touched?.push(file)
+    this.isWorkedIn ||= file !== undefined
     this.#isChanged = true
     return this.job
   }

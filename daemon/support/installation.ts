@@ -26,8 +26,8 @@ export function installedAt(): number | undefined {
 }
 
 /** Starts Node in its own session, holding no folder open, so that it outlives this process and its terminal. */
-export function spawnDetached(args: string[], stdio: StdioOptions = 'ignore'): ChildProcess {
+export function spawnDetached(args: string[], stdio: StdioOptions = 'ignore', variables: NodeJS.ProcessEnv = {}): ChildProcess {
   // The child starts elsewhere, so relative settings must be settled here.
-  const env = { ...process.env, ...locationVariables(), ...gitSettings() }
+  const env = { ...variables, ...process.env, ...locationVariables(), ...gitSettings() }
   return spawn(process.execPath, args, { cwd: path.parse(DIST).root, env, detached: true, stdio, windowsHide: true })
 }

@@ -23,8 +23,25 @@ export class Recent<K, V> {
     return known?.version === version ? known?.value : undefined
   }
 
+  clear(): void {
+    this.#entries.clear()
+    this.#weight = 0
+  }
+
   forget(key: K): void {
     this.#weight -= this.#entries.get(key)?.weight ?? 0
     this.#entries.delete(key)
   }
+}
+
+const shared: { clear(): void }[] = []
+
+/** For a cache that belongs to no repository, and so would outlive all of them in the daemon. */
+export function sharedCache<Cache extends { clear(): void }>(cache: Cache): Cache {
+  shared.push(cache)
+  return cache
+}
+
+export function clearSharedCaches(): void {
+  for (const cache of shared) cache.clear()
 }

@@ -1,9 +1,11 @@
+import { sharedCache } from './recent.js'
+
 const MOST_TEXTS = 2000
 const LONGEST_TEXT = 1000
 
 /** For a pure function that several rules apply to the same sentences. Its results are shared, so nobody may change them. */
 export function remembering<Result extends object | boolean>(compute: (text: string) => Result): (text: string) => Result {
-  const known = new Map<string, Result>()
+  const known = sharedCache(new Map<string, Result>())
   return text => {
     let result = known.get(text)
     if (result !== undefined) return result

@@ -201,7 +201,9 @@ t.test('fault 6: a 200-character state path; a state folder that others can writ
 t.test('fault 12: Node or memd removed', async t => {
   const { repo, base, env } = project(t)
   const bin = copyOfMemd(path.join(base, 'memd'))
-  const node = path.join(base, 'node')
+  const node = path.join(base, 'runtime/bin/node')
+  // Some builds of Node find their libraries beside their folder.
+  writeTree(base, { 'runtime/bin/node': '', 'runtime/lib': { linkTo: path.resolve(process.execPath, '../../lib') } })
   fs.copyFileSync(process.execPath, node)
   repo.run(node, [bin, 'hooks', 'install'])
   writeTree(base, { 'bare/git': { linkTo: path.join(repo.git('--exec-path'), 'git') } })

@@ -7,7 +7,7 @@ import type { MemoryFile } from '../../model/source.js'
 import type { Snapshot } from '../../repo/types.js'
 import { unique } from '../../support/collections.js'
 import { DAY_MS } from '../../support/dates.js'
-import { Recent } from '../../support/recent.js'
+import { Recent, sharedCache } from '../../support/recent.js'
 import { textAsOf } from '../prose/earlier-text.js'
 import { isProse, type Statement, statementsOf, wordingOf } from '../prose/statements.js'
 
@@ -25,7 +25,7 @@ const DAYS_UNTIL_OLD = 7
 const NEARLY_ALL = 0.7
 const MOST_CACHED_TEXT = 1 << 20
 
-const versions = new Recent<string, Map<string, Statement>>(MOST_CACHED_TEXT)
+const versions = sharedCache(new Recent<string, Map<string, Statement>>(MOST_CACHED_TEXT))
 
 export async function earlierOf(file: MemoryFile, snapshot: Snapshot): Promise<Earlier> {
   const history = await snapshot.history()

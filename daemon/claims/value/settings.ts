@@ -1,14 +1,14 @@
 import { outlinedText } from '../../repo/code/outline.js'
 import { isConfigFile, type Setting, settingsIn } from '../../repo/manifests/settings.js'
 import type { Files } from '../../repo/types.js'
-import { Recent } from '../../support/recent.js'
+import { Recent, sharedCache } from '../../support/recent.js'
 import { escapeRegExp, linesWith } from '../../support/text.js'
 
 const LITERAL = String.raw`(?:"([^"\n]*)"|'([^'\n]*)'|(-?\d[\d_]*(?:\.\d+)?|[Tt]rue|[Ff]alse)[LlFf]?)(?=[ \t]*(?:$|[,;)}#]|//|as const))`
 const ASSIGNED = String.raw`["']?(?:[ \t]*:[ \t]*[A-Za-z&][\w<>[\].&' ]{0,40}| \w+)?[ \t]*(?::=|\?=|=|:)`
 const FALLBACK = String.raw`["']?[\])]{0,2} *(?:\?\?|\|\||or)|["'], *(?:default ?= ?)?`
 
-const patterns = new Recent<string, { assignment: RegExp; mayAssign: RegExp }>(200)
+const patterns = sharedCache(new Recent<string, { assignment: RegExp; mayAssign: RegExp }>(200))
 
 /** Literal values that the files declare for the name. Where they declare none, those that are assigned or that stand in when it is not set. */
 export async function settingsOf(files: Files, paths: string[], name: string): Promise<Setting[]> {

@@ -1,5 +1,5 @@
 import { digest } from '../../support/hash.js'
-import { Recent } from '../../support/recent.js'
+import { Recent, sharedCache } from '../../support/recent.js'
 import { extensionOf } from '../../support/repo-path.js'
 import type { Files } from '../types.js'
 import { languageOf } from './languages.js'
@@ -40,8 +40,8 @@ export interface Outline {
 
 /** Larger files are generated, or take longer to parse than they are worth. */
 export const MAX_PARSED_LENGTH = 400_000
-const outlines = new Recent<string, Promise<Outline | undefined>>(3 << 20)
-const sources = new Recent<string, Source>(1 << 20)
+const outlines = sharedCache(new Recent<string, Promise<Outline | undefined>>(3 << 20))
+const sources = sharedCache(new Recent<string, Source>(1 << 20))
 
 interface Source {
   extension: string

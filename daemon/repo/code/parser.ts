@@ -3,13 +3,14 @@ import path from 'node:path'
 import type * as TreeSitter from 'web-tree-sitter'
 import { cached } from '../../support/collections.js'
 import { GRAMMARS_FOLDER } from '../../support/installation.js'
+import { sharedCache } from '../../support/recent.js'
 import { outlineOfTree } from './declarations.js'
 import { type Language, languageOf } from './languages.js'
 import type { Outline } from './outline.js'
 import type { Skeleton } from './skeleton.js'
 
-const parsers = new Map<string, Promise<TreeSitter.Parser>>()
-let runtime: Promise<typeof TreeSitter> | undefined
+const parsers = sharedCache(new Map<string, Promise<TreeSitter.Parser>>())
+const runtimes = sharedCache(new Map<string, Promise<typeof TreeSitter>>())
 
 export interface SourceText {
   extension: string
@@ -51,13 +52,17 @@ export async function withTree<T>(language: Language, text: string, use: (root: 
 }
 
 async function parserOf(grammar: string): Promise<TreeSitter.Parser> {
-  const treeSitter = await (runtime ??= start(path.join(GRAMMARS_FOLDER, 'web-tree-sitter.cjs')))
+  const file = path.join(GRAMMARS_FOLDER, 'web-tree-sitter.cjs')
+  const treeSitter = await cached(runtimes, file, () => start(file))
   return new treeSitter.Parser().setLanguage(await treeSitter.Language.load(path.join(GRAMMARS_FOLDER, `tree-sitter-${grammar}.wasm`)))
 }
 
 /** The library finds its WebAssembly beside itself, so it is shipped as a file and not bundled. */
 async function start(file: string): Promise<typeof TreeSitter> {
-  const treeSitter = createRequire(file)(file) as typeof TreeSitter
+  const load = createRequire(file)
+  const treeSitter = load(file) as typeof TreeSitter
+  // WebAssembly never gives memory back, so the daemon must be able to let go of the whole library.
+  delete load.cache[load.resolve(file)]
   await treeSitter.Parser.init()
   return treeSitter
 }

@@ -1,5 +1,6 @@
 import { cached, groupBy, unique } from '../../support/collections.js'
 import { textAt } from '../../support/fields.js'
+import { sharedCache } from '../../support/recent.js'
 import { childOf, foldersUpFrom, nameOf, parentOf } from '../../support/repo-path.js'
 import { isForeign } from '../role.js'
 import type { Files } from '../types.js'
@@ -15,7 +16,7 @@ export const MANIFEST_NAMES = Object.keys(READERS)
 /** Parts of a package's name that people leave out: `@playwright/test` is Playwright, `laravel/framework` Laravel. */
 const MAIN_PART = /^(core|cli|test|framework|kit|client|node|react|sdk|api)$/
 
-const knownKeys = new Map<string, string[]>()
+const knownKeys = sharedCache(new Map<string, string[]>())
 
 /** The same for `Next.js` and `next`, `Tailwind CSS` and `tailwindcss`, `cdp_use` and `cdp-use`. */
 export function keyOf(name: string): string {

@@ -1,6 +1,6 @@
 import { isRecord } from '../../support/collections.js'
 import { digest } from '../../support/hash.js'
-import { Recent } from '../../support/recent.js'
+import { Recent, sharedCache } from '../../support/recent.js'
 import { extensionOf, nameOf } from '../../support/repo-path.js'
 import { type Declaration, type Outline, outlineOf } from '../code/outline.js'
 import type { Files } from '../types.js'
@@ -23,7 +23,7 @@ export interface NamedSet {
 
 type DataNode = [keys: string[], value: unknown]
 
-const parsed = new Recent<string, { nodes?: DataNode[] }>(2 << 20)
+const parsed = sharedCache(new Recent<string, { nodes?: DataNode[] }>(2 << 20))
 const MAX_DATA_LENGTH = 200_000
 const MAX_DEPTH = 12
 const KEY_AND_VALUE =
