@@ -1,7 +1,7 @@
 import { wordsOf } from '../markdown/words.js'
 import { cached, countLeading } from '../support/collections.js'
 import { Recent, sharedCache } from '../support/recent.js'
-import { indexOfPhrase, matchesIn } from '../support/text.js'
+import { indexOfPhrase, lineStartsOf } from '../support/text.js'
 
 /** A wrapped sentence reaches this far beyond the line that has the name. */
 const LINES_AROUND = 4
@@ -17,7 +17,7 @@ export class Places {
   readonly #byWord = new Map<string, Set<string>[]>()
 
   private constructor(name: string, text: string) {
-    const starts = lineStarts.obtain(text, () => [0, ...matchesIn(text, /\r\n|\r|\n/g).map(end => end.index + end[0].length)], text.length)
+    const starts = lineStarts.obtain(text, () => lineStartsOf(text), text.length)
     const lineAt = (at: number): string => text.slice(starts[at], starts[at + 1])
     for (let found = name ? indexOfPhrase(text, name) : -1; found >= 0;) {
       const at = countLeading(starts, start => start <= found) - 1

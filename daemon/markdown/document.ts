@@ -1,7 +1,7 @@
 import { parser, Table } from '@lezer/markdown'
 import type { Block, Document } from '../model/document.js'
 import { countLeading } from '../support/collections.js'
-import { matchesIn } from '../support/text.js'
+import { lineStartsOf } from '../support/text.js'
 import { BlockReader } from './blocks.js'
 import { CrowdedParagraphs, mayNestDeeply, refuseExtremes } from './extremes.js'
 import { readFrontmatter } from './frontmatter.js'
@@ -25,7 +25,7 @@ export function parseDocument(text: string): Document {
 }
 
 function parse(text: string): Document {
-  const starts = [0, ...matchesIn(text, /\r\n|\r|\n/g).map(match => match.index + match[0].length)]
+  const starts = lineStartsOf(text)
   const lineOf = (offset: number): number =>
     Math.max(
       1,

@@ -70,6 +70,11 @@ export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
   return matches
 }
 
+/** The offset of each line, whatever its line end. */
+export function lineStartsOf(text: string): number[] {
+  return [0, ...matchesIn(text, /\r\n|\r|\n/g).map(end => end.index + end[0].length)]
+}
+
 /** The lines that hold the part, without cutting all the text into lines. They keep a `\r` at their end. */
 export function linesWith(text: string, part: string): string[] {
   const lines: string[] = []

@@ -7,7 +7,6 @@ import { sharedCache } from '../../support/recent.js'
 import { outlineOfTree } from './declarations.js'
 import { type Language, languageOf } from './languages.js'
 import type { Outline } from './outline.js'
-import type { Skeleton } from './skeleton.js'
 
 const parsers = sharedCache(new Map<string, Promise<TreeSitter.Parser>>())
 const runtimes = sharedCache(new Map<string, Promise<typeof TreeSitter>>())
@@ -19,18 +18,12 @@ export interface SourceText {
   gaps?: number[]
 }
 
-export function outlineOfSource({ extension, text, gaps }: SourceText): Promise<Outline | undefined> {
+/**
+ * Undefined where the text does not parse, since what the parser skipped may be the very declaration.
+ * The same holds for a gap that lies outside all functions.
+ */
+export function outlineOfSource({ extension, text, gaps = [] }: SourceText): Promise<Outline | undefined> {
   const language = languageOf(extension) as Language
-  return gaps ? outlineOfSkeleton(language, { text, gaps }) : outlineOfText(language, text)
-}
-
-/** Undefined where the text does not parse, since what the parser skipped may be the very declaration. */
-export function outlineOfText(language: Language, text: string): Promise<Outline | undefined> {
-  return withTree(language, text, root => (root.hasError ? undefined : outlineOfTree(language, root)))
-}
-
-/** Undefined too where a gap lies outside all functions, and so may have held a declaration. */
-export function outlineOfSkeleton(language: Language, { text, gaps }: Skeleton): Promise<Outline | undefined> {
   return withTree(language, text, root => {
     if (root.hasError) return undefined
     let confirmed = 0
